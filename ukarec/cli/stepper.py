@@ -1,0 +1,60 @@
+"""`replay --step`: go through a game by key."""
+
+import sys
+from collections.abc import Mapping, Sequence
+
+import click
+
+from ukarec.cli.console import out_style, say
+from ukarec.errors import UkarecError
+from ukarec.render.replay_text import LEGEND, Remarks, step_lines
+from ukarec.replayer.hand import HandReplay
+
+_HELP = "Right or space: forward. Left or b: back. Down or n, up or p: next or last hand. f: next finding. q: quit."
+# Arrow keys as Unix terminals and the Windows console send them.
+_FORWARD = (" ", "\r", "\n", "l", "\x1b[C", "\x1bOC", "\xe0M", "\x00M")
+_BACK = ("b", "h", "\x7f", "\x08", "\x1b[D", "\x1bOD", "\xe0K", "\x00K")
+_NEXT_HAND = ("n", "\x1b[B", "\x1bOB", "\xe0P", "\x00P")
+_LAST_HAND = ("p", "\x1b[A", "\x1bOA", "\xe0H", "\x00H")
+
+
+def _keys() -> list[str]:
+    """The keys pressed. A held or pasted key can arrive several at a time."""
+    import re
+
+    try:
+        return re.findall("\x1b[\\[O].|[\xe0\x00].|.", click.getchar(), re.DOTALL) or ["q"]
+    except EOFError:
+        return ["q"]
+    except OSError:
+        raise UkarecError("--step needs a keyboard. Run it in a terminal, or leave out --step.") from None
+
+
+def step_through(hands: Sequence[HandReplay], remarks: Mapping[int, Remarks]) -> None:
+    if not sys.stdout.isatty():
+        raise UkarecError("--step needs a terminal. Leave it out to print the whole game.")
+    screens = [(hand, step) for hand in hands for step in hand.steps()]
+    if not screens:
+        raise UkarecError("The game has no hands to step through. Leave out --step to see its score.")
+    deals = [place for place, (_, step) in enumerate(screens) if not step.move]
+    findings = [place for place, (_, step) in enumerate(screens) if step.findings]
+    at, style = 0, out_style()
+    while True:
+        hand, step = screens[at]
+        click.clear()
+        say([*step_lines(hand, step, remarks.get(hand.number, {}), style), ""])
+        say([style.line(LEGEND, dim=True), style.line(_HELP, dim=True)])
+        sys.stdout.flush()
+        for key in _keys():
+            if key in ("q", "Q", "\x1b"):
+                return
+            if key in _FORWARD:
+                at = min(at + 1, len(screens) - 1)
+            elif key in _BACK:
+                at = max(at - 1, 0)
+            elif key in _NEXT_HAND:
+                at = next((place for place in deals if place > at), len(screens) - 1)
+            elif key in _LAST_HAND:
+                at = max((place for place in deals if place < at), default=0)
+            elif key == "f":
+                at = next((place for place in findings if place > at), findings[0] if findings else at)

@@ -1,0 +1,289 @@
+"""The play of the cards."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ukarec.cards import NOBODY, TRUMPS
+from ukarec.engine.auction import Auction
+from ukarec.engine.fault import HAND_IS_OVER, SITTING_OUT, Fault, not_allowed
+from ukarec.engine.ranking import Lead, leads, possible_leads, possible_winners
+from ukarec.engine.table import TRICKS, left_of
+from ukarec.moves import Move
+
+_SECOND_CARD = Fault("out_of_turn", " as a second card in the trick, before {turn} had played to it", fatal=True)
+
+
+class Seating(NamedTuple):
+    """Who plays a hand, in what order, and for whom."""
+
+    trump: str
+    active: int
+    size: int
+    left: tuple[int, ...]
+    first_leader: int
+    makers: int
+    leads: tuple[Lead, ...]
+
+
+@lru_cache(maxsize=8192)
+def seating_of(auction: Auction) -> Seating:
+    table = auction.table
+    active = table.everyone & ~auction.sitting_out
+    left = tuple(left_of(seat, active) for seat in range(4))
+    lone_lead = table.rules.loner_lead == "left_of_loner" and (
+        auction.alone or (auction.maker == NOBODY and auction.sitting_out)
+    )
+    before = auction.maker if lone_lead else auction.dealer
+    return Seating(
+        auction.trump,
+        active,
+        active.bit_count(),
+        left,
+        NOBODY if before == NOBODY else left[before],
+        0 if auction.maker == NOBODY else table.team(auction.maker),
+        leads(auction.trump) if auction.trump in TRUMPS else (),
+    )
+
+
+class Withdrawn(NamedTuple):
+    """A card that was played and taken back."""
+
+    move: Move
+    number: int
+    trick: int
+    #: The suit it was played to, or 0 if it was the lead or the lead is in doubt.
+    led: int
+    too_late: bool
+
+
+class Play:
+    """The cards on the table. Trick k is `cards[k * size:(k + 1) * size]`, and `numbers` has their move numbers."""
+
+    __slots__ = ("cards", "claim", "doubtful", "holes", "numbers", "seating", "winners", "withdrawn")
+
+    def __init__(self, seating: Seating) -> None:
+        self.seating = seating
+        self.cards: list[Move] = []
+        self.numbers: list[int] = []
+        #: For each finished trick, the seats that could have won it: one, unless a card is unknown.
+        self.winners: list[int] = []
+        #: Positions of cards taken back and not yet replaced.
+        self.holes: tuple[int, ...] = ()
+        self.withdrawn: tuple[Withdrawn, ...] = ()
+        #: Tricks in which it is unclear what was led.
+        self.doubtful: tuple[int, ...] = ()
+        self.claim: Move | None = None
+
+    def play_in_order(self, moves: list[Move], first_number: int) -> tuple[list[int], list[int]] | None:
+        """Take a whole hand's cards at once, if each is known, in turn, and of no suit its player has failed to follow.
+
+        This is `check` and `apply` for the usual hand, without their cost for each card. It returns each seat's
+        cards and the suits each failed to follow, or None with nothing changed.
+        """
+        _, _, size, left, turn, _, by_card = self.seating
+        if not by_card or turn == NOBODY or len(moves) > size * TRICKS:
+            return None
+        played, failed, winners = [0, 0, 0, 0], [0, 0, 0, 0], []
+        waiting = best = winner = 0
+        suit, strength = by_card[0]
+        for move in moves:
+            bit = move.bit
+            if move.player != turn or bit & failed[turn]:
+                return None
+            played[turn] |= bit
+            if waiting:
+                if not bit & suit:
+                    failed[turn] |= suit
+                if strength[move.index] > best:
+                    best, winner = strength[move.index], turn
+                waiting -= 1
+                if not waiting:
+                    winners.append(1 << winner)
+                    turn = winner
+                    continue
+            else:
+                suit, strength = by_card[move.index]
+                best, winner, waiting = strength[move.index], turn, size - 1
+            turn = left[turn]
+        self.cards, self.winners = moves, winners
+        self.numbers = list(range(first_number, first_number + len(moves)))
+        return played, failed
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.winners) == TRICKS or self.claim is not None
+
+    @property
+    def open_trick(self) -> list[Move]:
+        """The cards of the trick in progress."""
+        start = len(self.winners) * self.seating.size
+        span = range(start, min(start + self.seating.size, len(self.cards)))
+        return [self.cards[position] for position in span if position not in self.holes]
+
+    def leaders(self, trick: int) -> int:
+        """The seats that may lead to a trick."""
+        if trick:
+            return self.winners[trick - 1] if trick <= len(self.winners) else self.seating.active
+        return self.seating.active if self.seating.first_leader == NOBODY else 1 << self.seating.first_leader
+
+    @property
+    def to_play(self) -> int:
+        """The seats whose turn it could be."""
+        if self.is_over:
+            return 0
+        if self.holes:
+            return 1 << self.cards[self.holes[0]].seat
+        trick = self.open_trick
+        if not trick:
+            return self.leaders(len(self.winners))
+        return 1 << left_of(trick[0].seat, self.seating.active & ~_seats_of(trick))
+
+    def led_suit(self, trick: int) -> int:
+        """The cards that follow a trick's lead, or 0 when that is in doubt."""
+        if not self.seating.leads or trick in self.doubtful:
+            return 0
+        options = possible_leads(self.seating.trump, self.cards[trick * self.seating.size].mask)
+        return options.pop().suit if len(options) == 1 else 0
+
+    def maker_tricks(self) -> tuple[int, int]:
+        """The fewest and the most tricks the makers can end with, counting every unplayed trick as open."""
+        makers = self.seating.makers
+        least = most = 0
+        for winners in self.winners:
+            if winners & makers:
+                most += 1
+                if not winners & ~makers:
+                    least += 1
+        left = TRICKS - len(self.winners)
+        if self.claim is None:
+            return least, most + left
+        share = self.claim.count if makers >> self.claim.seat & 1 else left - self.claim.count
+        return least + share, most + share
+
+    def check(self, move: Move) -> Fault | None:
+        """What is wrong with a move, as far as an onlooker could tell."""
+        if self.claim:
+            # Agreeing to a claim, or claiming what was conceded, changes nothing.
+            return None if self._repeats_claim(move) else HAND_IS_OVER
+        if not self.seating.active >> move.seat & 1:
+            return SITTING_OUT
+        if move.verb == "retract":
+            return self._check_retract(move)
+        if self.is_over:
+            sixth_card = Fault("wrong_hand_size", " after all five tricks had been played", fatal=True)
+            return sixth_card if move.verb == "play" else HAND_IS_OVER
+        if move.verb in ("claim", "concede"):
+            left = TRICKS - len(self.winners)
+            return not_allowed(f" with only {left} left to play", fatal=True) if move.count > left else None
+        if move.verb != "play":
+            return not_allowed(" after the first lead", fatal=True)
+        if self.to_play >> move.seat & 1 or self._hole_of(move.seat) is not None:
+            return None
+        trick = self.cards[len(self.cards) - len(self.cards) % self.seating.size :]
+        if _seats_of(trick) >> move.seat & 1 or (self.holes and not trick):
+            return _SECOND_CARD
+        return Fault("out_of_turn", f" when it was {{turn}}'s turn to {'play' if trick else 'lead'}")
+
+    def apply(self, move: Move, number: int) -> None:
+        """Go on as the table did. The move must not have a fatal fault."""
+        trick, position = divmod(len(self.cards), self.seating.size)
+        if self.claim:
+            return
+        if not self.seating.active >> move.seat & 1:
+            if move.verb == "play" and not position and self.to_play == 1 << self.seating.left[move.seat]:
+                self.doubtful += (trick,)
+            return
+        if move.verb == "retract":
+            self._retract(move)
+        elif move.verb != "play":
+            self.claim = move
+        elif (hole := self._hole_of(move.seat)) is not None:
+            self.cards[hole], self.numbers[hole] = move, number
+            self.holes = tuple(other for other in self.holes if other != hole)
+        else:
+            self.cards.append(move)
+            self.numbers.append(number)
+            self._note_a_doubtful_lead(trick)
+        self._settle_tricks()
+
+    def _repeats_claim(self, move: Move) -> bool:
+        assert self.claim
+        if move.verb not in ("claim", "concede"):
+            return False
+        if self._allies(move.seat) >> self.claim.seat & 1:
+            return move.count == self.claim.count
+        return move.count == TRICKS - len(self.winners) - self.claim.count
+
+    def _allies(self, seat: int) -> int:
+        makers = self.seating.makers or 0b0101
+        return makers if makers >> seat & 1 else 0b1111 & ~makers
+
+    def _hole_of(self, seat: int) -> int | None:
+        return next((hole for hole in self.holes if self.cards[hole].seat == seat), None)
+
+    def _note_a_doubtful_lead(self, trick: int) -> None:
+        """A card thrown early and followed by the rightful leader's, out of rotation, may not have been the lead."""
+        cards = self.cards[trick * self.seating.size :]
+        if len(cards) == 2 and cards[1].seat != self.seating.left[cards[0].seat]:
+            leaders = self.leaders(trick)
+            if not leaders >> cards[0].seat & 1 and leaders >> cards[1].seat & 1:
+                self.doubtful += (trick,)
+
+    def _settle_tricks(self) -> None:
+        size = self.seating.size
+        whole = min((len(self.cards), *self.holes)) // size
+        del self.winners[whole:]
+        for trick in range(len(self.winners), whole):
+            cards = self.cards[trick * size : (trick + 1) * size]
+            masks = [card.mask for card in cards]
+            positions = possible_winners(self.seating.trump, masks)
+            if trick in self.doubtful:
+                positions |= possible_winners(self.seating.trump, masks, led=1)
+            self.winners.append(_seats_of([cards[position] for position in positions]))
+        # Where an unknown card left a trick open, the next lead says who won it.
+        for trick, winners in enumerate(self.winners):
+            if (trick + 1) * size < len(self.cards) and winners >> (leader := self.cards[(trick + 1) * size].seat) & 1:
+                self.winners[trick] = 1 << leader
+
+    def _last_card_of(self, seat: int) -> int | None:
+        standing = (at for at in reversed(range(len(self.cards))) if at not in self.holes)
+        return next((at for at in standing if self.cards[at].seat == seat), None)
+
+    def _is_established(self, position: int) -> bool:
+        """Whether the card's side has played to a later trick."""
+        allies = self._allies(self.cards[position].seat)
+        later = range((position // self.seating.size + 1) * self.seating.size, len(self.cards))
+        return any(allies >> self.cards[at].seat & 1 for at in later if at not in self.holes)
+
+    def _check_retract(self, move: Move) -> Fault | None:
+        position = self._last_card_of(move.seat)
+        if position is None or not self.cards[position].mask & move.mask:
+            return not_allowed(", which is not the last card that player had played", fatal=True)
+        if self._is_established(position):
+            return not_allowed(" too late: that side had already played to the next trick")
+        return None
+
+    def _retract(self, move: Move) -> None:
+        position = self._last_card_of(move.seat)
+        assert position is not None
+        trick, place = divmod(position, self.seating.size)
+        card = self.cards[position] if self.cards[position].bit else move
+        led = self.led_suit(trick) if place else 0
+        self.withdrawn += (Withdrawn(card, self.numbers[position], trick, led, self._is_established(position)),)
+        holes = {*self.holes, position}
+        while len(self.cards) - 1 in holes:
+            holes.remove(len(self.cards) - 1)
+            self.cards.pop()
+            self.numbers.pop()
+        self.holes = tuple(sorted(holes))
+        self.doubtful = tuple(other for other in self.doubtful if other * self.seating.size < len(self.cards))
+        if not place and position in holes:
+            self.doubtful += (trick,)
+
+
+def _seats_of(moves: Sequence[Move]) -> int:
+    seats = 0
+    for move in moves:
+        seats |= 1 << move.seat
+    return seats

@@ -1,0 +1,52 @@
+"""A club's own rules, kept in a small file: lines of `key = value` (which is also TOML), or JSON."""
+
+import re
+from typing import Any
+
+from ukarec.errors import UkarecError, quoted
+from ukarec.formats import json_text
+from ukarec.formats.source import Source
+from ukarec.rules import KEYS, Rules, RulesError, parse_rules, parse_setting, setting_text
+
+
+def read_rules(source: Source) -> Rules:
+    lines: dict[str, int] = {}
+    try:
+        text = source.text()
+        if text.lstrip().startswith("{"):
+            data = json_text.load(json_text.Document(text))
+            return parse_rules(data.get("rules", data))
+        return parse_rules(_settings(text, lines))
+    except UkarecError as error:
+        line = lines.get(error.key or "") if isinstance(error, RulesError) else None
+        raise UkarecError(f"{source.name}{f', line {line}' if line else ''}: {error}") from None
+
+
+def _settings(text: str, lines: dict[str, int]) -> dict[str, Any]:
+    """The settings in the text. `lines` is given the line of each as it is read."""
+    settings: dict[str, Any] = {}
+    straight = text.translate(str.maketrans("“”‘’", "\"\"''"))
+    for number, line in enumerate(straight.split("\n"), 1):
+        line = line.partition("#")[0].strip()
+        if line.lower() in ("", "[rules]"):
+            continue
+        name, *value = re.split("[=:]", line, maxsplit=1)
+        key = "_".join(name.strip(" \"'").lower().replace("-", " ").split())
+        repeated, lines[key] = key in lines, number
+        if not value:
+            raise RulesError(f"{quoted(line)} is not a setting. Write key = value, or start a remark with #.", key)
+        if repeated:
+            raise RulesError(f"{key} is set twice. Keep the right one.", key)
+        settings[key] = value[0].strip().strip("\"'") if key == "preset" else parse_setting(f"{key}={value[0]}")[1]
+    return settings
+
+
+def rules_file_text(rules: Rules) -> str:
+    """A file that `read_rules` reads back, with every key explained."""
+    parts = [f'preset = "{rules.preset}"\n']
+    for key, value in rules.to_dict().items():
+        if key in KEYS:
+            choices = f" ({', '.join(map(setting_text, KEYS[key].choices))})" if KEYS[key].choices else ""
+            written = f'"{setting_text(value)}"' if isinstance(value, str | None) else setting_text(value)
+            parts.append(f"# {KEYS[key].meaning}{choices}\n{key} = {written}\n")
+    return "\n".join(parts)

@@ -1,0 +1,1 @@
+"""What a record proves about cards that nobody noted."""

@@ -1,0 +1,13 @@
+"""When two spellings are the same player."""
+
+import unicodedata
+
+
+def tidy_name(name: str) -> str:
+    """A name for display: macrons composed, and any run of spaces made one."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def name_key(name: str) -> str:
+    """What identifies a name. Case and spacing never make a new player."""
+    return tidy_name(name).casefold()

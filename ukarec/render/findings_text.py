@@ -1,0 +1,52 @@
+"""A game's verdict and findings as lines of text."""
+
+from collections.abc import Iterator, Sequence
+
+from ukarec.checked import Checked
+from ukarec.errors import counted, listed
+from ukarec.findings import Finding
+from ukarec.record import Game
+from ukarec.render.terminal import Style
+from ukarec.replayer.game import Replay
+
+
+def score_line(game: Game, score: dict[str, int]) -> str:
+    """`Aroha & Hēmi 10, Ben & Mere 7`."""
+    return ", ".join(f"{game.side_label(side)} {points}" for side, points in score.items())
+
+
+def result_line(replay: Replay) -> str:
+    remarks = [] if replay.score_known else ["some points are not recorded"]
+    if result := replay.game.result:
+        won = f", won by {replay.game.side_label(result.winner)}" if result.winner else ""
+        remarks.append({"time": "ended by time", "ruling": "ended by a ruling"}.get(result.reason, result.reason) + won)
+    elif not replay.finished:
+        remarks.append("unfinished")
+    return score_line(replay.game, replay.score) + (f" ({'; '.join(remarks)})" if remarks else "")
+
+
+def place_of(source: str, finding: Finding) -> str:
+    return source + (f":{finding.line}" if finding.line else "") + (f" (cell {finding.cell})" if finding.cell else "")
+
+
+def finding_line(finding: Finding, style: Style, source: str | None = None) -> str:
+    place = "" if source is None else style.line(place_of(source, finding) + ": ")
+    code = style.line(f"[{finding.code}]", dim=True)
+    return f"{place}{style.severity(finding.severity)}: {style.line(finding.message)} {code}"
+
+
+def other_rules_sentence(changes: Sequence[str]) -> str:
+    options = [f"the rule {change}" if "=" in change else f"the {change} preset" for change in changes]
+    return f"Every error in this game vanishes under {listed(options, 'or')}. Check which rules were played."
+
+
+def verdict_lines(checked: Checked, other_rules: Sequence[str], style: Style) -> Iterator[str]:
+    entry, replay = checked.entry, checked.replay
+    errors = sum(finding.severity == "error" for finding in checked.findings)
+    verdict = "cannot be read" if replay is None else counted(errors, "error") if errors else "valid"
+    heading = style.line(f"{entry.source}, game {entry.number}: ") + style.line(verdict, "red" if errors else "green")
+    yield heading + (style.line(f". {result_line(replay)}") if replay else "")
+    for finding in checked.findings:
+        yield "  " + finding_line(finding, style, entry.source)
+    if other_rules:
+        yield style.line("  " + other_rules_sentence(other_rules))

@@ -1,0 +1,1 @@
+"""The one walk of a record through the engine."""

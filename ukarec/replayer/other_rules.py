@@ -1,0 +1,82 @@
+"""Look for nearby rules under which a game has no errors: a wrong rule set is likelier than ten reneges."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ukarec.cards import NOBODY
+from ukarec.engine.table import table_for
+from ukarec.errors import UkarecError
+from ukarec.replayer.game import Replay
+from ukarec.replayer.hand import HandReplay
+from ukarec.rules import KEYS, PRESETS, Rules, setting_text
+
+_USUAL_TARGETS = (5, 7, 10, 11, 15, 21)
+
+
+class OtherRules(NamedTuple):
+    """Rules that fit, and how to ask for them: a preset's name, or `key=value`."""
+
+    change: str
+    rules: Rules
+
+
+def _one_change(rules: Rules, key: str, value: Any) -> Iterator[OtherRules]:
+    with suppress(UkarecError):
+        changed = rules.changed(**{key: value})
+        if changed != rules:
+            yield OtherRules(f"{key}={setting_text(value)}", changed)
+
+
+@lru_cache(maxsize=64)
+def _neighbours(rules: Rules) -> tuple[OtherRules, ...]:
+    presets = [OtherRules(name, Rules.of(name)) for name in PRESETS]
+    found = [other for other in presets if other.rules.players == rules.players and other.rules != rules]
+    for key, (_, choices, _) in KEYS.items():
+        found += [other for value in choices if key != "players" for other in _one_change(rules, key, value)]
+    return tuple(found)
+
+
+def _from_the_scores(replay: Replay) -> Iterator[OtherRules]:
+    """The end of the game and the score tables that the table seems to have used."""
+    rules = replay.game.rules
+    if any(finding.code in ("hand_after_game_end", "wrong_final_score") for finding in replay.findings):
+        scored = sum(bool(hand.counted and any(hand.counted)) for hand in replay.hands)
+        for key, value in (*(("target", target) for target in _USUAL_TARGETS), ("deals", scored or None)):
+            for other in _one_change(rules, key, value):
+                if Replay(replay.game.model_copy(update={"rules": other.rules})).finished:
+                    yield other
+    tables = {"score": list(rules.score), "score_alone": list(rules.score_alone)}
+    for hand in replay.hands:
+        if len(hand.readings) == 1 and hand.written and hand.written != hand.computed:
+            [reading] = hand.readings
+            makers = hand.written[table_for(rules).side_of[reading.maker]]
+            if reading.lone_defender != NOBODY and not makers:
+                yield from _one_change(rules, "score_lone_defender", max(hand.written))
+            else:
+                tables["score_alone" if reading.alone else "score"][reading.tricks] = makers or -max(hand.written)
+    for key, values in tables.items():
+        # A table that pays less for more tricks is a slip, not a house rule.
+        if values == sorted(values) and 0 not in values:
+            yield from _one_change(rules, key, values)
+
+
+def rules_that_fit(replay: Replay) -> list[OtherRules]:
+    """Each preset, and each change of one key, under which all of a game's errors vanish."""
+    game = replay.game
+    if replay.valid:
+        return []
+    faulty = next((hand for hand in replay.hands if any(f.severity == "error" for f in hand.findings)), None)
+
+    def fits(rules: Rules) -> bool:
+        # Most candidates fail on the first faulty hand, which is cheaper than the whole game.
+        if faulty and not faulty.record.ruling:
+            alone = HandReplay(table_for(rules), game, faulty.record, faulty.number)
+            if any(finding.severity == "error" for finding in alone.findings):
+                return False
+        return Replay(game.model_copy(update={"rules": rules})).valid
+
+    return [
+        other for other in dict.fromkeys([*_neighbours(game.rules), *_from_the_scores(replay)]) if fits(other.rules)
+    ]

@@ -1,0 +1,113 @@
+"""Check a hand's summary against its moves and the rules."""
+
+from collections.abc import Iterator
+
+from ukarec.cards import NOBODY, SUIT_NAMES
+from ukarec.engine.auction import THROW_IN_RULES
+from ukarec.engine.table import TRICKS, partner
+from ukarec.errors import counted
+from ukarec.findings import Finding
+from ukarec.record import Summary
+from ukarec.replayer.walk import SEAT_NUMBER, Walk
+from ukarec.replayer.wording import Words
+
+OUTCOME_WORDS = {"thrown_in": "thrown in", "redeal": "redealt", "misdeal": "a misdeal"}
+
+
+def summary_findings(walk: Walk, summary: Summary, words: Words) -> list[Finding]:
+    findings = list(_against_rules(walk, summary, words))
+    clash = _contract_clash(walk, summary, words) or _tricks_clash(walk, summary, words)
+    return [*findings, clash] if clash else findings
+
+
+def _against_rules(walk: Walk, summary: Summary, words: Words) -> Iterator[Finding]:
+    """What the summary admits that the rules forbid, where no move has shown it already."""
+    auction, rules = walk.auction, walk.auction.table.rules
+    maker, defender = SEAT_NUMBER[summary.maker], SEAT_NUMBER[summary.lone_defender]
+
+    def not_allowed(sentence: str, seat: int = NOBODY) -> Finding:
+        return words.finding("move_not_allowed", sentence, seat)
+
+    if not auction.outcome and not walk.play:
+        if summary.outcome == "thrown_in" and rules.all_pass not in THROW_IN_RULES and not auction.trump:
+            sentence = "the hand was thrown in, but under these rules the dealer may not pass a second time"
+            yield words.finding("dealer_must_call", sentence, auction.dealer)
+        if summary.outcome == "redeal" and rules.no_face_redeal == "off":
+            yield not_allowed(
+                "the hand was redealt for no face, no ace, no trump, but these rules give no redeal for that"
+            )
+    if not auction.round:
+        if summary.trump == "NT" and not rules.no_trump:
+            yield not_allowed("the hand was played at no trump, which these rules do not allow", maker)
+        if summary.alone and rules.players < 4:
+            yield not_allowed(f"the maker went alone, but with {rules.players} players nobody does", maker)
+    if defender != NOBODY and not any(move.verb == "defend" for move in walk.moves) and not auction.round:
+        who = words.name(defender)
+        if maker != NOBODY and auction.table.team(maker) >> defender & 1:
+            yield not_allowed(f"{who} is named as lone defender, but is on the side that made trump", defender)
+        elif rules.defend_alone == "off":
+            yield not_allowed(f"{who} defended alone, which these rules do not allow", defender)
+        elif rules.defend_alone == "vs_loner" and summary.alone is False:
+            yield not_allowed(f"{who} defended alone, which these rules allow only against a lone maker", defender)
+
+
+def _contract_clash(walk: Walk, summary: Summary, words: Words) -> Finding | None:
+    auction = walk.auction
+
+    def clash(says: str, shown: str) -> Finding:
+        return words.finding("wrong_tricks", f"the summary says {says}, but by the moves {shown}")
+
+    scored = summary.tricks is not None or summary.trick_winners
+    if auction.outcome and (scored or summary.outcome not in (None, auction.outcome)):
+        says = OUTCOME_WORDS[summary.outcome] if summary.outcome and not scored else "played"
+        return clash(f"the hand was {says}", f"it was {OUTCOME_WORDS[auction.outcome]}")
+    if auction.outcome == "thrown_in" and summary.maker:
+        return clash(f"{words.name(SEAT_NUMBER[summary.maker])} made trump", "everyone passed")
+    if summary.outcome in ("thrown_in", "redeal") and (walk.play or (auction.round and summary.outcome == "thrown_in")):
+        return clash(f"the hand was {OUTCOME_WORDS[summary.outcome]}", "it was played")
+    if summary.outcome and scored and summary.outcome != "misdeal":
+        return words.finding(
+            "wrong_tricks", f"the summary has tricks for a hand that was {OUTCOME_WORDS[summary.outcome]}"
+        )
+    if not auction.round:
+        return None
+    maker = words.name(auction.maker)
+    if summary.maker and SEAT_NUMBER[summary.maker] != auction.maker:
+        return clash(f"{words.name(SEAT_NUMBER[summary.maker])} made trump", f"{maker} did")
+    if summary.trump and walk.trump and summary.trump != walk.trump:
+        return clash(f"trump was {SUIT_NAMES[summary.trump]}", f"it was {SUIT_NAMES[walk.trump]}")
+    if summary.alone is not None and summary.alone != auction.alone and auction.table.partnerships:
+        return clash(f"{maker} {'went' if summary.alone else 'did not go'} alone", "it was the other way")
+    defender = SEAT_NUMBER[summary.lone_defender]
+    if defender not in (NOBODY, auction.lone_defender):
+        shown = "nobody" if auction.lone_defender == NOBODY else words.name(auction.lone_defender)
+        return clash(f"{words.name(defender)} defended alone", f"{shown} did")
+    return None
+
+
+def _tricks_clash(walk: Walk, summary: Summary, words: Words) -> Finding | None:
+    auction = walk.auction
+    if not auction.trump or auction.outcome:
+        return None
+    play = walk.current_play()
+    for trick, named in enumerate(summary.trick_winners, 1):
+        seat = SEAT_NUMBER[named]
+        says = f"the summary gives the trick to {words.name(seat)}"
+        if auction.sitting_out >> seat & 1:
+            sentence = f"{says}, who sat out while {words.name(partner(seat))} played alone"
+            return words.finding("wrong_tricks", sentence, seat, trick=trick)
+        if trick <= len(play.winners) and not (winners := play.winners[trick - 1]) >> seat & 1:
+            actual = f"{words.name(winners.bit_length() - 1)} won it" if winners.bit_count() == 1 else "that cannot be"
+            return words.finding("wrong_tricks", f"{says}, but by the cards {actual}", trick=trick)
+    if summary.tricks is None or auction.maker == NOBODY:
+        return None
+    taken = sum(play.seating.makers >> SEAT_NUMBER[seat] & 1 for seat in summary.trick_winners)
+    for source, (least, most) in (
+        ("the cards", play.maker_tricks()),
+        ("its own list of winners", (taken, taken + TRICKS - len(summary.trick_winners))),
+    ):
+        if not least <= summary.tricks <= most:
+            actual = str(least) if least == most else f"between {least} and {most}"
+            says = f"the summary gives the makers {counted(summary.tricks, 'trick')}"
+            return words.finding("wrong_tricks", f"{says}, but by {source} they took {actual}")
+    return None

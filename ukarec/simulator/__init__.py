@@ -1,0 +1,1 @@
+"""Seeded games under any rules."""
