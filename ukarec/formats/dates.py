@@ -1,0 +1,104 @@
+"""Dates as people write them, made ISO."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from ukarec.errors import UkarecError, quoted
+from ukarec.record import DATE_PATTERN
+
+_LONGEST = 80
+# Two-digit years below this are of this century, as in POSIX.
+_CENTURY_PIVOT = 69
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, len(name))
+}
+_FILLER = re.compile(r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|at|st|nd|rd|th|t")
+_TIME = re.compile(
+    r"(?<![\d:])(?:(\d\d?):(\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\.?)?|(?<=\s)(\d\d?)(?:\.(\d\d))?\s*([ap])\.?m\.?)$"
+)
+
+
+def parse_date(text: str, order: str | None = None) -> str:
+    """An ISO date, with its time if it has one. `order`, `dmy` or `mdy`, decides a date that could be either."""
+    days, time = _readings(text)
+    if not days:
+        raise UkarecError(
+            f"{quoted(text)} is not a date with a day, month and year. Write it like 2026-03-13 or 13 March 2026."
+        )
+    if order in days:
+        return days[order].isoformat() + time
+    if len(set(days.values())) > 1:
+        one, other = (f"{day.day} {_MONTHS.split()[day.month - 1].title()}" for day in days.values())
+        raise UkarecError(
+            f"The date {quoted(text)} could be {one} or {other}. "
+            f"Say which with --date-order dmy or --date-order mdy, or write it like {days['dmy'].isoformat()}."
+        )
+    return next(iter(days.values())).isoformat() + time
+
+
+def settle_order(texts: Iterable[str]) -> str | None:
+    """The order that a file's dates prove, as 13/03/2026 proves `dmy`. None if they prove neither, or both."""
+    proved = {order for text in set(texts) if len(days := _readings(text)[0]) == 1 for order in days} - {"plain"}
+    return proved.pop() if len(proved) == 1 else None
+
+
+def is_date(text: str) -> bool:
+    """Whether the text is a date in some order."""
+    return bool(_readings(text)[0])
+
+
+def _readings(text: str) -> tuple[dict[str, date], str]:
+    """The days that the text could mean, under `dmy`, `mdy` or `plain` (no doubt), and its time as an ISO suffix."""
+    text = " ".join(unicodedata.normalize("NFKC", text[: _LONGEST * 4]).split())
+    if len(text) > _LONGEST:
+        return {}, ""
+    try:
+        if re.fullmatch(DATE_PATTERN, iso := text.upper().replace(" ", "T", 1), re.ASCII):
+            return {"plain": datetime.fromisoformat(iso).date()}, iso[10:]
+        text, time = _without_time(text.lower())
+    except ValueError:
+        return {}, ""
+    days = {}
+    for order, (year, month, day) in _arrangements(text).items():
+        if len(year) in (2, 4) and len(month) <= 2 and len(day) <= 2:
+            century = 0 if len(year) == 4 else 2000 if int(year) < _CENTURY_PIVOT else 1900
+            try:
+                days[order] = date(century + int(year), int(month), int(day))
+            except ValueError:
+                continue
+    return days, time
+
+
+def _without_time(text: str) -> tuple[str, str]:
+    if not (found := _TIME.search(text)):
+        return text, ""
+    hour, minute, half = int(found[1] or found[5]), int(found[2] or found[6] or 0), found[4] or found[7]
+    if half and hour <= 12:
+        hour = hour % 12 + (12 if half == "p" else 0)
+    moment = datetime.min.replace(hour=hour, minute=minute, second=int(found[3] or 0))
+    return text[: found.start()], "T" + moment.time().isoformat("seconds" if found[3] else "minutes")
+
+
+def _arrangements(text: str) -> dict[str, tuple[str, str, str]]:
+    """The year, month and day, as digits, in each way that the text might be read."""
+    if "?" in text or ":" in text:
+        return {}
+    parts = [part for part in re.findall(r"[0-9]+|[^\W0-9]+", text) if not _FILLER.fullmatch(part)]
+    numbers = [part for part in parts if part.isascii() and part.isdigit()]
+    if len(parts) == 1 and numbers and len(digits := numbers[0]) == 8:
+        return {"plain": (digits[:4], digits[4:6], digits[6:])} if digits[:2] in ("19", "20") else {}
+    if len(parts) != 3:
+        return {}
+    if len(numbers) == 3:
+        first, second, third = numbers
+        if len(first) == 4:
+            return {"plain": (first, second, third)}
+        return {"dmy": (third, second, first), "mdy": (third, first, second)}
+    months = [_MONTH_NUMBERS[part] for part in parts if part in _MONTH_NUMBERS]
+    if len(numbers) != 2 or not months:
+        return {}
+    year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
+    return {"plain": (year, str(months[0]), day)}
