@@ -1,0 +1,250 @@
+"""Answer each question over every deal that fits the record."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ukarec.auditor.questions import Alternatives, Question, questions_in
+from ukarec.cards import SEATS, bits, card_phrase, spelling_of
+from ukarec.errors import listed
+from ukarec.findings import CODES, IMPOSSIBILITIES, INFRACTIONS, Evidence, Finding
+from ukarec.knowledge.deals import Deals, Holds, SearchLimit
+from ukarec.knowledge.holding import TICKS_PER_MOVE
+from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.steps import knowledge_of, tricks_of
+from ukarec.replayer.wording import Words
+
+Sureness = Literal["proven", "cleared", "undetermined"]
+_AT_THE_BOUND = "The search of the possible deals reached its limit. Recording more of the cards would settle it."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One question and its answer. When it cannot be pinned on one player, `seat` is None and `seats` has them all."""
+
+    verdict: Sureness
+    code: str
+    message: str
+    seat: str | None = None
+    seats: tuple[str, ...] = ()
+    move: int | None = None
+    trick: int | None = None
+    evidence: tuple[Evidence, ...] = ()
+    #: For an undetermined question, the unseen cards whose whereabouts would settle it.
+    settled_by: tuple[str, ...] = ()
+    #: Put right in time, or settled by a ruling.
+    resolved: bool = False
+
+    @property
+    def rule(self) -> str:
+        return CODES[self.code]
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "rule": self.rule,
+            "seats": list(self.seats),
+            "evidence": [{"card": proof.card, "move": proof.move} for proof in self.evidence],
+            "settled_by": list(self.settled_by),
+        }
+
+
+def verdict_of(finding: Finding) -> Verdict:
+    seats = (finding.seat,) if finding.seat else ()
+    return Verdict(
+        "proven", finding.code, finding.message, finding.seat, seats, finding.move, finding.trick, finding.evidence,
+        resolved=finding.severity == "note",
+    )  # fmt: skip
+
+
+def _phrases(cards: int, last: str) -> str:
+    return listed((card_phrase(spelling_of(card)) for card in bits(cards)), last)
+
+
+class Inquiry:
+    """The verdicts on one hand."""
+
+    def __init__(self, hand: HandReplay) -> None:
+        self.hand, self.words = hand, Words(hand.game, hand.number)
+        self.seen, self.holdings = knowledge_of(hand)
+        self.deals = Deals(self.seen, self.holdings)
+        self.questions = list(questions_in(hand.walk, self.seen)) if self.holdings else []
+
+    def _can(self, alternatives: Alternatives) -> bool:
+        return any(map(self.deals.allow, alternatives))
+
+    def _finding_for(self, question: Question) -> Finding | None:
+        key = (question.code, SEATS[question.seat], question.move)
+        return next((found for found in self.hand.findings if (found.code, found.seat, found.move) == key), None)
+
+    def _is_ruled_on(self, moves: list[int | None]) -> bool:
+        ruling = self.hand.record.ruling
+        return ruling is not None and (ruling.moves is None or any(move in ruling.moves for move in moves))
+
+    def _verdict(self, question: Question, verdict: Sureness, sentence: str, **details: Any) -> Verdict:
+        seat = SEATS[question.seat]
+        message = self.words.finding(question.code, sentence.removesuffix("."), trick=question.trick).message
+        resolved = verdict == "proven" and self._is_ruled_on([question.move])
+        return Verdict(
+            verdict, question.code, message, seat, (seat,), question.move, question.trick, resolved=resolved, **details
+        )
+
+    def answer(self, question: Question) -> Verdict:
+        if finding := self._finding_for(question):
+            return verdict_of(finding)
+        claim = f"{self.words.name(question.seat)} {question.deed}"
+        try:
+            if not self._can(question.guilty):
+                return self._verdict(question, "cleared", f"it cannot be that {claim}. {self._why_cleared(question)}")
+            if not self._can(question.innocent):
+                cards = self._candidates(question)
+                why = "Every deal that fits the record makes it so"
+                why += f": the other cards leave no room for a hand without {_phrases(cards, 'or')}" if cards else ""
+                evidence = tuple(Evidence(spelling_of(card)) for card in bits(cards))
+                return self._verdict(question, "proven", f"{claim}. {why}", evidence=evidence)
+            cards = self._candidates(question)
+            sentence = f"the record does not show whether {claim}. {self._what_would_settle(question, cards)}"
+            return self._verdict(question, "undetermined", sentence, settled_by=tuple(map(spelling_of, bits(cards))))
+        except SearchLimit:
+            return self._verdict(question, "undetermined", f"it is not known whether {claim}. {_AT_THE_BOUND}")
+
+    def _candidates(self, question: Question) -> int:
+        """The deciding cards that the player could have held."""
+        if question.turns_on is None:
+            return 0
+        seat, time, cards = question.turns_on
+        possible = self.holdings[seat].possible_cards(time) & cards
+        return sum(card for card in bits(possible) if self.deals.allow([Holds(seat, time, card)]))
+
+    def _why_cleared(self, question: Question) -> str:
+        if question.turns_on:
+            seat, time, cards = question.turns_on
+            holding = self.holdings[seat]
+            held = holding.certain_cards(time)
+            if held & cards:
+                return f"The hand held {_phrases(held & cards, 'and')}."
+            if held.bit_count() == holding.size(time):
+                return (
+                    f"The cards left were {_phrases(held, 'and')}: no {question.noun}."
+                    if held
+                    else "It was the last card."
+                )
+            if not holding.possible_cards(time) & cards:
+                return f"Every {question.noun} is accounted for elsewhere."
+        return "No deal that fits the record allows it."
+
+    def _what_would_settle(self, question: Question, cards: int) -> str:
+        if cards:
+            which = _phrases(cards, "or") if cards.bit_count() <= 8 else f"any unseen {question.noun}"
+            return f"It turns on whether {self.words.name(question.seat)} held {which}."
+        times = {condition.time for way in question.guilty for condition in way}
+        unknown = [
+            f"{self.words.name(SEATS.index(card.seat))} played to trick {trick}"
+            for trick, played in enumerate(tricks_of(self.hand.walk), 1)
+            for card in played
+            if card.status == "unknown" and card.move * TICKS_PER_MOVE in times
+        ]
+        return f"It turns on the card that {listed(unknown)}." if unknown else "It turns on cards that nobody noted."
+
+    def verdicts(self) -> list[Verdict]:
+        """What the findings prove, then each question's answer, then anything proven of several together."""
+        answers = [(question, self.answer(question)) for question in self.questions]
+        found = [
+            verdict_of(finding) for finding in self.hand.findings if finding.code in (*INFRACTIONS, *IMPOSSIBILITIES)
+        ]
+        verdicts = list(dict.fromkeys([*found, *(verdict for _, verdict in answers), *self._turn_up(found)]))
+        verdicts.sort(key=lambda verdict: verdict.move or self.hand.walk.lead_move - 0.5)
+        return verdicts + list(
+            self._together([question for question, answer in answers if answer.verdict == "undetermined"])
+        )
+
+    def _turn_up(self, found: list[Verdict]) -> Iterator[Verdict]:
+        """The other questions take it that the dealer kept the turn-up. This says whether the record shows it."""
+        from ukarec.replayer.infractions import must_keep_turn_up
+
+        walk = self.hand.walk
+        if not self.holdings or not walk.play or not must_keep_turn_up(walk) or not self.hand.record.turn_up:
+            return
+        if any(verdict.code == "turn_up_discarded" for verdict in found):
+            return
+        dealer, card = walk.auction.dealer, spelling_of(self.seen.turn_up)
+        question = Question("turn_up_discarded", dealer, None, None, "", [], [])
+        claim = f"{self.words.name(dealer)} discarded the turn-up"
+        shown = [other for other in self.seen.shown if other.seat == dealer]
+        if any(other.cards == self.seen.turn_up for other in shown) and self.seen.turn_up.bit_count() == 1:
+            yield self._verdict(question, "cleared", f"it cannot be that {claim}. It was played later.")
+        elif any(other.kind == "discard" and not other.cards & self.seen.turn_up for other in shown):
+            yield self._verdict(question, "cleared", f"it cannot be that {claim}. The discard was another card.")
+        elif walk.play.seating.active >> dealer & 1:
+            sentence = f"the record does not show whether {claim}. It turns on whether {card_phrase(card)} is still in the hand."
+            yield self._verdict(question, "undetermined", sentence, settled_by=(card,))
+
+    def _together(self, open_questions: list[Question]) -> Iterator[Verdict]:
+        """If no deal clears all the open questions at once, a smallest set of them that cannot all be cleared."""
+
+        def can_clear(questions: list[Question]) -> bool:
+            return self.deals.allow_one_of_each([question.innocent for question in questions])
+
+        try:
+            if len(open_questions) < 2 or can_clear(open_questions):
+                return
+        except SearchLimit:
+            sentence = f"it is not known whether one deal makes all the play legal. {_AT_THE_BOUND[:-1]}"
+            yield Verdict("undetermined", "renege", self.words.finding("renege", sentence).message)
+            return
+        needed = open_questions
+        for question in reversed(open_questions):
+            rest = [other for other in needed if other is not question]
+            try:
+                needed = needed if can_clear(rest) else rest
+            except SearchLimit:
+                break
+        yield self._joint_verdict(needed)
+
+    def _joint_verdict(self, questions: list[Question]) -> Verdict:
+        seats = tuple(dict.fromkeys(SEATS[question.seat] for question in questions))
+        deeds = listed((f"{self.words.name(question.seat)} {question.deed}" for question in questions), "or")
+        blame = "The record does not show which" if len(seats) == 1 else "It cannot be pinned on one player"
+        cards = 0
+        for question in questions:
+            if question.turns_on:
+                seat, time, deciding = question.turns_on
+                cards |= self.holdings[seat].possible_cards(time) & deciding
+        where = f"; the whereabouts of {_phrases(cards, 'and')} would settle it" if cards else ""
+        sentence = f"no deal that fits the record makes all the play legal: {deeds}. {blame}{where}"
+        code = "renege" if any(question.code == "renege" for question in questions) else questions[0].code
+        unseen = tuple(map(spelling_of, bits(cards)))
+        return Verdict(
+            "proven", code, self.words.finding(code, sentence).message, seats[0] if len(seats) == 1 else None, seats,
+            evidence=tuple(map(Evidence, unseen)), settled_by=unseen,
+            resolved=self._is_ruled_on([question.move for question in questions]),
+        )  # fmt: skip
+
+    def did_renege(self, seat: int, trick: int) -> Verdict:
+        """The referee's own question."""
+        walk, name = self.hand.walk, self.words.name(seat)
+        for finding in self.hand.findings:
+            if (finding.code, finding.seat, finding.trick) == ("renege", SEATS[seat], trick):
+                return verdict_of(finding)
+        for question in self.questions:
+            if (question.code, question.seat, question.trick) == ("renege", seat, trick):
+                return self.answer(question)
+        tricks = tricks_of(walk)
+        cards = tricks[trick - 1] if trick <= len(tricks) else ()
+        card = next((card for card in cards if card.seat == SEATS[seat]), None)
+        asked = Question("renege", seat, card and card.move, trick, "", [], [])
+        if walk.auction.sitting_out >> seat & 1 or self.hand.unplayed in ("thrown_in", "redeal"):
+            return self._verdict(asked, "cleared", f"{name} did not play in this hand, so cannot have reneged")
+        if card is None:
+            why = "has no card from" if walk.is_complete else "cannot be followed as far as the card from"
+            return self._verdict(
+                asked, "undetermined", f"the record {why} {name} in this trick. That card would settle it"
+            )
+        if not (walk.play and walk.play.led_suit(trick - 1)) and (card is not cards[0] or not walk.trump):
+            return self._verdict(
+                asked, "undetermined", "the record does not show what suit was led. That would settle it"
+            )
+        did = "led" if card is cards[0] else "followed suit with"
+        evidence = (Evidence(card.card, card.move),)
+        return self._verdict(
+            asked, "cleared", f"{name} {did} {card_phrase(card.card)}, which is no renege", evidence=evidence
+        )

@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from ukarec.cards import card_label
+from ukarec.cli.batch import Batch, chosen_hands
+from ukarec.cli.console import out_style, say, say_json
+from ukarec.cli.options import format_option, hand_option, read_options, source_argument
+from ukarec.errors import counted
+from ukarec.formats.entry import ReadOptions
+from ukarec.replayer.hand import HandReplay
+
+if TYPE_CHECKING:
+    from ukarec.hindsight import Solution
+
+
+@click.command("solve")
+@source_argument
+@hand_option
+@click.option("--move", type=click.IntRange(min=0), metavar="N", help="Solve from after this move, not the first lead.")
+@format_option()
+@read_options
+def command(source: str, hand: int | None, move: int | None, kind: str, options: ReadOptions) -> None:
+    """Work out best play with every card on view, and the value of each legal card."""
+    from ukarec.hindsight import Solution, solve
+
+    batch, style = Batch([source], options, streams_output=True), out_style()
+    for checked, replay in [batch.first_game()] if hand else batch.readable():
+        for one in chosen_hands(replay, hand):
+            if move and move > len(one.record.moves) and len(replay.hands) > 1 and not hand:
+                solution = Solution(one.number, move, reason=f"it has only {counted(len(one.record.moves), 'move')}")
+            else:
+                solution = solve(one, move)
+            if kind == "json":
+                say_json({"game": checked.entry.number, **solution.to_dict()})
+            else:
+                say(map(style.line, _lines(checked.entry.number, one, solution, move is None)))
+    batch.tell_of_errors()
+    batch.exit()
+
+
+def _lines(game: int, hand: HandReplay, solution: "Solution", from_lead: bool) -> Iterator[str]:
+    place, names = f"Game {game}, hand {hand.number}", hand.game.seat_label
+    if solution.trick_range is None or hand.maker is None:
+        yield f"{place}: not solved: {solution.reason}."
+        return
+    least, most = solution.trick_range
+    makers = f"{names(hand.maker)} alone" if hand.alone else hand.game.side_label(hand.game.rules.side_of(hand.maker))
+    start = "the first lead" if from_lead else f"after move {solution.move}"
+    tricks = counted(least, "trick") if least == most else f"{least} to {most} tricks, as {solution.reason}"
+    played = "" if hand.maker_tricks is None else f" As played: {hand.maker_tricks}."
+    yield f"{place}: best play from {start} gives the makers ({makers}) {tricks}.{played}"
+    if solution.turn:
+        values = ", ".join(f"{card_label(card)} {total}" for card, total in solution.cards.items())
+        yield f"  The makers' total after each of {names(solution.turn)}'s cards: {values}"
+    if solution.line:
+        yield "  A best line: " + ", ".join(f"{move[0]} {card_label(move[-2:])}" for move in solution.line)

@@ -1,0 +1,91 @@
+"""An audit as words that can be read out at the table."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ukarec.auditor.report import SCORINGS, GameAudit, HandAudit
+from ukarec.auditor.verdicts import Verdict
+from ukarec.checked import Checked
+from ukarec.errors import counted, listed
+from ukarec.findings import SHEET_SLIPS
+from ukarec.record import Game
+from ukarec.render.findings_text import finding_line
+from ukarec.render.terminal import Style, padded, printable, width_of
+
+_COLOURS = {"proven": "red", "cleared": "green", "undetermined": "yellow"}
+
+
+def _verdict(verdict: Verdict, style: Style, indent: str = "    ") -> str:
+    # The heading above already names the hand.
+    message = re.sub(r"^Hand \d+(: |, t)", lambda match: "T" if match[1] == ", t" else "", verdict.message)
+    return f"{indent}{style.line(verdict.verdict.upper(), _COLOURS[verdict.verdict], bold=True)}. {style.line(message[0].upper() + message[1:])}"
+
+
+def _scores(game: Game, columns: Mapping[str, Mapping[str, int] | None], style: Style) -> Iterator[str]:
+    shown = {SCORINGS[kind]: score for kind, score in columns.items() if score or kind in ("written", "computed")}
+    labels = {side: printable(game.side_label(side)) for side in game.rules.sides}
+    width = max(map(width_of, labels.values()))
+    yield style.line("    " + " " * width + "".join(f"  {heading}" for heading in shown))
+    for side, label in labels.items():
+        cells = (f"  {score[side] if score else '-':>{len(heading)}}" for heading, score in shown.items())
+        yield style.line(f"    {padded(label, width)}{''.join(cells)}")
+
+
+def _section(title: str, lines: list[str], style: Style) -> list[str]:
+    return [style.line(f"  {title}", bold=True), *lines] if lines else []
+
+
+def _hand(audit: HandAudit, in_full: bool, style: Style) -> Iterator[str]:
+    def plain(sentences: list[str]) -> list[str]:
+        return [style.line(f"    {sentence}") for sentence in sentences]
+
+    happened = [
+        line
+        for verdict in audit.having("proven")
+        for line in (_verdict(verdict, style), style.line(f"      The rule: {verdict.rule}"))
+    ]
+    cleared = audit.having("cleared")
+    sure = [_verdict(verdict, style) for verdict in (*audit.having("undetermined"), *(cleared if in_full else ()))]
+    if cleared and not in_full:
+        sure += plain([f"Cleared: {counted(len(cleared), 'other question')}. --hand {audit.hand.number} lists them."])
+    if audit.explanations:
+        sure += plain(["This rests on the record being right. It has not been changed, but check these:"])
+        sure += plain([f"  {explanation.message}" for explanation in audit.explanations])
+    mattered = [comparison.message for comparison in audit.comparisons] + ([audit.claim.message] if audit.claim else [])
+    remedy = plain(list(audit.remedy.sentences) or ["There is nothing to put right."])
+    yield style.line(f"Hand {audit.hand.number}", bold=True)
+    yield from _section("What happened?", happened or plain(["No infraction is proven."]), style)
+    yield from _section("How sure is it?", sure, style)
+    yield from _section("Did it matter?", plain(mattered), style)
+    yield from _section("What now?", [*remedy, *_scores(audit.hand.game, audit.scores, style)], style)
+
+
+def audit_lines(checked: Checked, audit: GameAudit, in_full: bool, style: Style) -> Iterator[str]:
+    """`in_full` also shows the hands and questions that are in order."""
+    game, entry = audit.replay.game, checked.entry
+    sides = " v ".join(map(game.side_label, game.rules.sides))
+    yield style.line(f"{entry.source}, game {entry.number}: {sides}. Rules: {game.rules}", bold=True)
+    if audit.answer:
+        assert audit.answer.seat
+        asked = f"Did {game.seat_label(audit.answer.seat)} renege in trick {audit.answer.trick}?"
+        yield from ("", style.line(asked, bold=True), _verdict(audit.answer, style, "  "))
+        return
+    numbers = [hand.hand.number for hand in audit.hands]
+    for finding in checked.findings:
+        if finding.hand in (None, *numbers) and (
+            finding.severity == "warning" or finding.code in ("malformed", *SHEET_SLIPS)
+        ):
+            yield finding_line(finding, style, entry.source)
+    quiet = [hand.hand for hand in audit.hands if not (in_full or hand.needs_attention)]
+    for hand in audit.hands:
+        if hand.hand not in quiet:
+            yield from ("", *_hand(hand, in_full, style))
+    yield from ("", style.line("The game", bold=True))
+    for with_cards, sentence in ((True, "Nothing is wrong in {}."), (False, "There is no card play to check in {}.")):
+        if group := [hand.number for hand in quiet if bool(hand.record.moves) == with_cards]:
+            yield style.line("    " + sentence.format(f"hand{'s' * (len(group) > 1)} {listed(group)}"))
+    yield from (_verdict(verdict, style) for verdict in audit.verdicts)
+    yield from _scores(game, {kind: standing.score for kind, standing in audit.standings.items()}, style)
+    yield style.line(f"    {audit.conclusion}", bold=True)
+    if "suggested" in audit.standings:
+        yield style.line("    A remedy is only a suggestion. `ukarec ruling` records the referee's decision.")
