@@ -1,0 +1,95 @@
+"""The text log: games as people type them. docs/text-log.md has the grammar."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ukarec import limits
+from ukarec.errors import UkarecError
+from ukarec.formats.dates import is_date, parse_date, settle_order
+from ukarec.formats.entry import Entry, ReadOptions
+from ukarec.formats.source import Source, Unreadable
+from ukarec.formats.textlog.game import read_game
+from ukarec.formats.textlog.layout import BLANK, COMMENT, HAND, OTHER, Block, blocks_of, row_of
+from ukarec.formats.textlog.text import read_text, words_of
+from ukarec.formats.textlog.vocabulary import card_named
+from ukarec.rules import PRESETS
+
+_LINES_LOOKED_AT = 300
+_HAND_WORDS = re.compile(
+    r"\b(?:deals|dealer|turn.?up|away|pass(?:es)?|pick it up|orders?|calls|made|took|discards|holds|pile)\b", re.I
+)
+_SCORE = re.compile(r"\s*+[0-9]++[^\w]{1,5}[0-9]")
+_FENCES = ("```", "~~~", '"""', "'''")
+
+
+def recognises(source: Source, options: ReadOptions) -> bool:
+    """Whether much of the start of the file is a log's lines. A document that only quotes a log is not one."""
+    if source.is_binary:
+        return False
+    rows = (row_of(0, line[: limits.NAME_CHARACTERS]) for line in source.head.split("\n"))
+    lines = [row for row in rows if row.kind not in (BLANK, COMMENT)][:_LINES_LOOKED_AT]
+    signs, likely = set(), 0
+    for row in lines:
+        if any(fence in row.text for fence in _FENCES) and row.kind == OTHER and not signs:
+            return False
+        words = words_of(row.value)
+        is_trick = len(words) > 1 and all(card_named(word) or word == "," for word in words)
+        likely += row.kind != OTHER or is_trick or (len(words) <= 16 and bool(_HAND_WORDS.search(row.value)))
+        if row.kind == HAND and (row.detail or not words):
+            signs |= {HAND, *(["deal"] if _HAND_WORDS.search(row.value) else [])}
+        elif row.kind == "rules" and words and words[0].lower() in (*PRESETS, "two"):
+            signs |= {"rules", "preset"}
+        elif row.kind in ("points", "score_after", "final_score") and _SCORE.match(row.value):
+            signs.add("score")
+        elif row.kind in ("players", "rules", "event") or is_trick:
+            signs.add(row.kind)
+        elif row.kind == OTHER and "deals" in words[1:4]:
+            signs.add("deal")
+    return len(signs) >= 2 and 3 * likely >= len(lines)
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    for block, date_order in _with_date_order(blocks_of(source.lines()), options.date_order):
+        yield read_game(block, options, date_order)
+
+
+def _dates_in(block: Block) -> Iterator[str]:
+    for row in (*block.shared, *block.rows):
+        if row.kind == "date":
+            with suppress(UkarecError):
+                yield read_text(row.value) or ""
+
+
+def _needs_an_order(text: str) -> bool:
+    try:
+        parse_date(text, None)
+    except UkarecError:
+        return is_date(text)
+    return False
+
+
+def _with_date_order(blocks: Iterable[Block], given: str | None) -> Iterator[tuple[Block, str | None]]:
+    """From a date that could be read either way, games wait for the later dates, which may settle it."""
+    waiting: list[Block] = []
+    dates: set[str] = set()
+    size, failure = 0, None
+    try:
+        for block in blocks:
+            own = [] if given else list(_dates_in(block))
+            dates.update(date for date in own if settle_order([date]))
+            if not waiting and not any(map(_needs_an_order, own)):
+                yield block, given
+                continue
+            waiting.append(block)
+            size += block.size
+            if size > limits.RECORD_CHARACTERS:
+                order = settle_order(dates)
+                yield from ((held, order) for held in waiting)
+                waiting, size = [], 0
+    except Unreadable as error:
+        failure = error
+    order = settle_order(dates)
+    yield from ((held, order) for held in waiting)
+    if failure:
+        raise failure

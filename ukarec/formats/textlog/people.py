@@ -1,0 +1,140 @@
+"""The Players line, and telling which seat a name means."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ukarec.cards import SEAT_NAMES
+from ukarec.errors import UkarecError, listed, quoted
+from ukarec.formats.textlog.text import QUOTED, bounded, folded, json_text, read_text, words_of
+from ukarec.formats.textlog.vocabulary import has_a_meaning
+from ukarec.names import tidy_name
+from ukarec.record import Player
+
+Key = tuple[str, ...]
+
+SEAT_WORDS = {word.lower(): seat for seat, name in SEAT_NAMES.items() for word in (seat, name)}
+_LONGEST_LABEL = 40
+_PLAIN_NAME = re.compile(r"[^\W\d_]\w*(?:(?:[ '’-]|\. )\w+)*\.?")
+_MASKED = re.compile(rf"{QUOTED}|(#.*)|[\"“].*", re.DOTALL)
+_SEAT = "north|east|south|west|[nesw]"
+_SEAT_FIRST = re.compile(rf"({_SEAT})(?:\s*[:=]\s*|\s+)", re.I)
+_SEAT_LAST = re.compile(rf"\(({_SEAT})\)$", re.I)
+_ID = re.compile(r"\(id\b[\s:]*+([^()]*+)\)$", re.I)
+_VERSUS = re.compile(r"\s(?:v|vs|versus|against)\.?\s", re.I)
+_PARTNERS = re.compile(r"[&+/,]|\sand\s", re.I)
+_LISTS = (re.compile(r"[,;]"), re.compile(r",\s*+and\s|[,;\t/&]|\sand\s", re.I), re.compile(r"\s"))
+
+
+def _key(name: str) -> Key:
+    return tuple(map(folded, words_of(name)))
+
+
+def _without_accents(key: Key) -> Key:
+    return tuple("".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)) for word in key)
+
+
+class People:
+    """Who sits where. A whole name comes first, then a seat, then a first name or a name without its macrons."""
+
+    def __init__(self, players: Mapping[str, Any]) -> None:
+        self.names = {seat: _name_of(player) for seat, player in players.items()}
+        whole: dict[Key, set[str]] = {}
+        short: dict[Key, set[str]] = {}
+        for seat, name in self.names.items():
+            if key := _key(name):
+                whole.setdefault(key, set()).add(seat)
+                first = () if has_a_meaning(key[0]) else key[:1]
+                for spelling in (first, _without_accents(first), _without_accents(key)):
+                    short.setdefault(spelling, set()).add(seat)
+        seats = {(word,): {seat} for word, seat in SEAT_WORDS.items() if seat in players}
+        self._seats = short | seats | whole | {("@" + word,): seat for (word,), seat in seats.items()}
+        self._longest = max(map(len, self._seats))
+        self._first_words = {key[0] for key in self._seats if key}
+
+    def find(self, words: Sequence[str], at: int) -> tuple[set[str], int]:
+        """The seats that the folded words from `at` could name, and how many words that takes."""
+        if at < len(words) and words[at] in self._first_words:
+            for length in range(min(self._longest, len(words) - at), 0, -1):
+                if seats := self._seats.get(tuple(words[at : at + length])):
+                    return seats, length
+        return set(), 0
+
+    def only(self, seats: set[str], typed: str) -> str:
+        if len(seats) > 1:
+            choices = listed([self.label(seat) for seat in self.names if seat in seats], "or")
+            raise UkarecError(f"{quoted(typed)} could be more than one player. Write {choices}.")
+        return next(iter(seats))
+
+    def label(self, seat: str) -> str:
+        """What to write for a seat: its player's name, unless that could be read as anything else."""
+        name = tidy_name(self.names[seat])
+        key = _key(name)
+        is_safe = not any(has_a_meaning(word) or word in SEAT_WORDS for word in key)
+        is_safe = is_safe and not re.match(r"(?i)(hand|deal|game|trick|t|no)[\Wno]*\d", name)
+        if is_safe and len(name) <= _LONGEST_LABEL and _PLAIN_NAME.fullmatch(name) and self._seats.get(key) == {seat}:
+            return name
+        return SEAT_NAMES[seat] if self._seats[(SEAT_NAMES[seat].lower(),)] == {seat} else "@" + seat
+
+
+def _name_of(player: Any) -> str:
+    return player.name if isinstance(player, Player) else player["name"] if isinstance(player, dict) else player or ""
+
+
+def _masked(text: str) -> str:
+    """The text without its comment, and with quoted parts blotted out so that their punctuation splits nothing."""
+    return _MASKED.sub(lambda match: "" if match[1] else "_" * len(match[0]), text)
+
+
+def _split(text: str, separator: re.Pattern[str]) -> list[str]:
+    mask = _masked(text)
+    edges = [0, *(edge for match in separator.finditer(mask) for edge in match.span()), len(mask)]
+    return [part for start, end in zip(edges[::2], edges[1::2], strict=True) if (part := text[start:end].strip())]
+
+
+def read_player(text: str) -> Any:
+    if match := _ID.search(_masked(text).rstrip()):
+        return {"name": read_text(text[: match.start()]) or "", "id": read_text(text[slice(*match.span(1))])}
+    return read_text(text)
+
+
+def read_players(value: str, seats: Sequence[str]) -> tuple[dict[str, Any], bool]:
+    """The players by seat, and whether their seats are known: `A & B vs C & D` gives only the partnerships."""
+    sides = [_split(side, _PARTNERS) for side in _split(bounded(value), _VERSUS)]
+    if len(seats) == 4 and [len(side) for side in sides] == [2, 2]:
+        return dict(zip("NSEW", map(read_player, sides[0] + sides[1]), strict=True)), False
+    splits = [_split(value, separator) for separator in (_VERSUS, *_LISTS)]
+    if len(splits[1]) > 1:
+        splits = splits[1:-1]
+    parts = next((parts for parts in splits if len(parts) == len(seats)), None)
+    if parts is None:
+        raise UkarecError(
+            f"These rules are for {len(seats)} players, but the line names {len(_split(value, _LISTS[1]))}. "
+            "List them clockwise from North with commas between, and ? for a name that is not known."
+        )
+    parts[-1] = parts[-1].removeprefix("and ")
+    by_seat = dict(filter(None, map(_with_seat, parts)))
+    if by_seat.keys() != set(seats):
+        by_seat = dict(zip(seats, parts, strict=True))
+    return {seat: read_player(by_seat[seat]) for seat in seats}, True
+
+
+def _with_seat(part: str) -> tuple[str, str] | None:
+    if match := _SEAT_FIRST.match(part):
+        return match[1][0].upper(), part[match.end() :]
+    if match := _SEAT_LAST.search(part):
+        return match[1][0].upper(), part[: match.start()]
+    return None
+
+
+def written_player(player: str | Player | None) -> str:
+    def written(text: str | None) -> str:
+        if text is None:
+            return "?"
+        words = text.lower().replace(".", "").split()
+        misleads = {"and", "v", "vs", "versus", "against"} & set(words) or _SEAT_FIRST.match(text)
+        plain = re.fullmatch(r"\w[\w '’.-]*", text) and text == tidy_name(text) and not misleads
+        return text if plain else json_text(text)
+
+    return f"{written(player.name)} (id {written(player.id)})" if isinstance(player, Player) else written(player)
