@@ -29,7 +29,8 @@ def recognises(source: Source, options: ReadOptions) -> bool:
         return False
     rows = (row_of(0, line[: limits.NAME_CHARACTERS]) for line in source.head.split("\n"))
     lines = [row for row in rows if row.kind not in (BLANK, COMMENT)][:_LINES_LOOKED_AT]
-    signs, likely = set(), 0
+    signs: set[str] = set()
+    likely = 0
     for row in lines:
         if any(fence in row.text for fence in _FENCES) and row.kind == OTHER and not signs:
             return False
