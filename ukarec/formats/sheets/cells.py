@@ -1,0 +1,148 @@
+"""What people write in a cell. Each parser raises UkarecError, saying what to write instead."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import TypeVar
+
+from ukarec import limits
+from ukarec.errors import UkarecError, quoted
+from ukarec.formats.dates import is_date
+from ukarec.rules import Rules, parse_setting
+
+_T = TypeVar("_T")
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"\ufe0f": None})
+_NUMBER = r"[0-9]{1,9}(?:[.,]0{1,2})?"
+_BETWEEN_SCORES = r" ?(?:-+|:|/|to|vs?\.?) ?|, | "
+_BETWEEN_NAMES = re.compile(r"[&+/,;\n]|\sand\s|\s[-–—]\s", re.IGNORECASE)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MANGLED_SCORE = re.compile(rf"\d\d?[-. /]+{_MONTH}|{_MONTH}[-. /]+\d\d?|\d\d?:\d\d:00")
+_EMPTY = frozenset({"", "-", "--", "---", "."})
+_UNKNOWN = frozenset({"?", "??", "???", "?-?", "n/a", "#n/a", "unknown", "not known", "null", "nan"})
+_TICKS = ("v", "✓", "✔", "√", "☑", "y", "yes", "true", "1", "1.0", "*")
+_NOES = ("n", "no", "false", "0", "0.0", "☐")
+_ALONE = ("x", "×", "✗", "✘", "a", "l", "alone", "lone", "loner", "solo")
+
+CALLED, CALLED_ALONE, NO_MARK = "called", "called alone", ""
+_FLAGS = dict.fromkeys((*_TICKS, *_ALONE, "t"), True) | dict.fromkeys((*_NOES, "f"), False)
+_MARKS = (
+    dict.fromkeys((*_TICKS, "c", "called"), CALLED)
+    | dict.fromkeys((*_ALONE, "vx", "xv"), CALLED_ALONE)
+    | dict.fromkeys(_NOES, NO_MARK)
+)
+
+
+def plain(text: str) -> str:
+    """Text without differences of case, spacing, width or dash."""
+    text = text[: limits.NAME_CHARACTERS * 2]
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    if text.startswith('="') and text.endswith('"'):
+        text = text[2:-1]
+    return " ".join(text.casefold().split()).removeprefix("'")
+
+
+def is_empty(text: str) -> bool:
+    return not text or plain(text) in _EMPTY
+
+
+def is_unknown(text: str) -> bool:
+    return plain(text) in _UNKNOWN
+
+
+def says_nothing(text: str) -> bool:
+    return not text or (word := plain(text)) in _EMPTY or word in _UNKNOWN
+
+
+def whole_number(text: str) -> int | None:
+    """The number that a cell holds, with `4.0` taken as 4."""
+    found = re.fullmatch(rf"([+-]?) ?({_NUMBER})", plain(text))
+    return int(found[1] + re.split("[.,]", found[2])[0]) if found else None
+
+
+def looks_numeric(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+0-9.,:/%= ]+", plain(text)))
+
+
+def _refuse_a_date(text: str) -> None:
+    if is_date(text) or _MANGLED_SCORE.fullmatch(plain(text)):
+        raise UkarecError(
+            f"{quoted(text)} is a date or time, which is what a spreadsheet makes of a score such as 10-7. "
+            "Format the column as text and type the score again, or give each side a column."
+        )
+
+
+def parse_number(text: str) -> int:
+    number = whole_number(text)
+    if number is None:
+        _refuse_a_date(text)
+        raise UkarecError(f"{quoted(text)} is not a whole number. Write one, or ? if nobody knows it.")
+    if abs(number) > limits.POINTS:
+        raise UkarecError(f"{quoted(text)} is past the limit of {limits.POINTS:,}. Correct it.")
+    return number
+
+
+def parse_tricks(text: str) -> int:
+    tricks = parse_number(text)
+    if not 0 <= tricks <= 5:
+        raise UkarecError(f"A hand has five tricks, so nobody took {tricks}. Write a number from 0 to 5.")
+    return tricks
+
+
+def parse_scores(text: str, sides: int) -> list[int]:
+    """Every side's score from one cell, such as `10-7`."""
+    found = re.fullmatch(f"(?:{_BETWEEN_SCORES})".join([f"(-?{_NUMBER})"] * sides), plain(text))
+    if not found:
+        _refuse_a_date(text)
+        example = "-".join(["10", "7", "4"][:sides])
+        raise UkarecError(f"{quoted(text)} is not a score for {sides} sides. Write it like {example}.")
+    return [parse_number(part) for part in found.groups()]
+
+
+def parse_choice(text: str, choices: Mapping[str, _T], expected: str) -> _T:
+    word = plain(text).replace("_", " ").replace("-", " ")
+    if word not in choices:
+        raise UkarecError(f"{quoted(text)} is not understood here. Write {expected}.")
+    return choices[word]
+
+
+def parse_flag(text: str) -> bool:
+    return parse_choice(text, _FLAGS, "yes or no")
+
+
+def parse_mark(text: str) -> str:
+    return parse_choice(text, _MARKS, "v for a call, x for a call alone, or nothing")
+
+
+def parse_marked_points(text: str) -> tuple[int, str]:
+    """A hand's points, which may have the caller's mark beside them: `4x`."""
+    if found := re.fullmatch(r"([^\d\s.+-]*) ?([0-9]+) ?([^\d\s.]*)", plain(text)):
+        mark = found[1] + found[3]
+        if _MARKS.get(mark):
+            return parse_number(found[2]), _MARKS[mark]
+    return parse_number(text), NO_MARK
+
+
+def parse_label(text: str) -> int | str:
+    """A round or table: its number if it is one."""
+    number = whole_number(text)
+    return text if number is None or number < 0 else number
+
+
+def split_pair(text: str) -> list[str]:
+    """The names in `Ann & Bob`. A comma gives way to any other joiner, for `Lee, Ann & Ray, Bob`."""
+    text = text[: limits.NAME_CHARACTERS * 3]
+    for joined in (text.replace(",", "\0"), text):
+        names = [name.replace("\0", ",").strip() for name in _BETWEEN_NAMES.split(joined)]
+        if len(names) > 1:
+            break
+    return [name for name in names if name]
+
+
+def parse_rules_cell(text: str) -> Rules:
+    """Rules as they print themselves: `euchre with deals=12, joker=true`."""
+    text = " ".join(text[:2_000].split())
+    preset = re.split(r"[ ,;]", text)[0]
+    rest = re.sub(r"(?i)^[ ,;]*(with )?", "", text[len(preset) :])
+    settings = re.split(r"[ ,;]+(?=[A-Za-z_]+ ?=)", rest) if rest else []
+    return Rules.of(preset).changed(**dict(map(parse_setting, settings)))

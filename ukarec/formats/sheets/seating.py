@@ -1,0 +1,107 @@
+"""A row per hand: who is meant by a name, seat or side in a cell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, permutations
+
+from ukarec.cards import SEAT_NAMES, SEATS
+from ukarec.engine.table import table_for
+from ukarec.errors import UkarecError, closest, listed, quoted
+from ukarec.formats.sheets.cells import says_nothing, split_pair
+from ukarec.formats.sheets.draft import Draft
+from ukarec.formats.sheets.grid import Row
+from ukarec.formats.sheets.roster import is_near
+from ukarec.formats.sheets.tally import possible_points
+from ukarec.formats.sheets.vocabulary import field_of
+from ukarec.names import name_key
+
+_NOBODY = frozenset({"none", "nobody", "no one", "pass", "passed", "all pass", "all passed", "thrown in", "misdeal"})
+_SEAT_WORDS = {word.lower(): seat for seat, name in SEAT_NAMES.items() for word in (seat, name)}
+
+
+def is_nobody(text: str) -> bool:
+    return name_key(text) in _NOBODY
+
+
+def _seat_or_side(draft: Draft, text: str) -> str | None:
+    if (seat := _SEAT_WORDS.get(name_key(text))) in draft.rules.seats:
+        return seat
+    field = field_of(text) or field_of(f"team {text}" if len(text) == 1 else "") or ""
+    return draft.rules.sides[int(field[-1]) - 1] if field.startswith("side") else None
+
+
+def who(draft: Draft, row: Row, field: str, hand: int) -> str | None:
+    """The seat, or else the side, that a cell names."""
+    seats = {name_key(name): seat for seat, name in draft.players.items() if name}
+
+    def parse(text: str) -> str | None:
+        key = name_key(text)
+        if found := seats.get(key) or _seat_or_side(draft, text):
+            return found
+        pair = {seats.get(name_key(name)) for name in split_pair(text)}
+        if side := next((side for side in draft.rules.sides if set(side) == pair), None):
+            return side
+        if is_nobody(text):
+            return None
+        # A first name or initial that fits one player is a way of writing, not a slip.
+        short = [name for name in seats if key in (name.split()[0], name[0], "".join(w[0] for w in name.split()))]
+        if len(short) == 1:
+            return seats[short[0]]
+        near = [name for name in seats if is_near(key, name)]
+        if len(near) != 1:
+            known = listed(filter(None, draft.players.values())) or "not named"
+            likely = closest(key, filter(None, draft.players.values()))
+            hint = f"Did you mean {likely}?" if likely else "Write one of them, or a seat."
+            raise UkarecError(f"{quoted(text)} is not one of this game's players, who are {known}. {hint}")
+        message = f"{quoted(text)} is taken to be {draft.players[seats[near[0]]]}, the only player with such a name."
+        draft.report("doubtful_name", "warning", message, draft.sheet.place(row, field), hand)
+        return seats[near[0]]
+
+    return draft.value(row, field, parse)
+
+
+def seat_by_the_deal(draft: Draft, rows: Sequence[Row], points: Sequence[dict[str, int]]) -> None:
+    """Seat players who are named only as dealers and callers. The deal goes clockwise, which shows the partners."""
+    sheet, table = draft.sheet, table_for(draft.rules)
+
+    def name_in(row: Row, field: str) -> str:
+        text = sheet.own(row, field)
+        return "" if says_nothing(text) or is_nobody(text) or _seat_or_side(draft, text) else name_key(text)
+
+    dealers, callers = ([name_in(row, field) for row in rows] for field in ("dealer", "caller"))
+    counts = Counter(filter(None, dealers + callers))
+    if not counts:
+        return
+    names: list[str] = []
+    for name, _ in counts.most_common(20):
+        if len(counts) <= len(table.seats) or not any(is_near(name, other) for other in names):
+            names.append(name)
+    names = [*names, "", "", ""][: len(table.seats)]
+    first = next(name for name in dealers + callers if name in names and name)
+    has_sides = any(points) or any(
+        re.fullmatch(r"NS|EW", _seat_or_side(draft, sheet.own(row, "won by")) or "") for row in rows
+    )
+
+    def fit(order: tuple[str, ...]) -> tuple[int, int]:
+        seat = {name: at for at, name in zip(table.seats, order, strict=True) if name}
+        turns = sum(table.left[seat[one]] == seat[two] for one, two in pairwise(dealers) if {one, two} <= seat.keys())
+        scored = zip(callers, map(table.as_points, points), strict=True)
+        return turns, sum(given in possible_points(table, seat[name], None) for name, given in scored if name in seat)
+
+    orders = {order: fit(order) for order in permutations(names) if has_sides or order[0] == first}
+    best = sorted((order for order in orders if orders[order] == max(orders.values())), key=lambda o: o.index(first))
+    sides = {tuple(table.side_of[table.seats[order.index(name)]] for name in names if name) for order in best}
+    if len(sides) > 1:
+        seats = listed(SEAT_NAMES[seat] for seat in draft.rules.seats)
+        message = f"The sheet does not show who played on which side. Add the columns {seats}, or Pair 1 and Pair 2."
+        draft.refuse(message, sheet.place(rows[0]))
+        return
+    draft.record["seats_known"] = len({tuple(_from(order, first)) for order in best}) == 1
+    for at, name in zip(table.seats, best[0], strict=True):
+        draft.seat(SEATS[at], name, sheet.place(rows[0]))
+
+
+def _from(order: tuple[str, ...], first: str) -> tuple[str, ...]:
+    start = order.index(first)
+    return order[start:] + order[:start]

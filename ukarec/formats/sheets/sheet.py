@@ -1,0 +1,130 @@
+"""One table of a source: its headings, its rows, and the rows that are not results."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ukarec.findings import Finding
+from ukarec.formats.dates import is_date, parse_date
+from ukarec.formats.entry import Place, ReadOptions
+from ukarec.formats.sheets.cells import looks_numeric, plain, says_nothing, split_pair
+from ukarec.formats.sheets.grid import Row, Uncalculated, column_letters
+from ukarec.formats.sheets.header import Header
+from ukarec.formats.sheets.roster import Roster, is_bye
+from ukarec.formats.spreadsheet_text import from_text_cell
+
+#: The code of the note that says what was left out, and why.
+NOT_A_GAME = "not_a_game"
+
+_TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|averages?|avg|mean|count)\b|^final(?: score)?:?$")
+_SECTION = re.compile(r"(round|table|game) ?#?([0-9]{1,4}):?")
+#: Fields that people write once and leave blank in the rows below.
+_CARRIED_DOWN = ("date", "event", "venue", "round")
+_DITTO = frozenset({'"', "''", "〃", "”", "“", "ditto"})
+
+
+@lru_cache(maxsize=1024)
+def _day(text: str, order: str) -> str:
+    return parse_date(text, order)[:10] if is_date(text) else plain(text)
+
+
+@dataclass
+class Sheet:
+    header: Header
+    rows: list[Row]
+    options: ReadOptions
+    #: The worksheet's name, when the workbook has several.
+    name: str = ""
+    date_order: str | None = None
+    roster: Roster = field(default_factory=lambda: Roster(()))
+    #: Notes on what is left out. Each goes with the nearest game.
+    asides: list[Finding] = field(default_factory=list)
+    _inherited: dict[int, dict[str, str]] = field(default_factory=dict)
+
+    def has(self, name: str) -> bool:
+        return name in self.header.columns
+
+    def own(self, row: Row, name: str) -> str:
+        """The text of a row's own cell."""
+        cell = row.cell(self.header.columns.get(name))
+        return from_text_cell(cell) if cell.startswith("'") else cell
+
+    def text(self, row: Row, name: str) -> str:
+        """The text of a cell or, for a date or round left blank, what stands above it."""
+        inherited = self._inherited.get(row.line)
+        return inherited[name] if inherited and name in inherited else self.own(row, name)
+
+    def day_of(self, row: Row) -> str:
+        """What tells one day's rows from another's, however each spells the date."""
+        return _day(self.text(row, "date"), self.date_order or "dmy")
+
+    def place(self, row: Row, name: str | None = None) -> Place:
+        column = self.header.columns.get(name or "", 0 if self.name else None)
+        if column is None:
+            return Place(row.line)
+        return Place(row.line, f"{self.name}{'!' if self.name else ''}{column_letters(column)}{row.line}")
+
+    def names_in(self, row: Row) -> list[str]:
+        names = []
+        for name in (*self.header.name_fields, "dealer", "caller"):
+            text = self.own(row, name)
+            if not says_nothing(text) and not isinstance(text, Uncalculated):
+                names += split_pair(text) if name.startswith(("pair", "opponents")) else [text]
+        return names
+
+    def leave_out(self, row: Row, message: str) -> None:
+        self.asides.append(Finding(NOT_A_GAME, "note", message, None, None, None, None, *self.place(row)))
+
+    def leave_out_bye(self, row: Row) -> bool:
+        """Whether the row is a bye, which is then noted."""
+        names = self.names_in(row)
+        if not any(map(is_bye, names)):
+            return False
+        self.leave_out(row, f"Line {row.line} is a bye, so it is not counted as a game and its points are left out.")
+        return True
+
+    def leave_out_remark(self, row: Row) -> None:
+        self.leave_out(row, f"Line {row.line} has no result, so it is taken as a remark.")
+
+    def is_total(self, row: Row) -> bool:
+        """Whether a row sums up others. A round may be called Final, but then it has players."""
+        label = next((cell for cell in row.filled if not looks_numeric(cell) and not is_date(cell)), "")
+        if not _TOTAL.search(plain(label)) or label == self.own(row, "notes") != "":
+            return False
+        return all(name == label or looks_numeric(name) for name in self.names_in(row))
+
+    def is_remark(self, row: Row) -> bool:
+        filled = row.filled
+        return filled[0].startswith("# ") or (len(filled) == 1 and not looks_numeric(filled[0]))
+
+    def body(self) -> Iterator[Row]:
+        """The rows below the headings, without repeated headings or the lines that open a round or date."""
+        headings = {tuple(map(plain, row.filled)) for row in self.header.rows}
+        first_words = {heading[0] for heading in headings}
+        above: dict[str, str] = {}
+        for row in self.rows:
+            filled = row.filled
+            if row.line <= self.header.rows[-1].line:
+                continue
+            if plain(filled[0]) in first_words and tuple(map(plain, filled)) in headings:
+                continue
+            if len(filled) == 1 and (section := _SECTION.fullmatch(plain(filled[0]))):
+                above[section[1]] = section[2]
+            elif len(filled) == 1 and is_date(filled[0]):
+                above["date"] = filled[0]
+            else:
+                self._inherit(row, above)
+                yield row
+
+    def _inherit(self, row: Row, above: dict[str, str]) -> None:
+        if self.is_remark(row) or self.is_total(row):
+            return
+        # A row that states its rules, as an exported one does, is complete in itself.
+        if self.own(row, "rules"):
+            above.clear()
+        for name in _CARRIED_DOWN:
+            if (text := self.own(row, name)) and text not in _DITTO:
+                above[name] = text
+        if inherited := {name: text for name, text in above.items() if self.own(row, name) in ("", *_DITTO)}:
+            self._inherited[row.line] = inherited
