@@ -69,7 +69,7 @@ def chapters_of(
     """The chosen hands. The game's result, and findings about the whole game, come after its last hand."""
     replay = checked.replay
     assert replay
-    findings = findings_by_hand(checked)
+    findings = _findings_by_hand(checked)
     chapters = [
         chapter_of(hand, findings[hand.number], remarks.get(hand.number, {}), viewer, replay.score_before(hand.number))
         for hand in hands
@@ -85,14 +85,14 @@ def chapters_of(
     return chapters
 
 
-def findings_by_hand(checked: Checked) -> dict[int | None, list[Finding]]:
+def _findings_by_hand(checked: Checked) -> dict[int | None, list[Finding]]:
     findings = defaultdict(list)
     for finding in checked.findings:
         findings[finding.hand].append(finding)
     return findings
 
 
-def marks_of(findings: Sequence[Finding]) -> list[Mark]:
+def _marks_of(findings: Sequence[Finding]) -> list[Mark]:
     return [Mark(finding.move, finding.seat, finding.evidence) for finding in findings]
 
 
@@ -107,7 +107,7 @@ def chapter_of(
     if record.gap:
         reel = Reel([Frame("One or more hands were not recorded.")])
     else:
-        reel = Reel(frames_of(hand, [] if viewer else marks_of(findings), viewer))
+        reel = Reel(frames_of(hand, [] if viewer else _marks_of(findings), viewer))
         reel.frames.append(
             replace(reel.frames[-1], caption=hand_result(hand), turn="", tricks_won=_tricks_won(hand, reel))
         )
@@ -173,7 +173,8 @@ def hand_result(hand: HandReplay) -> str:
     earned = hand.computed if hand.record.ruling else hand.counted
     if not hand.has_result and earned is None:
         return "The result of this hand is not known."
-    told = hand.description
+    says_nothing = hand.maker is None and hand.maker_tricks is None and not hand.unplayed
+    told = "The tricks were not recorded" if says_nothing else hand.description
     told = told.replace("the", "The", 1) if told.startswith(("the hand ", "the makers ", "the tricks ")) else told
     if hand.unplayed or earned is None:
         return f"{told}."

@@ -29,7 +29,7 @@ class ShownCard(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """The move at which something went wrong, who made it, and the cards that prove it."""
+    """The move at which something went wrong, who is at fault, and the cards that prove it."""
 
     move: int | None
     seat: str | None
@@ -81,7 +81,7 @@ def _frames(hand: HandReplay, marks: list[Mark], viewer: str | None) -> Iterator
         state = hand.walk.up_to(step.move)
         if step.text:
             said = _said_after(said, parse_move(step.text), state)
-        so_far = [mark for mark in marks if (mark.move or 0) <= step.move]
+        so_far = [mark for mark in marks if min(mark.move or 0, hand.walk.followed) <= step.move]
         tricks = _tricks(state, step, so_far)
         held = {
             seat: [ShownCard(seat, card, status, _proof(so_far, card)) for card, status in cards]
@@ -142,7 +142,7 @@ def _proof(marks: list[Mark], card: str, move: int | None = None) -> str:
 
 
 def _tricks(state: Walk, step: Step, marks: list[Mark]) -> list[list[ShownCard]]:
-    faults = {mark.move for mark in marks}
+    faults = {(mark.move, mark.seat) for mark in marks}
     winners = dict(enumerate(state.play.winners if state.play else (), 1))
     if step.trick_winner:
         winners[step.trick] = 1 << SEATS.index(step.trick_winner)
@@ -152,7 +152,7 @@ def _tricks(state: Walk, step: Step, marks: list[Mark]) -> list[list[ShownCard]]
                 seat,
                 card,
                 status,
-                "fault" if move in faults else _proof(marks, card, move),
+                "fault" if (move, seat) in faults else _proof(marks, card, move),
                 winners.get(number) == 1 << SEATS.index(seat),
                 move,
             )

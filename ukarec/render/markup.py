@@ -11,7 +11,8 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from ukarec.cards import MASK, SEAT_NAMES, SUIT_NAMES, card_label
+from ukarec.cards import MASK, SUIT_NAMES, card_label
+from ukarec.errors import counted, listed
 
 # Control characters, lone surrogates and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,7 +41,12 @@ def _templates() -> Environment:
         loader=FunctionLoader(asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     templates.globals.update(
-        spellings=list(MASK), card_name=card_name, card_label=card_label, suit_names=SUIT_NAMES, seat_names=SEAT_NAMES
+        spellings=list(MASK),
+        card_name=card_name,
+        card_label=card_label,
+        suit_names=SUIT_NAMES,
+        listed=listed,
+        counted=counted,
     )
     return templates
 

@@ -4,7 +4,7 @@ import base64
 import json
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -17,8 +17,11 @@ from ukarec.record import Game
 from ukarec.render.markup import asset, content_policy, harmless, render
 from ukarec.replayer.hand import HandReplay
 
+if TYPE_CHECKING:
+    from ukarec.auditor.report import GameAudit
+
 # Frames stay plain JSON up to this size, which any browser reads and anyone can inspect.
-_PLAIN_BYTES = 300_000
+_PLAIN_BYTES = 100_000
 
 
 class Replayer(NamedTuple):
@@ -62,11 +65,48 @@ def replay_page(
 ) -> str:
     """A page that steps through these hands. With a `seat`, it holds only what that player could see."""
     assert checked.replay
+    game = checked.replay.game
     if seat:
-        checked, remarks = seen_from(checked.replay.game, seat), {}
+        (checked, hands), remarks = _cut_down(game, hands, seat), {}
+    notes = None if seat else game.notes
+    return _page("replay.html", game, _data(checked, hands, remarks, seat), seat, notes=notes)
+
+
+def audit_page(checked: Checked, audit: "GameAudit", seat: str | None = None) -> str:
+    """A page that opens on the findings and prints a hand to a sheet, with the replay below.
+
+    With a `seat`, the game is audited afresh on only what that player could see.
+    """
+    from ukarec.auditor.report import SCORINGS, audit_game
+    from ukarec.render.audit_sheets import cautions_of, sheets_of, with_verdicts
+
+    hands = [hand.hand for hand in audit.hands]
+    if seat:
+        checked, hands = _cut_down(audit.replay.game, hands, seat)
         assert checked.replay
-        hands = [checked.replay.hands[hand.number - 1] for hand in hands]
-    return _page("replay.html", checked.replay.game, _data(checked, hands, remarks, seat), seat)
+        answer = audit.answer
+        asked = (answer.seat, answer.trick) if answer and answer.seat and answer.trick else None
+        audit = audit_game(checked.replay, hands, asked)
+    annotated, remarks = with_verdicts(checked, audit)
+    return _page(
+        "audit.html",
+        audit.replay.game,
+        _data(annotated, hands, {} if seat else remarks, seat),
+        seat,
+        "audit.css",
+        audit=audit,
+        sheets=sheets_of(audit, seat),
+        cautions=cautions_of(checked, audit.hands),
+        totals={kind: standing.score for kind, standing in audit.standings.items()},
+        scorings=SCORINGS,
+        replay_link=replay_link,
+    )
+
+
+def _cut_down(game: Game, hands: Sequence[HandReplay], seat: str) -> tuple[Checked, list[HandReplay]]:
+    checked = seen_from(game, seat)
+    assert checked.replay
+    return checked, [checked.replay.hands[hand.number - 1] for hand in hands]
 
 
 def _page(template: str, game: Game, data: dict[str, Any], seat: str | None, *styles: str, **values: Any) -> str:
