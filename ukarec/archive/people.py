@@ -1,0 +1,170 @@
+"""Who is who: spellings joined by case, by id and by alias. No record is rewritten."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import combinations
+from typing import NamedTuple
+
+from ukarec.archive.database import TOTALS, Archive
+from ukarec.archive.revisions import digest_of, storable
+from ukarec.errors import UkarecError, did_you_mean, quoted
+from ukarec.names import name_key, tidy_name
+from ukarec.record import Game, Player
+
+_MOST_NAMES_COMPARED = 500
+
+
+class Person(NamedTuple):
+    """`label` is the name, with the id added where two people share a name."""
+
+    label: str
+    id: str | None
+
+
+def aliases_of(archive: Archive) -> dict[str, str]:
+    """Each spelling that has been joined to a name."""
+    return dict(archive.execute("SELECT spelling, name FROM alias ORDER BY spelling"))
+
+
+def alias_seal(aliases: dict[str, str]) -> int:
+    return sum(int(digest_of(spelling, name), 16) for spelling, name in aliases.items())
+
+
+def _replace_aliases(archive: Archive, aliases: dict[str, str]) -> None:
+    archive.reseal(alias_seal(aliases) - alias_seal(aliases_of(archive)))
+    archive.execute("DELETE FROM alias")
+    archive.connection.executemany("INSERT INTO alias VALUES (?, ?)", aliases.items())
+    archive.set(TOTALS, None)
+
+
+def join(archive: Archive, spelling: str, name: str) -> str:
+    """Count `spelling` as `name` from now on. Returns the name that both now go by."""
+    spelling, name = tidy_name(storable(spelling)), tidy_name(storable(name))
+    if not spelling or not name:
+        raise UkarecError("An alias needs two names: the odd spelling, then the right one.")
+    odd = name_key(spelling)
+    aliases = {other: target for other, target in aliases_of(archive).items() if name_key(other) != odd}
+    further = next((target for other, target in aliases.items() if name_key(other) == name_key(name)), name)
+    if name_key(further) == odd:
+        # The same two names the other way round: the later choice stands.
+        aliases = {other: target for other, target in aliases.items() if name_key(other) != name_key(name)}
+    else:
+        name = further
+    aliases = {other: name if name_key(target) == odd else target for other, target in aliases.items()}
+    _replace_aliases(archive, aliases | {spelling: name})
+    return name
+
+
+def adopt(archive: Archive, aliases: dict[str, str]) -> None:
+    """Take in another archive's aliases. Where both have a spelling, this archive's choice stands."""
+    own = {name_key(name) for alias in aliases_of(archive).items() for name in alias}
+    for spelling, name in aliases.items():
+        if name_key(spelling) not in own:
+            join(archive, spelling, name)
+
+
+def part(archive: Archive, spelling: str) -> None:
+    aliases = aliases_of(archive)
+    kept = {other: name for other, name in aliases.items() if name_key(other) != name_key(spelling)}
+    if kept == aliases:
+        raise UkarecError(f"{quoted(spelling)} is not an alias in {archive.name}.{did_you_mean(spelling, aliases)}")
+    _replace_aliases(archive, kept)
+
+
+def _bare(name: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if char.isalnum())
+
+
+def look_alike(first: str, second: str) -> bool:
+    """Whether one name may be the other shortened, mistyped or without its macrons."""
+    short, long = sorted((_bare(first), _bare(second)), key=len)
+    if [char for char in short if char.isdigit()] != [char for char in long if char.isdigit()]:
+        return False
+    if short == long or (len(short) >= 3 and long.startswith(short)):
+        return True
+    swapped = sorted(short) == sorted(long) and sum(a != b for a, b in zip(short, long, strict=True)) == 2
+    return len(long) >= 4 and (swapped or SequenceMatcher(None, short, long).ratio() >= 0.8)
+
+
+class People:
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._aliases = {name_key(spelling): name for spelling, name in aliases_of(archive).items()}
+        rows = archive.execute("SELECT spelling, name, id FROM spelling").fetchall()
+        self._ids: dict[str, set[str]] = defaultdict(set)
+        for _, name, identifier in rows:
+            self._ids[self._key(name)] |= {identifier} - {""}
+        spelt: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for _, name, identifier in rows:
+            spelt[self._identity(name, identifier)].add(self._aliases.get(name_key(name), name))
+        chosen = set(self._aliases.values())
+        # The choice of spelling must not depend on the order in which games were added.
+        names = {
+            who: min(options, key=lambda name: (name not in chosen, name.islower() or name.isupper(), -len(name), name))
+            for who, options in spelt.items()
+        }
+        self._people = {
+            who: Person(f"{name} ({who[1]})" if who[1] and len(self._ids[name_key(name)]) > 1 else name, who[1] or None)
+            for who, name in names.items()
+        }
+        #: The person for each number in the `spelling` table.
+        self.by_spelling = {number: self._people[self._identity(name, identifier)] for number, name, identifier in rows}
+        self._keys = {number: self._key(name) for number, name, _ in rows}
+
+    def _key(self, name: str) -> str:
+        return name_key(self._aliases.get(name_key(name), name))
+
+    def _identity(self, name: str, identifier: str) -> tuple[str, str]:
+        """A name with no id is the one person of that name who has an id, if there is just one."""
+        ids = self._ids.get(self._key(name), set())
+        identifier = identifier or (next(iter(ids)) if len(ids) == 1 else "")
+        return ("", identifier) if identifier else (self._key(name), "")
+
+    def label(self, game: Game, seat: str) -> str | None:
+        """What the statistics call the player in a seat."""
+        player, name = game.players[seat], game.player_name(seat)
+        identifier = (player.id or "").strip() if isinstance(player, Player) else ""
+        person = self._people.get(self._identity(name or identifier, identifier))
+        return person.label if person else name
+
+    def named(self, typed: str) -> set[Person]:
+        """Everyone whom a user may mean by a name or an id."""
+        key = self._key(typed)
+        return {
+            person
+            for number, person in self.by_spelling.items()
+            if key in (self._keys[number], name_key(person.label)) or person.id == typed.strip()
+        }
+
+    def spellings_of(self, people: set[Person]) -> list[int]:
+        return [number for number, person in self.by_spelling.items() if person in people]
+
+    @property
+    def labels(self) -> list[str]:
+        return sorted({person.label for person in self._people.values()}, key=name_key)
+
+    def likely_aliases(self) -> Iterator[tuple[str, str]]:
+        """Pairs of names that look alike and never sat at one table: the rarer spelling, then the commoner."""
+        people = sorted(self._people.values(), key=lambda person: person.label)
+        groups: dict[str, list[Person]] = defaultdict(list)
+        for person in people:
+            # Comparing all with all is too slow for a crowd.
+            groups[_bare(person.label)[: 0 if len(people) <= _MOST_NAMES_COMPARED else 3]].append(person)
+        alike = [
+            (one, other)
+            for group in groups.values()
+            for one, other in combinations(group[:_MOST_NAMES_COMPARED], 2)
+            if not (one.id and other.id) and look_alike(one.label, other.label)
+        ]
+        games: dict[Person, set[int]] = defaultdict(set)
+        numbers = ", ".join(map(str, self.spellings_of({person for pair in alike for person in pair})))
+        for game, spelling in (
+            self._archive.execute(f"SELECT game, spelling FROM seat WHERE spelling IN ({numbers})") if alike else ()
+        ):
+            games[self.by_spelling[spelling]].add(game)
+        for pair in alike:
+            if games[pair[0]].isdisjoint(games[pair[1]]):
+                odd, usual = sorted(pair, key=lambda one: (len(games[one]), not one.label.isascii(), len(one.label)))
+                yield odd.label, usual.label

@@ -1,0 +1,139 @@
+"""One stored copy of a game, with where it came from."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from ukarec.archive.database import Archive, damaged
+from ukarec.checked import Checked
+from ukarec.findings import Evidence, Finding
+from ukarec.formats.entry import Entry, Place
+from ukarec.formats.native import json_line
+from ukarec.record import Game
+
+#: The last REVISION of a game is its current record. A COPY is kept only because it has something that would be lost.
+REVISION, COPY = "revision", "copy"
+
+
+class Revision(NamedTuple):
+    game: int
+    number: int
+    kind: str
+    added: str
+    source: str
+    source_game: int
+    format: str
+    #: Digests of the source file's path and of its content, which tell when the same file comes again.
+    origin: str
+    #: JSON: what the reader found, which the record alone cannot show, and the lines of what the replay found.
+    findings: str
+    record: str
+    #: The game's own part of its source. Empty when that is the record itself.
+    source_text: str
+
+    @property
+    def digest(self) -> str:
+        return digest_of(*map(str, self))
+
+    def read(self) -> Game:
+        return Game.model_validate_json(self.record)
+
+    def entry(self) -> Entry:
+        """The game as it was read from its source."""
+        kept = json.loads(self.findings or "{}")
+        places = {(code, hand, move): Place(line, cell) for code, hand, move, line, cell in kept.get("places", ())}
+        return Entry(
+            self.read(),
+            [_finding(found) for found in kept.get("read", ())],
+            kept.get("line"),
+            self.source_text or self.record,
+            lambda finding: places.get((finding.code, finding.hand, finding.move)),
+            source=self.source,
+            number=self.source_game,
+            format=self.format,
+        )
+
+
+_COLUMNS = ", ".join(Revision._fields)
+_INSERT = f"INSERT INTO revision ({_COLUMNS}, digest) VALUES ({'?, ' * len(Revision._fields)}?)"
+
+
+def digest_of(*parts: str) -> str:
+    return sha256("\0".join(parts).encode()).hexdigest()
+
+
+def storable(text: str) -> str:
+    """Text that SQLite can hold. A file's name need not be valid Unicode."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
+
+
+def _finding(data: dict[str, Any]) -> Finding:
+    return replace(Finding(**data), evidence=tuple(Evidence(**proof) for proof in data.get("evidence", ())))
+
+
+def unnumbered(checked: Checked, added: str, origin: str, rules_forced: bool) -> Revision:
+    """A revision of a game that was read, yet to be given its place in an archive."""
+    entry, findings = checked.entry, ""
+    assert entry.game
+    if checked.findings:
+        places = [(one.code, one.hand, one.move, one.line, one.cell) for one in checked.findings if one.line]
+        findings = json.dumps({"line": entry.line, "read": [one.to_dict() for one in entry.findings], "places": places})
+    # Writing a record out costs more than reading and replaying it, so a source that is a record serves as it is.
+    as_it_is = entry.format == "json" and entry.states_rules and not (rules_forced or entry.findings) and entry.text
+    record, text = (entry.text, "") if as_it_is else (storable(json_line(entry.game)), storable(entry.text))
+    source = storable(entry.source)
+    return Revision(0, 0, REVISION, added, source, entry.number, entry.format, origin, findings, record, text)
+
+
+def store(archive: Archive, revision: Revision) -> int:
+    """Returns what the revision adds to the archive's seal."""
+    digest = revision.digest
+    archive.execute(_INSERT, (*revision, digest))
+    return int(digest, 16)
+
+
+def stored(archive: Archive, where: str = "1", *parameters: object) -> Iterator[tuple[Revision, str]]:
+    """Revisions in order, each with the digest it was stored with."""
+    query = f"SELECT {_COLUMNS}, digest FROM revision WHERE {where} ORDER BY game, number"
+    return ((Revision(*row[:-1]), row[-1]) for row in archive.execute(query, parameters))
+
+
+def intact(archive: Archive, where: str = "1", *parameters: object) -> Iterator[Revision]:
+    """Revisions in order. One that has been altered is never passed off as the record."""
+    for revision, digest in stored(archive, where, *parameters):
+        if revision.digest != digest:
+            raise damaged(archive.name, f"game {revision.game} is not as it was stored")
+        yield revision
+
+
+def history(archive: Archive, game: int) -> list[Revision]:
+    return list(intact(archive, "game = ?", game))
+
+
+def current_of(revisions: list[Revision]) -> Revision:
+    return [revision for revision in revisions if revision.kind == REVISION][-1]
+
+
+#: A condition for `stored` and `intact` that leaves each game's current record.
+CURRENT = (
+    f"kind = '{REVISION}' AND NOT EXISTS (SELECT 1 FROM revision later WHERE later.game = revision.game "
+    f"AND later.number > revision.number AND later.kind = '{REVISION}')"
+)
+
+
+def entry_in(archive: Archive, revision: Revision) -> Entry:
+    """The game under the archive's name and number. A line of its first source means nothing there, so it is told."""
+    entry = revision.entry()
+    if archive.temporary:
+        return entry
+
+    def moved(finding: Finding) -> Finding:
+        if finding.line is None:
+            return finding
+        place = f"cell {finding.cell}" if finding.cell else f"line {finding.line}"
+        return replace(finding, message=f"{finding.message} (From {revision.source}, {place}.)", line=None, cell=None)
+
+    findings = list(map(moved, entry.findings))
+    return Entry(entry.game, findings, text=entry.text, source=archive.name, number=revision.game, format="archive")

@@ -1,0 +1,145 @@
+"""Tables of players, of partnerships, and of who beat whom."""
+
+from collections import Counter, defaultdict
+from itertools import permutations, product
+from typing import Any
+
+from ukarec.archive.selection import Selection
+from ukarec.facts.seats import DRAW, LOSS, WIN
+from ukarec.names import name_key
+from ukarec.stats.figures import Column, Table, mean, rate
+from ukarec.stats.results import Entrant, results
+from ukarec.stats.totals import OF_GAMES, OF_HANDS, Total, notes_on, totals
+
+_RESULTS, _POINTS, _CALLS, _RATES, _FORM = "Results", "Points", "Calls", "As maker", "Form"
+RECORD = [
+    Column("games", "Games", "count", _RESULTS),
+    Column("wins", "Won", "count", _RESULTS),
+    Column("draws", "Drawn", "count", _RESULTS),
+    Column("losses", "Lost", "count", _RESULTS),
+    Column("points_for", "For", "count", _RESULTS),
+    Column("points_against", "Against", "count", _RESULTS),
+]
+_WIN_RATE = Column("win_rate", "Win rate", "rate", _RESULTS)
+_FIGURES = [
+    *RECORD,
+    _WIN_RATE,
+    Column("hands", "Hands", "count", _POINTS),
+    Column("points_per_hand", "Points a hand", "mean", _POINTS),
+    Column("defence_rate", "Euchred the makers", "rate", _POINTS),
+    Column("calls", "Calls", "count", _CALLS),
+    Column("forced_calls", "Forced", "count", _CALLS),
+    Column("euchred", "Euchred", "count", _CALLS),
+    Column("marches", "Marches", "count", _CALLS),
+    Column("loners", "Loners", "count", _CALLS),
+    Column("lone_marches", "Lone marches", "count", _CALLS),
+    Column("call_rate", "Called when free to", "rate", _RATES),
+    Column("success_rate", "Scored, own choice", "rate", _RATES),
+    Column("forced_success_rate", "Scored, forced", "rate", _RATES),
+    Column("euchre_rate", "Euchred", "rate", _RATES),
+    Column("march_rate", "Marched", "rate", _RATES),
+    Column("loner_rate", "Went alone", "rate", _RATES),
+    Column("lone_march_rate", "Marched when alone", "rate", _RATES),
+    Column("elo", "Elo", "number", _FORM),
+    Column("opponents_elo", "Opponents' Elo", "number", _FORM),
+    Column("streak", "Streak now", "count", _FORM),
+    Column("best_streak", "Most wins running", "count", _FORM),
+    Column("worst_streak", "Most losses running", "count", _FORM),
+]
+PLAYER, PARTNER = Column("player", "Player", "text"), Column("partner", "Partner", "text")
+
+
+def in_name_order(entrant: Entrant) -> list[str]:
+    return [*map(name_key, entrant), *entrant]
+
+
+def record_of(n: dict[str, int]) -> dict[str, Any]:
+    points = {key: n[key] if n["score_known"] else None for key in ("points_for", "points_against")}
+    games = {key: n[key] for key in ("games", "wins", "draws", "losses")}
+    return games | points | {"win_rate": rate(n["wins"], n["wins"] + n["draws"] + n["losses"])}
+
+
+def _figures(total: Total) -> dict[str, Any]:
+    n, form = total
+    calls = n["calls"] if n["maker_known"] else None
+
+    def among(count: str, known: str, cases: int | None) -> int | None:
+        """A count is unknown only if it could apply to some cases and none of them tells."""
+        return None if cases is None or (cases and not n[known]) else n[count]
+
+    loners = among("loners", "alone_known", calls)
+    free = n["result_known"] - n["forced_result_known"]
+    rated = {
+        "elo": round(form.rating, 1),
+        "opponents_elo": round(form.opposition / (form.rated_games or 1), 1),
+        "streak": form.streak,
+        "best_streak": form.best_streak,
+        "worst_streak": form.worst_streak,
+    }
+    return {
+        **record_of(n),
+        "hands": n["hands"] if n["hands_known"] else None,
+        "points_per_hand": mean(n["hand_points"], n["hand_points_squared"], n["hands"]),
+        "defence_rate": rate(n["euchres"], n["defended"]),
+        "calls": calls,
+        "forced_calls": n["forced_calls"] if n["bidding_known"] else None,
+        "euchred": among("euchred", "result_known", calls),
+        "marches": among("marches", "march_known", calls and calls - n["loners"]),
+        "loners": loners,
+        "lone_marches": among("lone_marches", "lone_march_known", loners),
+        "call_rate": rate(n["free_calls"], n["chances"]),
+        "success_rate": rate(free - n["euchred"] + n["forced_euchred"], free),
+        "forced_success_rate": rate(n["forced_result_known"] - n["forced_euchred"], n["forced_result_known"]),
+        "euchre_rate": rate(n["euchred"], n["result_known"]),
+        "march_rate": rate(n["marches"], n["march_known"]),
+        "loner_rate": rate(n["loners"], n["alone_known"]),
+        "lone_march_rate": rate(n["lone_marches"], n["lone_march_known"]),
+        **(rated if form.rated_games else dict.fromkeys(rated)),
+    }
+
+
+def _table(selection: Selection, title: str, pairs: bool) -> Table:
+    found = totals(selection, pairs)
+    rows = [
+        dict(zip(("player", "partner"), entrant, strict=False)) | _figures(found[entrant])
+        for entrant in sorted(found, key=in_name_order)
+        if any(map(selection.is_in_focus, entrant))
+    ]
+    notes = notes_on(selection, *OF_GAMES, *OF_HANDS, "no_maker", "no_bidding")
+    return Table(title, [PLAYER, *[PARTNER] * pairs, *_FIGURES], rows, notes)
+
+
+def by_player(selection: Selection) -> Table:
+    return _table(selection, "Players", pairs=False)
+
+
+def by_partnership(selection: Selection) -> Table:
+    return _table(selection, "Partnerships", pairs=True)
+
+
+def meetings(selection: Selection, pairs: bool = False) -> dict[tuple[Entrant, Entrant], Counter[str]]:
+    """Each entrant's record in games against each other. Of three players, two who both lost have drawn."""
+    met = defaultdict[tuple[Entrant, Entrant], Counter[str]](Counter)
+    for played in results(selection, pairs):
+        for own, other in permutations(played.sides, 2):
+            result = own.result and (DRAW if own.result == other.result else LOSS if own.result == LOSS else WIN)
+            for one, rival in product(own.entrants, other.entrants):
+                if one and rival:
+                    counts = met[one, rival]
+                    counts["games"] += 1
+                    counts[{WIN: "wins", DRAW: "draws", LOSS: "losses"}.get(result or "", "unfinished")] += 1
+                    counts["score_known"] += own.points_for is not None
+                    counts["points_for"] += own.points_for or 0
+                    counts["points_against"] += other.points_for or 0
+    return met
+
+
+def head_to_head(selection: Selection) -> Table:
+    met = meetings(selection)
+    rows = [
+        {"player": one[0], "opponent": rival[0], **record_of(met[one, rival])}
+        for one, rival in sorted(met, key=lambda two: in_name_order(two[0] + two[1]))
+        if selection.is_in_focus(one[0])
+    ]
+    columns = [PLAYER, Column("opponent", "Opponent", "text"), *RECORD, _WIN_RATE]
+    return Table("Head to head", columns, rows, notes_on(selection, *OF_GAMES))
