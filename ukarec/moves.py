@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ukarec.cards import BIT, INDEX, MASK, NOBODY, SEATS, SUIT_NAMES, card_phrase, parse_card, parse_seat, parse_trump
-from ukarec.errors import UkarecError, did_you_mean, listed, quoted
+from ukarec.errors import UkarecError, counted, did_you_mean, listed, quoted
 
 BIDS = ("pass", "order", "call")
 ONE_CARD_VERBS = ("play", "discard", "retract", "give")
@@ -115,6 +115,6 @@ def describe_move(move: Move) -> str:
         "swap": f"swapped {cards} for the kitty",
         "redeal": "showed no face, no ace, no trump",
         "misdeal": "called a misdeal",
-        "claim": f"claimed {move.count} more",
+        "claim": f"claimed {counted(move.count, 'more trick')}",
         "concede": "conceded the rest",
     }[move.verb]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ukarec import limits
 from ukarec.record import DATE_PATTERN, VERSION, Game
-from ukarec.rules import KEYS, PRESETS, Key
+from ukarec.rules import KEYS, PRESETS, Key, Rules
 
 
 def _rule_schema(key: Key) -> dict[str, Any]:
@@ -18,6 +18,28 @@ def _rule_schema(key: Key) -> dict[str, Any]:
         "table": {"type": "array", "items": {**whole, "minimum": -limits.POINTS}, "minItems": 6, "maxItems": 6},
     }
     return {"description": key.meaning, **shapes[key.kind]}
+
+
+def _table_schema(players: int) -> dict[str, Any]:
+    """The seats and sides that a table of this size has."""
+    presets = [name for name, values in PRESETS.items() if values["players"] == players]
+    rules = Rules.of(presets[0])
+    stated = {"properties": {"players": {"const": players}}, "required": ["players"]}
+    implied = {"properties": {"preset": {"enum": presets}, "players": False}}
+    some_sides = {"propertyNames": {"enum": list(rules.sides)}}
+    all_sides = {**some_sides, "required": list(rules.sides)}
+    hand = {"points": some_sides, "score_after": all_sides, "ruling": {"properties": {"points": some_sides}}}
+    return {
+        "if": {"properties": {"rules": {"anyOf": [stated, implied]}}},
+        "then": {
+            "properties": {
+                "players": {"propertyNames": {"enum": list(rules.seats)}, "required": list(rules.seats)},
+                "start_score": all_sides,
+                "final_score": all_sides,
+                "hands": {"items": {"properties": hand}},
+            }
+        },
+    }
 
 
 def _without_noise(node: Any, is_map: bool = False) -> Any:
@@ -61,6 +83,7 @@ def record_schema() -> dict[str, Any]:
         "title": "ukarec game record",
         **schema,
         "required": ["format", "version", "rules", "players"],
+        "allOf": [_table_schema(players) for players in KEYS["players"].choices],
         "$defs": definitions,
     }
 

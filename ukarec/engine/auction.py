@@ -42,6 +42,8 @@ class Auction(NamedTuple):
     loner_discarded: bool = False
     #: Why the hand ended unplayed: thrown_in, redeal or misdeal.
     outcome: str = ""
+    #: The lone maker's one discard may answer the turn-up, or a gift that nobody saw.
+    unclear_discard: bool = False
 
     @property
     def turn(self) -> int:
@@ -62,8 +64,12 @@ class Auction(NamedTuple):
     @property
     def must_go_alone(self) -> bool:
         """Whether the maker is the dealer's partner, made to play alone by `partner_order_alone`."""
-        ordered = self.round != 2 and self.picked_up == YES and self.dealer != NOBODY
-        return self.table.rules.partner_order_alone and ordered and self.maker == partner(self.dealer)
+        if not self.table.rules.partner_order_alone or self.round == 2 or self.picked_up != YES:
+            return False
+        if self.dealer == NOBODY:
+            # Whoever dealt, the second to bid is the dealer's partner.
+            return self.passes == 1 and self.round == 1 and not self.muddled
+        return self.maker == partner(self.dealer)
 
     @property
     def may_give(self) -> bool:
@@ -98,10 +104,22 @@ def assume_contract(auction: Auction, trump: str, maker: int, alone: bool, lone_
 @lru_cache(maxsize=16384)
 def step(auction: Auction, act: Act) -> tuple[Fault | None, Auction]:
     """What is wrong with a move, and the auction after it whether it was legal or not."""
+    auction = _reopened(auction, act)
     fault = _check(auction, act)
     if fault and fault.code == "out_of_turn" and act.verb in BIDS:
         auction = auction._replace(muddled=True)
     return fault, auction if fault and fault.fatal else _apply(auction, act)
+
+
+def _reopened(auction: Auction, act: Act) -> Auction:
+    """The auction before its last pass, when that pass was a fault or miscounted and the bidding went on."""
+    if auction.outcome != "thrown_in" or act.verb not in BIDS:
+        return auction
+    table = auction.table
+    had_to_call = table.rules.all_pass not in THROW_IN_RULES and act.seat == auction.last_bidder and act.verb != "pass"
+    if not (had_to_call or auction.muddled):
+        return auction
+    return auction._replace(outcome="", passes=auction.passes - 1, last_bidder=table.right_of(act.seat))
 
 
 def _check(auction: Auction, act: Act) -> Fault | None:
@@ -180,7 +198,7 @@ def _answers_partners_best(auction: Auction, seat: int) -> bool:
     if auction.giver == partner(seat):
         return not auction.loner_discarded
     owes_pick_up = auction.dealer in (seat, NOBODY) and auction.picked_up != NO and not auction.dealer_discarded
-    return auction.may_give and seat == auction.maker and not owes_pick_up
+    return auction.may_give and seat == auction.maker and (auction.unclear_discard or not owes_pick_up)
 
 
 def _check_discard(auction: Auction, seat: int) -> Fault | None:
@@ -234,14 +252,26 @@ def _apply(auction: Auction, act: Act) -> Auction:
     if verb == "swap":
         return auction._replace(swapper=seat)
     if verb == "give":
-        return auction._replace(giver=seat)
+        return _with_discard_made_clear(auction)._replace(giver=seat)
     if verb == "defend":
         if not auction.table.partnerships:
             return auction
         return auction._replace(lone_defender=seat, sitting_out=auction.sitting_out | 1 << partner(seat))
     if _answers_partners_best(auction, seat):
-        return auction._replace(giver=partner(seat), loner_discarded=True)
+        return _with_discard_made_clear(auction)._replace(giver=partner(seat), loner_discarded=True)
+    if auction.may_give and seat == auction.maker:
+        took_turn_up = auction.dealer == seat and auction.picked_up == YES
+        return auction._replace(unclear_discard=True, dealer_discarded=took_turn_up)
+    if auction.unclear_discard:
+        auction = auction._replace(unclear_discard=False, giver=partner(auction.maker), loner_discarded=True)
     return auction._replace(dealer=seat, picked_up=YES, dealer_discarded=True)
+
+
+def _with_discard_made_clear(auction: Auction) -> Auction:
+    """Once partner's best is seen to follow it, the maker's earlier discard was the dealer's."""
+    if not auction.unclear_discard:
+        return auction
+    return auction._replace(unclear_discard=False, dealer=auction.maker, picked_up=YES, dealer_discarded=True)
 
 
 def _apply_bid(auction: Auction, act: Act) -> Auction:

@@ -36,6 +36,9 @@ class Table:
         self.kitty_size = self.deck.bit_count() - HAND_SIZE * rules.players - 1
         self.no_points: Points = (0,) * len(self.sides)
 
+    def right_of(self, seat: int) -> int:
+        return self.seats[self.seats.index(seat) - 1]
+
     def team(self, seat: int) -> int:
         """The seats that score with this one."""
         return 1 << seat | (1 << partner(seat) if self.partnerships else 0)

@@ -1,6 +1,7 @@
 """A club's own rules, kept in a small file: lines of `key = value` (which is also TOML), or JSON."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from ukarec.errors import UkarecError, quoted
@@ -26,8 +27,7 @@ def _settings(text: str, lines: dict[str, int]) -> dict[str, Any]:
     """The settings in the text. `lines` is given the line of each as it is read."""
     settings: dict[str, Any] = {}
     straight = text.translate(str.maketrans("“”‘’", "\"\"''"))
-    for number, line in enumerate(straight.split("\n"), 1):
-        line = line.partition("#")[0].strip()
+    for number, line in _logical_lines(straight):
         if line.lower() in ("", "[rules]"):
             continue
         name, *value = re.split("[=:]", line, maxsplit=1)
@@ -39,6 +39,19 @@ def _settings(text: str, lines: dict[str, int]) -> dict[str, Any]:
             raise RulesError(f"{key} is set twice. Keep the right one.", key)
         settings[key] = value[0].strip().strip("\"'") if key == "preset" else parse_setting(f"{key}={value[0]}")[1]
     return settings
+
+
+def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line without its remark. A score table in brackets may run on over several lines of numbers."""
+    lines = [line.partition("#")[0].strip() for line in text.split("\n")]
+    start = 0
+    while start < len(lines):
+        end = start + 1
+        if "[" in lines[start] and "]" not in lines[start]:
+            while end < len(lines) and "]" not in lines[end - 1] and not re.search("[=:]", lines[end]):
+                end += 1
+        yield start + 1, " ".join(lines[start:end])
+        start = end
 
 
 def rules_file_text(rules: Rules) -> str:

@@ -13,7 +13,7 @@ from ukarec.knowledge.holding import NEVER, NO_CARD, TICKS_PER_MOVE, Holding, Tr
 SWAP_SIZE = 3
 
 # When events happen if the bidding was not recorded: all before move 1.
-_UNSEEN_SWAP, _UNSEEN_CALL = 1, 3
+_UNSEEN_SWAP, _UNSEEN_CALL = 1, 4
 
 
 class Shown(NamedTuple):
@@ -59,6 +59,14 @@ class Seen:
         auction = self.auction
         return partner(auction.maker) if auction.may_give else auction.giver
 
+    def may_have_given(self, seat: int) -> bool:
+        """Like `giver`, but also when the record does not say whether, or by whom, the hand was played alone."""
+        auction = self.auction
+        if self.giver != NOBODY or auction.round or auction.alone or not auction.table.rules.partners_best:
+            return seat == self.giver
+        has_played = any(card.seat == seat and card.kind == "play" for card in self.shown)
+        return bool(auction.trump) and auction.maker in (NOBODY, partner(seat)) and not has_played
+
 
 def known(masks: Iterable[int]) -> int:
     """The fully known cards among these."""
@@ -90,13 +98,14 @@ class _Gatherer:
         self.shown_by = [known(card.cards for card in seen.shown if card.seat == seat) for seat in range(4)]
         placed = known([seen.turn_up, *seen.kitty, *(card for hand in seen.dealt for card in hand)])
         self.unplaced = self.table.deck & ~placed
+        self.gives = [seen.may_have_given(seat) for seat in range(4)]
 
     def _free_for(self, seat: int) -> int:
         """The cards that could fill a place in this seat's hand that the record leaves open."""
         cards = self.unplaced
         for other in self.table.seats:
-            if other != seat and not (seat == self.seen.giver and other == partner(seat)):
-                passed_on = self._given() if other == self.seen.giver and seat == partner(other) else 0
+            if other != seat and not (self.gives[seat] and other == partner(seat)):
+                passed_on = self._given() if self.gives[other] and seat == partner(other) else 0
                 cards &= ~self.shown_by[other] | passed_on
         return cards
 
@@ -109,8 +118,20 @@ class _Gatherer:
         return places + [free] * (size - len(places))
 
     def gains(self, seat: int) -> list[Transfer]:
+        gains, giver = self._own_gains(seat), partner(seat)
+        if self.gives[giver]:
+            give = self._give()
+            offered = 0
+            for gain in self._own_gains(giver):
+                offered |= gain.cards & ANY_CARD
+            kept_back = known(card.cards for card in self.seen.shown if card.seat == giver and card.kind != "give")
+            gains.append(give._replace(cards=give.cards & (offered & ~kept_back | NO_CARD)))
+        return gains
+
+    def _own_gains(self, seat: int) -> list[Transfer]:
+        """Every gain but a partner's gift."""
         seen, auction = self.seen, self.auction
-        received = self._given() if seen.giver == partner(seat) else 0
+        received = self._given() if self.gives[partner(seat)] else 0
         dealt = self._open_places(seat, seen.dealt[seat], HAND_SIZE, received)
         unknown = [place for place, cards in enumerate(dealt) if cards.bit_count() != 1]
         left_over = self._free_for(seat) & ~received
@@ -126,13 +147,6 @@ class _Gatherer:
         if self._may_pick_up(seat):
             [cards] = self._open_places(seat, [self._turn_up()], 1)
             gains.append(Transfer("turn_up", cards | self._doubt_of_pick_up(), seen.call_time, seen.call_move or None))
-        if seen.giver == partner(seat):
-            give = self._give()
-            offered = 0
-            for gain in self.gains(seen.giver):
-                offered |= gain.cards & ANY_CARD
-            kept_back = known(card.cards for card in seen.shown if card.seat == seen.giver and card.kind != "give")
-            gains.append(give._replace(cards=give.cards & (offered & ~kept_back | NO_CARD)))
         return gains
 
     def losses(self, seat: int) -> list[Transfer]:
@@ -147,14 +161,20 @@ class _Gatherer:
             low = 0
             for cards in swappable(self.table.rules):
                 low |= cards
-            losses += [Transfer("swap", low | NO_CARD, _UNSEEN_SWAP)] * SWAP_SIZE
-        if self._may_pick_up(seat) and not auction.dealer_discarded:
-            time = min(seen.lead_time - 2, self._give().time - 1) if seen.giver != NOBODY else seen.lead_time - 2
-            losses.append(Transfer("discard", ANY_CARD | self._doubt_of_pick_up(), time))
-        if seen.giver == seat:
+            # Just after the gains, so that where there was no swap the two ends can pair off as no card.
+            losses += [Transfer("swap", low | NO_CARD, _UNSEEN_SWAP + 1)] * SWAP_SIZE
+        if auction.unclear_discard and seat == auction.maker:
+            # Of the two discards there may have been, one was seen. Taking it as the later accuses nobody.
+            losses = [loss._replace(kind="return") if loss.kind == "discard" else loss for loss in losses]
+            losses.append(Transfer("discard", ANY_CARD | NO_CARD, self._give().time + 1))
+        else:
+            if self._may_pick_up(seat) and not auction.dealer_discarded:
+                time = min(seen.lead_time - 2, self._give().time - 1)
+                losses.append(Transfer("discard", ANY_CARD | self._doubt_of_pick_up(), time))
+            if self.gives[partner(seat)] and not auction.loner_discarded:
+                losses.append(Transfer("return", ANY_CARD | self._give().cards & NO_CARD, seen.lead_time))
+        if self.gives[seat]:
             losses.append(self._give())
-        if seen.giver == partner(seat) and not auction.loner_discarded:
-            losses.append(Transfer("return", ANY_CARD | self._give().cards & NO_CARD, seen.lead_time))
         # A card taken back and never played again was still in the hand.
         for card in bits(known(card.cards for card in own if card.kind == "withdrawn")):
             if not any(loss.cards & card and loss.kind == "play" for loss in losses):
@@ -178,7 +198,8 @@ class _Gatherer:
         for card in self.seen.shown:
             if card.kind == "give":
                 return Transfer("give", card.cards, card.move * TICKS_PER_MOVE, card.move)
-        answer = next((card.move * TICKS_PER_MOVE for card in self.seen.shown if card.kind == "return"), None)
-        if answer:
-            return Transfer("give", ANY_CARD, answer - 1)
+        unclear = self.auction.unclear_discard
+        kind = "discard" if unclear else "return"
+        if answer := next((card.move * TICKS_PER_MOVE for card in self.seen.shown if card.kind == kind), None):
+            return Transfer("give", ANY_CARD | NO_CARD * unclear, answer - 2)
         return Transfer("give", ANY_CARD | NO_CARD, self.seen.lead_time - 1)

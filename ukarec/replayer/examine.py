@@ -1,12 +1,14 @@
 """The full examination of a hand that the quick screen did not pass."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
-from ukarec.cards import NOBODY, indexes
+from ukarec.cards import JOKER, NOBODY, SEATS, UNKNOWN, indexes
 from ukarec.errors import listed
 from ukarec.findings import Finding
 from ukarec.knowledge.gather import gather
+from ukarec.moves import BIDS, parse_move
 from ukarec.replayer.impossible import (
     deal_findings,
     first_impossible_move,
@@ -18,6 +20,7 @@ from ukarec.replayer.walk import Slip, Walk
 from ukarec.replayer.wording import Words
 
 _WRONG_SEAT = ("out_of_turn", "sitting_out")
+_LACKS_A_CARD = ". A card seems to be missing here; write ?? for one that nobody noted"
 
 
 def examine(walk: Walk, words: Words) -> tuple[Walk, list[Finding], bool]:
@@ -34,8 +37,17 @@ def examine(walk: Walk, words: Words) -> tuple[Walk, list[Finding], bool]:
             if misdealt
             else (Walk(table, bare, walk.moves, 0), findings, False)
         )
+    if other := _with_another_dealer(walk):
+        advice = f". The whole hand fits a deal by {words.name(other.auction.dealer)}, so check who dealt"
+        return (
+            other,
+            [_slip_finding(walk, walk.slips[0], words, advice), *_in_order(Infractions(other, words), other)],
+            True,
+        )
     slips = walk.slips
-    if rejoined := _played_on_regardless(walk):
+    if _lacks_a_card(walk):
+        slips = [slips[0]._replace(fault=slips[0].fault._replace(why=slips[0].fault.why + _LACKS_A_CARD, fatal=True))]
+    elif rejoined := _played_on_regardless(walk):
         first = next(slip for slip in slips if slip.fault.code == "sitting_out")
         walk = Walk(table, hand, walk.moves, rejoined=rejoined)
         slips = sorted([first, *walk.slips], key=lambda slip: slip.number)
@@ -60,8 +72,31 @@ def examine(walk: Walk, words: Words) -> tuple[Walk, list[Finding], bool]:
     findings += [_slip_finding(whole, slip, words) for slip in _one_for_each_cause(slips, whole)]
     if first_impossible_move(walk) is None:
         findings += Infractions(walk, words)
-    findings.sort(key=lambda finding: finding.move or walk.lead_move - 0.5)
-    return walk, findings, True
+    return walk, _in_order(findings, walk), True
+
+
+def _in_order(findings: Iterable[Finding], walk: Walk) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding.move or walk.lead_move - 0.5)
+
+
+def _with_another_dealer(walk: Walk) -> Walk | None:
+    """The hand as dealt from the first bidder's right, if that alone explains several things wrong with it."""
+    slips, table = walk.slips, walk.auction.table
+    if len(slips) < 2 or slips[0].fault.code != "out_of_turn" or slips[0].number > 1 or walk.moves[0].verb not in BIDS:
+        return None
+    first = walk.moves[0].seat
+    dealer = first if walk.hand.turn_up == JOKER else table.right_of(first)
+    other = Walk(table, walk.hand.model_copy(update={"dealer": SEATS[dealer]}), walk.moves)
+    return None if other.slips or first_impossible_move(other) is not None else other
+
+
+def _lacks_a_card(walk: Walk) -> bool:
+    """Whether one card that nobody wrote down would explain several plays out of turn."""
+    if len(walk.slips) < 2 or walk.slips[0].fault.code != "out_of_turn" or not walk.slips[0].trick:
+        return False
+    at, seat = walk.slips[0].number - 1, walk.slips[0].turn[0]
+    moves = [*walk.moves[:at], parse_move(f"{SEATS[seat]} play {UNKNOWN}"), *walk.moves[at:]]
+    return not Walk(walk.auction.table, walk.hand, moves).slips
 
 
 def _played_on_regardless(walk: Walk) -> int:
@@ -114,12 +149,12 @@ def _was_taken_back(walk: Walk, slip: Slip) -> bool:
     )
 
 
-def _slip_finding(walk: Walk, slip: Slip, words: Words) -> Finding:
+def _slip_finding(walk: Walk, slip: Slip, words: Words, advice: str = "") -> Finding:
     move, auction = walk.moves[slip.number - 1], walk.auction
     turn = listed(map(words.name, slip.turn), "or")
     why = slip.fault.why.format(turn=turn, dealer=words.name(auction.dealer), maker=words.name(auction.maker))
     put_right = _was_taken_back(walk, slip)
-    sentence = words.did(move) + why + (", but took it back in time" if put_right else "")
+    sentence = words.did(move) + why + (", but took it back in time" if put_right else "") + advice
     return words.finding(
         slip.fault.code, sentence, move.seat, slip.number, slip.trick, severity="note" if put_right else "error"
     )

@@ -91,7 +91,10 @@ class HandReplay:
     def reachable(self) -> set[Points]:
         """The points the hand could have ended with. With no sign that it was played, that includes none."""
         table, summary = self.walk.auction.table, self.record.summary
-        played = self.walk.auction.trump or (summary and (summary.tricks is not None or summary.trick_winners))
+        past_a_redeal = self.walk.play or table.rules.no_face_redeal == "off"
+        played = (self.walk.auction.trump and past_a_redeal) or (
+            summary and (summary.tricks is not None or summary.trick_winners)
+        )
         return {reading.points for reading in self.readings} | (
             set() if played and self.readings else {table.no_points}
         )
@@ -100,6 +103,10 @@ class HandReplay:
         """Score a hand whose written points are not simply what its moves and summary give."""
         written, computed = self.written, self.computed
         if written is None:
+            return
+        if self.walk.auction.outcome and not self.walk.is_complete:
+            # The table played on after the hand had ended, which has been reported.
+            self.computed, self.counted = None, written
             return
         says = f"the table wrote {award_text(self.game, table, written)}"
         if written in self.reachable:
@@ -121,7 +128,7 @@ class HandReplay:
             earned = f"this hand can give only {listed((award_text(self.game, table, p) for p in options), 'or')}"
             earned = earned if len(options) <= 3 else f"this hand can give only {values}, to one side"
             if len(options) > 3 and sum(map(bool, written)) == 1 and max(written) in map(max, options):
-                earned = "that side cannot have scored so, given who made trump and how"
+                earned = "no result of this hand gives that"
         if self._is_the_renege_penalty(table, written):
             self._report(f"{says}, but {earned}. If that was a penalty, record it as a ruling", "warning")
         else:
@@ -264,7 +271,8 @@ class HandReplay:
             who = self.game.side_label(self.game.rules.side_of(maker)) + " made trump and"
         if not self.has_result:
             return "the tricks were not recorded"
-        took = counted(counts[0], "trick") if len(counts) == 1 else f"{counts[0]} to {counts[-1]} tricks"
+        span = f"{counts[0]} {'or' if len(counts) == 2 else 'to'} {counts[-1]} tricks"
+        took = counted(counts[0], "trick") if len(counts) == 1 else span
         against = f" against {self.game.seat_label(self.lone_defender)} alone" if self.lone_defender else ""
         return f"{who} took {took}{against}"
 

@@ -156,7 +156,9 @@ class Infractions:
                 return text, [Evidence(spelling_of(cards), loss.move)]
         if certain := holding.certain_cards(time) & led:
             card = next(bits(certain & ~self.seen.turn_up or certain))
-            source = "the turn-up, which the dealer must keep" if card == self.seen.turn_up else "never played"
+            source = "listed in the deal" if card in self.seen.dealt[seat] else "shown by the other cards recorded"
+            if card == self.seen.turn_up:
+                source = "the turn-up, which the dealer must keep" if must_keep_turn_up(self.walk) else "the turn-up"
             return f"{card_with_role(card, trump)} ({source})", self._evidence(seat, card)
         candidates = sum(gain.cards for gain in holding.gains if gain.cards.bit_count() == 1) & led
         candidates &= holding.possible_cards(time)

@@ -48,7 +48,7 @@ class Ledger:
             self.exact = self.all_counted = False
         else:
             self.total = tuple(map(add, self.total, points))
-            if any(points) or (hand.walk.auction.trump and not hand.unplayed and not record.ruling):
+            if any(points) or (not record.ruling and any(not any(reading.points) for reading in hand.readings)):
                 self.scored_hands += 1
         if record.score_after is not None:
             self._check_running_score(hand, self.table.as_points(record.score_after))
@@ -60,7 +60,9 @@ class Ledger:
             self._see_if_over()
 
     def _see_if_over(self) -> None:
-        if self.table.is_over(self.total, self.scored_hands):
+        # With three players, points that are not known may have left the lead shared.
+        may_be_level = not self.exact and self.table.rules.target and self.table.rules.players == 3
+        if not may_be_level and self.table.is_over(self.total, self.scored_hands):
             self.finished = True
             self.winner = self.table.leader(self.total) if self.exact or self.table.rules.target else None
 
@@ -84,6 +86,11 @@ class Ledger:
             self.dealers = _ANYONE
             return
         self.dealers = self._next_dealers(hand, dealer)
+        if (by_the_moves := hand.walk.auction.dealer) != dealer:
+            self.dealers |= self._next_dealers(hand, by_the_moves)
+            if expected >> by_the_moves & 1 and not expected >> dealer & 1:
+                # Only the dealer's name is wrong, so the first bid was in turn after all.
+                hand.findings[:] = [f for f in hand.findings if (f.code, f.move) != ("out_of_turn", 1)]
         if not expected >> dealer & 1:
             words = Words(self.game, hand.number)
             sentence = (

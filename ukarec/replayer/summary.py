@@ -41,13 +41,17 @@ def _against_rules(walk: Walk, summary: Summary, words: Words) -> Iterator[Findi
             yield not_allowed("the hand was played at no trump, which these rules do not allow", maker)
         if summary.alone and rules.players < 4:
             yield not_allowed(f"the maker went alone, but with {rules.players} players nobody does", maker)
-    if defender != NOBODY and not any(move.verb == "defend" for move in walk.moves) and not auction.round:
+    if (
+        defender != NOBODY
+        and not any(move.verb == "defend" for move in walk.moves)
+        and not (auction.round and walk.play)
+    ):
         who = words.name(defender)
         if maker != NOBODY and auction.table.team(maker) >> defender & 1:
             yield not_allowed(f"{who} is named as lone defender, but is on the side that made trump", defender)
         elif rules.defend_alone == "off":
             yield not_allowed(f"{who} defended alone, which these rules do not allow", defender)
-        elif rules.defend_alone == "vs_loner" and summary.alone is False:
+        elif rules.defend_alone == "vs_loner" and (auction.alone if auction.round else summary.alone) is False:
             yield not_allowed(f"{who} defended alone, which these rules allow only against a lone maker", defender)
 
 
@@ -75,11 +79,13 @@ def _contract_clash(walk: Walk, summary: Summary, words: Words) -> Finding | Non
     if summary.maker and SEAT_NUMBER[summary.maker] != auction.maker:
         return clash(f"{words.name(SEAT_NUMBER[summary.maker])} made trump", f"{maker} did")
     if summary.trump and walk.trump and summary.trump != walk.trump:
-        return clash(f"trump was {SUIT_NAMES[summary.trump]}", f"it was {SUIT_NAMES[walk.trump]}")
+        return clash(f"the call was {SUIT_NAMES[summary.trump]}", f"it was {SUIT_NAMES[walk.trump]}")
     if summary.alone is not None and summary.alone != auction.alone and auction.table.partnerships:
-        return clash(f"{maker} {'went' if summary.alone else 'did not go'} alone", "it was the other way")
+        ways = {True: "went alone", False: "played with a partner"}
+        return clash(f"{maker} {ways[summary.alone]}", f"{maker} {ways[auction.alone]}")
     defender = SEAT_NUMBER[summary.lone_defender]
-    if defender not in (NOBODY, auction.lone_defender):
+    # Until the first lead, a defender may yet go alone.
+    if defender not in (NOBODY, auction.lone_defender) and (walk.play or auction.lone_defender != NOBODY):
         shown = "nobody" if auction.lone_defender == NOBODY else words.name(auction.lone_defender)
         return clash(f"{words.name(defender)} defended alone", f"{shown} did")
     return None

@@ -109,18 +109,46 @@ class Walk(HandState):
         ):
             defender = NOBODY
         trump = summary.trump or UNKNOWN_SUIT
-        gave = any(move.verb == "give" for move in self.moves)
+        giver = self._giver(auction) if auction.table.partnerships else NOBODY
+        gave = giver != NOBODY
+        if maker == NOBODY and gave:
+            maker = partner(giver)
         stated = assume_contract(auction, trump, maker, gave if summary.alone is None else summary.alone, defender)
         absent = self._passed_over(stated) if auction.table.partnerships else []
         may_defend_alone = auction.table.rules.defend_alone != "off"
-        if maker == NOBODY and len(absent) == 1 and not may_defend_alone and summary.alone is not False:
-            maker = partner(absent[0])
+        if maker == NOBODY and summary.alone is not False:
+            maker = self._lone_maker(stated, absent, summary)
         if maker == NOBODY:
             return stated._replace(sitting_out=stated.sitting_out | sum(1 << seat for seat in absent[:2]))
         alone = stated.alone or (partner(maker) in absent and summary.alone is not False)
         if defender == NOBODY and may_defend_alone and not any(move.verb == "defend" for move in self.moves):
             defender = next((partner(seat) for seat in absent if seat not in (maker, partner(maker))), NOBODY)
         return assume_contract(auction, trump, maker, alone, defender)
+
+    def _giver(self, auction: Auction) -> int:
+        """Who gave a card for partner's best: seen to, or shown by a discard that cannot be the dealer's."""
+        for move in self.moves:
+            if move.verb == "give":
+                return move.seat
+        discarders = [move.seat for move in self.moves if move.verb == "discard"]
+        if auction.table.rules.partners_best and discarders:
+            last = discarders[-1]
+            if len(discarders) > 1 or auction.dealer not in (last, NOBODY):
+                return partner(last)
+        return NOBODY
+
+    def _lone_maker(self, auction: Auction, absent: list[int], summary: Summary) -> int:
+        """The maker, where the summary names none but only a lone maker's partner can be the one sitting out."""
+        defenders = [move.seat for move in self.moves if move.verb == "defend"] or [auction.lone_defender]
+        others = [seat for seat in absent if defenders[0] not in (seat, partner(seat))]
+        rule = auction.table.rules.defend_alone
+        everyone_showed = len(self._players()) + len(absent) == auction.table.everyone.bit_count()
+        needs_a_loner = everyone_showed and (summary.alone or rule == "vs_loner")
+        no_other_reason = rule == "off" or defenders[0] != NOBODY or needs_a_loner
+        return partner(others[0]) if len(others) == 1 and no_other_reason else NOBODY
+
+    def _players(self) -> set[int]:
+        return {move.seat for move in self.moves if move.verb == "play"}
 
     def _passed_over(self, auction: Auction) -> list[int]:
         """The seats that never play although their turn came, and so were sitting out."""

@@ -16,9 +16,13 @@ _NOTHING_IN_DOUBT = (0, 0, 0, 0)
 class Dealt:
     """A hand in progress with every card known."""
 
-    def __init__(self, table: Table, dealer: int, random: Random) -> None:
+    def __init__(self, table: Table, dealer: int, random: Random, poor_hand: bool = False) -> None:
+        """`poor_hand` stacks the deck so that the first seat has no face card or ace, which chance seldom does."""
         deck = cards_in(table.deck)
         random.shuffle(deck)
+        if poor_hand:
+            low = [card for card in deck if card[0] in "789T"][:HAND_SIZE]
+            deck = [card for card in deck if card not in low] + low
         self.table, self.dealer, self.random = table, dealer, random
         self.deal = {seat: [deck.pop() for _ in range(HAND_SIZE)] for seat in table.seats}
         self.turn_up, self.kitty = deck.pop(), deck

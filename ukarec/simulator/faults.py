@@ -61,6 +61,8 @@ def _sitting_out(hand: Dealt, legal: list[Move]) -> Move | None:
 
 def _redeal_required(hand: Dealt, legal: list[Move]) -> Move | None:
     auction = hand.state.auction
+    if any(move.verb == "swap" for move in legal):
+        return next((move for move in legal if move.verb == "pass"), None)
     if hand.state.phase != "play" or hand.state.play or auction.alone or hand.table.rules.no_face_redeal != "automatic":
         return None
     poor = [seat for seat in hand.table.seats if not hand.held[seat] & cards_against_redeal(auction.trump)]

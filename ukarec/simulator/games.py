@@ -102,7 +102,7 @@ class _GameMaker:
 
     def _hand_with(self, fault: str | None, dealer: int, number: int) -> Dealt:
         for _ in range(_DEALS_TO_TRY):
-            hand = Dealt(self.table, dealer, self.random)
+            hand = Dealt(self.table, dealer, self.random, poor_hand=fault == "redeal_required")
             if fault not in HAND_FAULTS:
                 hand.play_out(self.choose)
                 return hand
