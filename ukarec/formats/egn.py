@@ -75,13 +75,15 @@ def _read_match(data: dict[str, Any], document: Document, options: ReadOptions) 
     _check_version(data, 0, ())
     match = _parsed(Match, data, ())
     by_id = {player.id: player for player in match.metadata.players}
+    if len(by_id) < len(match.metadata.players):
+        raise _Refused(Problem(("metadata", "players"), "Two players have the same id. Give each their own."))
     about = match.model_dump(include={"matchFormat", "result"}, exclude_none=True)
     about |= match.metadata.model_dump(exclude={"players"}, exclude_none=True)
     entries = []
     for index, written in enumerate(match.games):
         try:
             game = _parsed(MatchGame, written, ("games", index))
-            if stranger := next((key for key in game.players if key not in by_id), None):
+            if (stranger := next((key for key in game.players if key not in by_id), None)) is not None:
                 message = f"No player in the match's metadata has the id {quoted(stranger)}. Add one."
                 raise _Refused(Problem(("games", index, "players"), message))
             # A match's ids number its own players only, so they identify nobody outside it.
@@ -159,6 +161,9 @@ def _read_game(
         with _at(*path, "deals", index):
             readers.append(DealReader(deal, rules, index + 1))
     seated = dict(zip(SEATS, players or about.players, strict=False))
+    for seat, own in zip(SEATS, about.players if players else (), strict=False):
+        if own.name == seated[seat].name:
+            seated[seat].id = own.id
     start = _score(about.initialScore, (*path, "metadata", "initialScore"))
     kept = {
         "playerIds": {seat: player.playerIds for seat, player in seated.items() if player.playerIds},

@@ -140,7 +140,8 @@ class DealReader:
     def __init__(self, deal: Deal, rules: Rules, number: int) -> None:
         start = deal.initialState
         (bidding_at, bidding), (play_at, play) = _phase(deal.phases, BIDDING), _phase(deal.phases, PLAY)
-        written = [start.upCard, *(card for cards in (*start.playerCards, *play.tricks) for card in cards)]
+        lists = ([start.upCard, bidding.discard or ""], *start.playerCards, *play.tricks)
+        written = [card for cards in lists for card in cards]
         self._suits_are_relative = any(len(card) == 2 and card[1] in "tng" for card in written)
         self.rules, self.dealer = rules, start.dealer
         self.turn_up = self.card(start.upCard, "")

@@ -112,9 +112,11 @@ class Draft:
 
     def read_occasion(self) -> None:
         """When and where the game was played, and how it ended if not by the rules."""
-        label = self.first("id", parse_name) if self.sheet.has("id") else self.first("game", parse_name)
+        label = None if self.sheet.has("id") else self.first("game", lambda text: cells.parse_label(parse_name(text)))
         self.record |= {
-            "id": label and str(label if self.sheet.has("id") else cells.parse_label(label)),
+            "id": label if isinstance(label, str) else self.first("id", parse_name),
+            # Every week has a game 1, so a number is no identifier.
+            "extra": {"sheet": {"game": label}} if isinstance(label, int) else None,
             "event": self.first("event", parse_text),
             "venue": self.first("venue", parse_text),
             # The results are still worth checking when the date is in doubt.
@@ -141,10 +143,8 @@ class Draft:
             if any(map(sheet.has, fields.values())):
                 for seat, field in fields.items():
                     self.seat(seat, self.first(field, parse_name), sheet.place(self.row_with(field), field))
-                self.record["seats_known"] = fields is compass and self.first("seats known", cells.parse_flag) in (
-                    None,
-                    True,
-                )
+                is_denied = self.first("seats known", cells.parse_flag) is False
+                self.record["seats_known"] = fields is compass and not is_denied
                 break
         else:
             self._read_pairs()
