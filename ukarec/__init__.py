@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ukarec.api import dumps, loads, read, scan, write
+    from ukarec.auditor.report import audit
     from ukarec.errors import UkarecError
     from ukarec.findings import Finding
     from ukarec.formats.entry import Entry
+    from ukarec.hindsight import solve
     from ukarec.record import Game, Hand, Line, Note, Player, Result, Ruling, Summary
     from ukarec.replayer.game import Replay, replay
     from ukarec.replayer.hand import HandReplay
@@ -35,21 +37,25 @@ __all__ = [
     "Step",
     "Summary",
     "UkarecError",
+    "audit",
     "dumps",
     "loads",
     "read",
     "replay",
     "scan",
     "simulate",
+    "solve",
     "write",
 ]
 
 # Imported on first use, so that the command starts quickly.
 _HOMES = {
     "api": "dumps loads read scan write",
+    "auditor.report": "audit",
     "errors": "UkarecError",
     "findings": "Finding",
     "formats.entry": "Entry",
+    "hindsight": "solve",
     "record": "Game Hand Line Note Player Result Ruling Summary",
     "replayer.game": "Replay replay",
     "replayer.hand": "HandReplay",

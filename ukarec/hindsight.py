@@ -207,7 +207,7 @@ class Hindsight:
         return [position for position, faults in found.items() if faults == min(found.values())] or None
 
     def _filled_in(self, play: Play, stays: Stays) -> tuple[Play, int]:
-        """The play so far with its unknown cards as these stays have them, and the faults they make in the whole hand."""
+        """The play so far with its unknown cards filled in from these stays, and the faults that makes in the hand."""
         whole = self.walk.play
         if whole is None or all(move.bit for move in whole.cards):
             return play, 0
@@ -252,18 +252,14 @@ class Hindsight:
     def mistakes(self) -> Iterator[Mistake]:
         table = self.auction.table
         for number, move in enumerate(self.walk.moves[: self.walk.followed], 1):
-            if move.verb == "play" or number == self._discard_after(0):
-                before, card = (
-                    self.solve(number - 1 if move.verb == "discard" else max(number - 1, self.before_lead), False),
-                    spelling_of(move.mask),
-                )
-                if before.turn != SEATS[move.seat] or card not in before.cards or before.maker_tricks is None:
-                    continue
-                best, got = before.maker_tricks, before.cards[card]
-                if got != best:
-                    worth = [table.hand_value(n, self.auction.alone, self.auction.lone_defender) for n in (best, got)]
-                    better = tuple(other for other, value in before.cards.items() if value == best)
-                    yield Mistake(number, SEATS[move.seat], card, abs(best - got), abs(worth[0] - worth[1]), better)
+            if move.verb != "play" and number != self._discard_after(0):
+                continue
+            before, card = self.solve(number - 1, with_line=False), spelling_of(move.mask)
+            best, got = before.maker_tricks, before.cards.get(card)
+            if before.turn == SEATS[move.seat] and best is not None and got is not None and got != best:
+                worth = [table.hand_value(n, self.auction.alone, self.auction.lone_defender) for n in (best, got)]
+                better = tuple(other for other, value in before.cards.items() if value == best)
+                yield Mistake(number, SEATS[move.seat], card, abs(best - got), abs(worth[0] - worth[1]), better)
 
     @property
     def cards_are_known(self) -> bool:

@@ -11,7 +11,7 @@ from ukarec.replayer.wording import award_text
 
 
 class Comparison(NamedTuple):
-    """The result as played beside best play from just before an infraction. `mattered` is None when it cannot be told."""
+    """The result as played beside best play from just before an infraction. `mattered` is None if unknown."""
 
     move: int | None
     message: str
@@ -57,7 +57,8 @@ def compare(hindsight: Hindsight, verdict: Verdict) -> Comparison:
     outcomes = {hindsight.points(tricks) for tricks in range(best.trick_range[0], best.trick_range[1] + 1)}
     points = outcomes.pop() if len(outcomes) == 1 else None
     worth = f": {award_text(hand.game, table, points)}" if points else f", as {best.reason}"
-    message = f"{played} In hindsight, best play by all from {start} gives the makers {_tricks_text(best.trick_range)}{worth}."
+    tricks = _tricks_text(best.trick_range)
+    message = f"{played} In hindsight, best play by all from {start} gives the makers {tricks}{worth}."
     mattered = None if points is None or hand.computed is None or not in_play else points != hand.computed
     if mattered is not None:
         message += " So the result differs from best play." if mattered else " So the score is the same either way."
@@ -79,12 +80,10 @@ def check_claim(hindsight: Hindsight) -> ClaimCheck | None:
     best = hindsight.solve(number - 1)
     if best.trick_range is None:
         return ClaimCheck(number, seat, claim.count, None, f"{said}. That cannot be checked: {best.reason}.")
-    won = [
-        sum(bool(test(seats)) for seats in play.winners)
-        for test in (play.seating.makers.__and__, lambda seats: not seats & ~play.seating.makers)
-    ]
-    least, most = max(best.trick_range[0] - won[0], 0), min(best.trick_range[1] - won[1], left)
-    if not play.seating.makers >> claim.seat & 1:
+    makers = play.seating.makers
+    least = max(best.trick_range[0] - sum(bool(seats & makers) for seats in play.winners), 0)
+    most = min(best.trick_range[1] - sum(not seats & ~makers for seats in play.winners), left)
+    if not makers >> claim.seat & 1:
         least, most = left - most, left - least
     line = ", ".join(f"{game.seat_label(move[0])} {card_label(move[-2:])}" for move in best.line)
     if most < claim.count:

@@ -55,13 +55,14 @@ def _call(walk: Walk, seen: Seen) -> Iterator[Question]:
     if needed := call_needs(auction):
         seat, suit = auction.maker, SUIT_NAMES[auction.trump]
         excuses = hands_with_no_call(auction)
+        innocent: Alternatives = [[Lacks(seat, time, ANY_CARD & ~useless)] for useless in excuses]
         yield Question(
             "call_without_suit",
             seat,
             walk.call_move or None,
             None,
             f"made {suit} trump without holding one",
-            [[Holds(seat, time, needed)], *([Lacks(seat, time, ANY_CARD & ~useless)] for useless in excuses)],
+            [[Holds(seat, time, needed)], *innocent],
             [[Lacks(seat, time, needed), *(Holds(seat, time, ANY_CARD & ~useless) for useless in excuses)]],
             Holds(seat, time, needed),
             suit[:-1],

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ukarec.cards import MASK, SEATS, SUITS, bits, card_phrase, indexes, spelling_of
+from ukarec.cards import MASK, SEATS, SUITS, bits, card_phrase, spelling_of
 from ukarec.engine.ranking import left_bower, trumps
 from ukarec.errors import counted, listed
 from ukarec.hindsight import Hindsight
@@ -66,8 +66,7 @@ def _mistakes(hindsight: Hindsight) -> Iterator[tuple[int, str]]:
     if not hindsight.walk.play:
         return
     if not hindsight.cards_are_known:
-        playing = [SEATS[seat] for seat in indexes(hindsight.seating.active)]
-        why = hindsight.obstacle or f"not all the cards of the {len(playing)} players are known"
+        why = hindsight.obstacle or "some of the players' cards are unknown"
         yield hindsight.before_lead, f"The play is not analysed: {why}."
         return
     for mistake in hindsight.mistakes():

@@ -1,4 +1,4 @@
-"""What the rules suggest for a hand, and what each way of scoring it does to the game. Only a ruling changes a score."""
+"""What the rules suggest for a hand, and what each way of scoring does to the game. Only a ruling changes a score."""
 
 from collections.abc import Mapping, Sequence
 from operator import add
@@ -15,6 +15,9 @@ from ukarec.replayer.hand import PENALISED, HandReplay
 from ukarec.replayer.wording import award_text
 
 _NO_SET_REMEDY = "The rules give no remedy for this, so the referee decides."
+_NOT_ESTABLISHED = (
+    "A renege is not established until the offender's side plays to the next trick, so the card can be taken back."
+)
 _ADVICE = {
     **dict.fromkeys(IMPOSSIBILITIES, "The record cannot be right as written. Check it with the players before ruling."),
     "wrong_hand_size": "If the cards were really dealt so, it was a misdeal: no score. Otherwise correct the record.",
@@ -45,11 +48,7 @@ def _penalty(hand: HandReplay, offences: Sequence[Verdict], comparisons: Sequenc
     if any(hand.penalty_against(seat) != points for offence in offences for seat in offence.seats):
         sentences.insert(0, "Both sides offended, so the first offence decides.")
     if first.code == "renege" and first.trick and not _is_established(hand, first):
-        return Remedy(
-            (
-                "The renege is not established until the offender's side plays to the next trick, so the card can still be taken back.",
-            )
-        )
+        return Remedy((_NOT_ESTABLISHED,))
     best = next((comparison.best_points for comparison in comparisons if comparison.move == first.move), None)
     for would, how in ((best, "best play would have given"), (hand.computed, "the hand as played gave")):
         if would and any(due > given > 0 for due, given in zip(would, points, strict=True)):
@@ -126,7 +125,9 @@ def _standing(game: Game, rulings: Mapping[int, Ruling]) -> Standing:
         for hand in replay.hands[:-1]:
             if hand.total and table.is_over(hand.total, 0):
                 return Standing(hand.score, True, table.leader(hand.total), hand.number)
-    return Standing(replay.score if replay.score_known else None, replay.finished, replay.winner)
+    # A last hand that is still being played has added nothing yet.
+    known = replay.score_known or (not hands[-1].gap and replay.score_before(len(hands)) is not None)
+    return Standing(replay.score if known else None, replay.finished, replay.winner)
 
 
 def _as_written(replay: Replay) -> Standing:

@@ -10,13 +10,14 @@ from ukarec.auditor.slips import Explanation, explanations
 from ukarec.auditor.verdicts import Inquiry, Verdict, verdict_of
 from ukarec.cards import SEATS
 from ukarec.engine.table import Points
-from ukarec.findings import BOOKKEEPING, INFRACTIONS
+from ukarec.findings import BOOKKEEPING, INFRACTIONS, Finding
 from ukarec.hindsight import Hindsight
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
 
 #: Each way of scoring, and its heading.
 SCORINGS = {"written": "Written", "computed": "Computed", "ruled": "Ruled", "suggested": "With the remedy"}
+_NOT_ABOUT_CARDS = {"wrong_dealer", "wrong_points", "hand_after_game_end", "dealer_must_call"}
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ class GameAudit:
         }
 
 
-def _bookkeeping(findings: Sequence[Any]) -> Iterator[Verdict]:
+def _bookkeeping(findings: Sequence[Finding]) -> Iterator[Verdict]:
     """A warning proves nothing, so it is no verdict."""
     return (verdict_of(found) for found in findings if found.code in BOOKKEEPING and found.severity != "warning")
 
@@ -138,12 +139,7 @@ def audit_hand(hand: HandReplay) -> HandAudit:
     def is_clean(mended: HandReplay) -> bool:
         return not by_search_alone or all(verdict.verdict != "proven" for verdict in Inquiry(mended).verdicts())
 
-    unexplained = any(
-        v.verdict == "proven"
-        and not v.resolved
-        and v.code not in ("wrong_dealer", "wrong_points", "hand_after_game_end")
-        for v in verdicts
-    )
+    standing = {verdict.code for verdict in verdicts if verdict.verdict == "proven" and not verdict.resolved}
     hindsight = Hindsight(hand)
     infractions = {verdict.move: verdict for verdict in proven if verdict.code in INFRACTIONS}
     comparisons = [] if hand.unplayed else [compare(hindsight, verdict) for verdict in infractions.values()]
@@ -151,7 +147,7 @@ def audit_hand(hand: HandReplay) -> HandAudit:
     return HandAudit(
         hand,
         tuple(verdicts),
-        tuple(explanations(hand, is_clean)) if unexplained else (),
+        tuple(explanations(hand, is_clean)) if standing - _NOT_ABOUT_CARDS else (),
         tuple(comparisons),
         claim,
         remedy_for(hindsight, verdicts, comparisons, claim),

@@ -9,6 +9,7 @@ from ukarec.errors import listed
 from ukarec.moves import parse_move
 from ukarec.record import Hand
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.steps import tricks_of
 from ukarec.replayer.walk import Walk
 
 _MOST_OFFERED = 3
@@ -60,13 +61,28 @@ def _likeness(first: str, second: str) -> int:
     return 2 if first[1] == second[1] else 4
 
 
+def _cards_in_each_renege(hand: HandReplay) -> list[set[str]]:
+    """The lead, the offending card and the proof. A slip that explains a renege must be in one of them."""
+    tricks = tricks_of(hand.walk)
+    return [
+        {tricks[found.trick - 1][0].card, hand.record.moves[found.move - 1][-2:], *(one.card for one in found.evidence)}
+        for found in hand.findings
+        if found.code == "renege" and found.severity == "error" and found.move and found.trick and found.evidence
+        if found.trick <= len(tricks) and tricks[found.trick - 1]
+    ]
+
+
 def explanations(hand: HandReplay, is_clean: Callable[[HandReplay], bool]) -> list[Explanation]:
     """The likeliest few. `is_clean` may ask more of a mended hand than having no errors."""
     table, game, record = hand.walk.auction.table, hand.game, hand.record
     spots = [spot for spot in _spots(record) if BIT[spot.card]]
     as_written = Walk(table, record, list(map(parse_move, record.moves)))
 
+    reneges = _cards_in_each_renege(hand)
+
     def mends(changes: dict[_Spot, str]) -> bool:
+        if not all(any(spot.card in cards or spot.pile == "turn_up" for spot in changes) for cards in reneges):
+            return False
         mended = _rewritten(record, changes)
         if Walk(table, mended, list(map(parse_move, mended.moves))).slips:
             return False
@@ -96,10 +112,8 @@ def explanations(hand: HandReplay, is_clean: Callable[[HandReplay], bool]) -> li
             explanation = Explanation("mistyped", message, (spot.card,), moves_of(spot), tuple(fitting))
             found.append((_likeness(spot.card, fitting[0]), explanation))
     for first, second in combinations(spots, 2):
-        comparable = (
-            first.pile == second.pile == "moves"
-            or ("moves" not in (first.pile, second.pile)
-            and first.pile != second.pile)
+        comparable = first.pile == second.pile == "moves" or (
+            "moves" not in (first.pile, second.pile) and first.pile != second.pile
         )
         if comparable and first.card != second.card and mends({first: second.card, second: first.card}):
             message = f"If {name(first)} and {name(second)} were written the wrong way round, the hand has no error."

@@ -11,6 +11,7 @@ from ukarec.findings import CODES, IMPOSSIBILITIES, INFRACTIONS, Evidence, Findi
 from ukarec.knowledge.deals import Deals, Holds, SearchLimit
 from ukarec.knowledge.holding import TICKS_PER_MOVE
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.infractions import must_keep_turn_up
 from ukarec.replayer.steps import knowledge_of, tricks_of
 from ukarec.replayer.wording import Words
 
@@ -159,8 +160,6 @@ class Inquiry:
 
     def _turn_up(self, found: list[Verdict]) -> Iterator[Verdict]:
         """The other questions take it that the dealer kept the turn-up. This says whether the record shows it."""
-        from ukarec.replayer.infractions import must_keep_turn_up
-
         walk = self.hand.walk
         if not self.holdings or not walk.play or not must_keep_turn_up(walk) or not self.hand.record.turn_up:
             return
@@ -175,7 +174,7 @@ class Inquiry:
         elif any(other.kind == "discard" and not other.cards & self.seen.turn_up for other in shown):
             yield self._verdict(question, "cleared", f"it cannot be that {claim}. The discard was another card.")
         elif walk.play.seating.active >> dealer & 1:
-            sentence = f"the record does not show whether {claim}. It turns on whether {card_phrase(card)} is still in the hand."
+            sentence = f"the record does not show whether {claim}. It turns on whether {card_phrase(card)} was kept."
             yield self._verdict(question, "undetermined", sentence, settled_by=(card,))
 
     def _together(self, open_questions: list[Question]) -> Iterator[Verdict]:

@@ -18,11 +18,14 @@ _COLOURS = {"proven": "red", "cleared": "green", "undetermined": "yellow"}
 def _verdict(verdict: Verdict, style: Style, indent: str = "    ") -> str:
     # The heading above already names the hand.
     message = re.sub(r"^Hand \d+(: |, t)", lambda match: "T" if match[1] == ", t" else "", verdict.message)
-    return f"{indent}{style.line(verdict.verdict.upper(), _COLOURS[verdict.verdict], bold=True)}. {style.line(message[0].upper() + message[1:])}"
+    answer = style.line(verdict.verdict.upper(), _COLOURS[verdict.verdict], bold=True)
+    return f"{indent}{answer}. {style.line(message[0].upper() + message[1:])}"
 
 
 def _scores(game: Game, columns: Mapping[str, Mapping[str, int] | None], style: Style) -> Iterator[str]:
     shown = {SCORINGS[kind]: score for kind, score in columns.items() if score or kind in ("written", "computed")}
+    if not any(shown.values()):
+        return
     labels = {side: printable(game.side_label(side)) for side in game.rules.sides}
     width = max(map(width_of, labels.values()))
     yield style.line("    " + " " * width + "".join(f"  {heading}" for heading in shown))

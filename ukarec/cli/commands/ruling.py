@@ -1,5 +1,4 @@
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 import click
@@ -51,7 +50,8 @@ def command(
     kind = writing.format_of(output or "") or "json"
     if kind in ("egn", "csv"):
         raise UkarecError(f"{output} could not hold the ruling and the moves. Name the output .json, .jsonl or .log.")
-    entries = list(Batch([source], options if is_archive(source) else replace(options, pick=None)))
+    batch = Batch([source], options if is_archive(source) else replace(options, pick=None))
+    entries = list(batch)
     picked = [checked for checked in entries if checked.entry.is_picked(options.pick)]
     if len(picked) != 1:
         raise UkarecError(f"{source} has {counted(len(entries), 'game')}. Pick one of them with --game.")
@@ -67,12 +67,9 @@ def command(
     _check_ruling(ruled, moves, replacing, by, reason)
     awarded = _typed_points(ruled.game, points) if points else _suggested_points(ruled)
     ruled.record.ruling = Ruling(points=awarded, by=by, reason=reason, moves=list(moves) or None)
-
-    def games() -> Iterator[Game]:
-        return (checked.replay.game for checked in entries if checked.replay)
-
-    with output_file(output, Batch([source], options).paths) as file:
-        writing.write_pieces(file, writing.pieces(games(), kind, tell), output or "")
+    games = [checked.replay.game for checked in entries if checked.replay]
+    with output_file(output, batch.paths) as file:
+        writing.write_pieces(file, writing.pieces(games, kind, tell), output or "")
     table = ruled.walk.auction.table
     tell(f"Hand {ruled.number} is ruled: {award_text(ruled.game, table, table.as_points(awarded))}.")
 
