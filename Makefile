@@ -1,0 +1,55 @@
+# Each target makes the virtual environment it needs, so Python 3.11+ and make are all that must be installed.
+PYTHON ?= python3
+VENV ?= .venv
+ifeq ($(OS),Windows_NT)
+BIN := $(VENV)/Scripts
+else
+BIN := $(VENV)/bin
+endif
+UKAREC := $(BIN)/ukarec
+
+.PHONY: demo test lint install-check bench fuzz generated
+
+# Exit code 1 is expected wherever a sample has a disputed hand.
+demo: $(VENV)/.has-base
+	@mkdir -p demo
+	$(UKAREC) validate samples/uka-game.json samples/euchre-game.json
+	$(UKAREC) audit samples/disputed.json || test $$? -eq 1
+	$(UKAREC) audit samples/disputed.json --html demo/audit.html || test $$? -eq 1
+	$(UKAREC) replay samples/uka-game.json --analyse --html demo/replay.html
+	$(UKAREC) chart samples/uka-game.json -o demo/score.png
+	$(UKAREC) report samples/season.jsonl.gz -o demo/report.html || test $$? -eq 1
+	@echo "Open demo/report.html, demo/replay.html and demo/audit.html in a browser."
+
+test: $(VENV)/.has-test
+	$(BIN)/python -m pytest -n auto
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+install-check: $(VENV)/.has-base
+	$(BIN)/python .ci/check_install.py
+
+bench: $(VENV)/.has-test
+	$(BIN)/python -m benchmarks $(ONLY)
+
+fuzz: $(VENV)/.has-fuzz
+	$(BIN)/python -m tests.fuzz $(ONLY)
+
+generated: $(VENV)/.has-test
+	$(UKAREC) schema -o schema/ukarec.schema.json
+	$(BIN)/python -m tests.command_reference
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-base: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+$(VENV)/.has-%: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[$*]"
+	@touch $@
