@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from ukarec import limits
 from ukarec.errors import UkarecError
@@ -10,44 +11,58 @@ from ukarec.formats.dates import is_date, parse_date, settle_order
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.source import Source, Unreadable
 from ukarec.formats.textlog.game import read_game
-from ukarec.formats.textlog.layout import BLANK, COMMENT, HAND, OTHER, Block, blocks_of, row_of
+from ukarec.formats.textlog.layout import BLANK, COMMENT, HAND, OTHER, Block, Row, blocks_of, row_of
 from ukarec.formats.textlog.text import read_text, words_of
 from ukarec.formats.textlog.vocabulary import card_named
 from ukarec.rules import PRESETS
 
 _LINES_LOOKED_AT = 300
+_OPENING_LINES = 8
+_WEAK_SIGNS = frozenset({"players", "rules", "event"})
+_NAMES = re.compile(r"[^=\[{,;&]++[,;&][^=\[{,;&]++[,;&]")
 _HAND_WORDS = re.compile(
-    r"\b(?:deals|dealer|turn.?up|away|pass(?:es)?|pick it up|orders?|calls|made|took|discards|holds|pile)\b", re.I
+    r"\b(?:deals|dealer|turn.?up|away|pass(?:es)?|pick it up|orders?|calls|made|took|discards|holds|pile|plays|leads)\b",
+    re.I,
 )
 _SCORE = re.compile(r"\s*+[0-9]++[^\w]{1,5}[0-9]")
 _FENCES = ("```", "~~~", '"""', "'''")
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
-    """Whether much of the start of the file is a log's lines. A document that only quotes a log is not one."""
+    """Whether the start of the file is a log's lines. A document that only quotes a log is not one."""
     if source.is_binary:
         return False
     rows = (row_of(0, line[: limits.NAME_CHARACTERS]) for line in source.head.split("\n"))
-    lines = [row for row in rows if row.kind not in (BLANK, COMMENT)][:_LINES_LOOKED_AT]
-    signs: set[str] = set()
-    likely = 0
-    for row in lines:
-        if any(fence in row.text for fence in _FENCES) and row.kind == OTHER and not signs:
-            return False
-        words = words_of(row.value)
-        is_trick = len(words) > 1 and all(card_named(word) or word == "," for word in words)
-        likely += row.kind != OTHER or is_trick or (len(words) <= 16 and bool(_HAND_WORDS.search(row.value)))
-        if row.kind == HAND and (row.detail or not words):
-            signs |= {HAND, *(["deal"] if _HAND_WORDS.search(row.value) else [])}
-        elif row.kind == "rules" and words and words[0].lower() in (*PRESETS, "two"):
-            signs |= {"rules", "preset"}
-        elif row.kind in ("points", "score_after", "final_score") and _SCORE.match(row.value):
-            signs.add("score")
-        elif row.kind in ("players", "rules", "event") or is_trick:
-            signs.add(row.kind)
-        elif row.kind == OTHER and "deals" in words[1:4]:
-            signs.add("deal")
-    return len(signs) >= 2 and 3 * likely >= len(lines)
+    lines = list(islice((row for row in rows if row.kind not in (BLANK, COMMENT)), _LINES_LOOKED_AT))
+    if any(row.kind == OTHER and row.value.startswith(_FENCES) for row in lines):
+        return False
+    signs = [_signs_in(row) for row in lines]
+    if len(set().union(*signs[:_OPENING_LINES])) >= 4:
+        return True
+    likely = sum(
+        bool(found) or row.kind != OTHER or (len(row.value.split()) <= 16 and bool(_HAND_WORDS.search(row.value)))
+        for row, found in zip(lines, signs, strict=True)
+    )
+    kinds = set().union(*signs)
+    return len(kinds) >= 2 and not kinds <= _WEAK_SIGNS and 3 * likely >= len(lines)
+
+
+def _signs_in(row: Row) -> set[str]:
+    """What a line has that other text seldom does."""
+    words = [word.lower() for word in words_of(row.value)]
+    if row.kind == HAND and (row.detail or not words):
+        return {"hand", "deal"} if _HAND_WORDS.search(row.value) else {"hand"}
+    if row.kind == "rules" and words and words[0] in (*PRESETS, "two"):
+        return {"rules", "preset"}
+    if row.kind == "players" and _NAMES.match(row.value) and ":" in row.text:
+        return {"players", "names"}
+    if row.kind in ("points", "score_after", "final_score") and _SCORE.match(row.value):
+        return {"score", row.kind} if row.kind == "final_score" else {"score"}
+    if row.kind != OTHER:
+        return {row.kind} & _WEAK_SIGNS
+    if len(words) > 1 and all(card_named(word) or word == "," for word in words):
+        return {"trick"}
+    return {"deal"} if "deals" in words[1:3] and len(words) <= 8 else set()
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:

@@ -16,6 +16,7 @@ from ukarec.moves import parse_move
 from ukarec.rules import Rules
 
 CARD_VERBS = ("play", "lead")
+_ENDINGS = ("claim", "concede", "misdeal")
 
 
 def suit_meant(suit: str, turn_up: str | None) -> str:
@@ -41,7 +42,7 @@ class Seater:
         self.moves = list(moves)
         self.lines: dict[int, int] = {}
         self._turns = Turns(rules, hand, moves)
-        self._line = 0
+        self._line: int | None = None
         self._leader: str | None = None
         self._cards_by_line: dict[int, int] = {}
         self._line_began_at_a_lead = True
@@ -57,7 +58,7 @@ class Seater:
         for clause in clauses:
             try:
                 if piles and clause is piles[-1]:
-                    self._deal_out(piles)
+                    self._deal_out(piles, may_stop=any(other.verb in _ENDINGS for other in clauses))
                 elif id(clause) not in pile_ids:
                     self._take(clause)
             except LineError:
@@ -197,8 +198,8 @@ class Seater:
             raise LineError('These could be tricks or piles. Write "leads" or "pile" after each name.', named[0].line)
         return named
 
-    def _deal_out(self, piles: list[Clause]) -> None:
-        """Play the piles out in the order that the rules give."""
+    def _deal_out(self, piles: list[Clause], may_stop: bool) -> None:
+        """Play the piles out in the order that the rules give. Only a hand that `may_stop` ends inside a trick."""
         turns, label = self._turns, self._people.label
         by_seat: dict[str, Clause] = {}
         for pile in piles:
@@ -210,6 +211,9 @@ class Seater:
             if len(pile.cards) > HAND_SIZE:
                 raise LineError(f"A pile has at most {HAND_SIZE} cards. Leave out any discard.", pile.line)
             by_seat[seat] = pile
+        shortest = min(piles, key=lambda pile: len(pile.cards))
+        if not may_stop and any(len(pile.cards) > len(shortest.cards) for pile in piles):
+            raise self._too_short(shortest)
         left = {seat: list(pile.cards) for seat, pile in by_seat.items()}
         while any(left.values()):
             player, self._leader = self._leader or turns.player, None
@@ -224,9 +228,12 @@ class Seater:
                     piles[0].line,
                 )
             if not left[player]:
-                raise LineError(
-                    f"{label(player)}'s pile has {counted(len(by_seat[player].cards), 'card')}, fewer than the others "
-                    "need. Write ?? in the place of a card nobody noted.",
-                    by_seat[player].line,
-                )
+                raise self._too_short(by_seat[player])
             self._add(player, f"play {left[player].pop(0)}", by_seat[player].line)
+
+    def _too_short(self, pile: Clause) -> LineError:
+        return LineError(
+            f"{self._people.label(pile.seat or '')}'s pile has {counted(len(pile.cards), 'card')}, fewer than another's. "
+            "Write ?? in the place of a card nobody noted.",
+            pile.line,
+        )
