@@ -78,8 +78,8 @@ def _game_cells(game: Game, number: int) -> _Cells:
         "Seats known": _YES_OR_NO[game.seats_known],
         "Start score": _score_text(game, game.start_score),
         "Final score": _score_text(game, game.final_score),
-        "Ended by": game.result and game.result.reason,
-        "Awarded to": game.result and game.result.winner,
+        "Ended by": game.result.reason if game.result else None,
+        "Awarded to": game.result.winner if game.result else None,
         "Game notes": game.notes,
     }
 
@@ -110,6 +110,6 @@ def _hand_cells(hand: HandReplay) -> _Cells:
         "Lone defender": defender and game.seat_label(defender),
         "Tricks": hand.maker_tricks if said.tricks is None else said.tricks,
         "Outcome": outcome and outcome.replace("_", " "),
-        "Ruling": ruling and (ruling.reason or "yes"),
+        "Ruling": (ruling.reason or "yes") if ruling else None,
         "Notes": "\n".join(note.text for note in record.notes if note.text),
     }

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import multimode
 from typing import Any, NamedTuple
 
 from ukarec.cards import SEATS
@@ -49,7 +50,7 @@ def drafts(sheet: Sheet) -> Iterator[Draft]:
         else:
             accounts.append(tables.account_of(sheet, row))
     games = tables.games_of(sheet, accounts)
-    rows_a_game = Counter(min(len(game), 4) for game in games).most_common(1)[0][0] if games else 4
+    rows_a_game = max(multimode(min(len(game), 4) for game in games), default=4)
     marks_callers = any(_has_a_mark(sheet, account.row) for account in accounts)
     habits = _Habits(rows_a_game, marks_callers, {account.names[0] for account in accounts})
     return (_Table(sheet, game, habits).draft for game in games)

@@ -71,7 +71,7 @@ def _rows(data: bytes, values: bool) -> Iterator[tuple[str, int, Any]]:
             raise Unreadable(f"The workbook is past the limit of {MOST_WORKSHEETS} worksheets. Split it.")
         for sheet in book.worksheets:
             # A worksheet's stated size is often wrong, and would pad every row to it.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             for line, cells in enumerate(sheet.iter_rows(), 1):
                 count += len(cells) or 1
                 if count > MOST_CELLS:
