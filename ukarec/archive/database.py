@@ -32,6 +32,14 @@ _SCHEMA = (
 )
 
 
+class Damaged(UkarecError):
+    def __init__(self, name: str, why: object) -> None:
+        super().__init__(
+            f"{name} is damaged: {why}. `ukarec archive verify` says more; restore it from a backup if need be."
+        )
+        self.why = why
+
+
 class Archive:
     """An open archive. A temporary one holds games read from files, which keep their own names and numbers."""
 
@@ -49,7 +57,7 @@ class Archive:
         try:
             return default if text is None else json.loads(text)
         except ValueError:
-            raise damaged(self.name, f"its {name} cannot be read") from None
+            raise Damaged(self.name, f"its {name} cannot be read") from None
 
     def set(self, name: str, value: Any) -> None:
         """None removes the setting."""
@@ -64,12 +72,6 @@ class Archive:
 
     def seal_is(self, total: int) -> bool:
         return bool(self.setting("seal", 0) == total % _SEAL_MODULUS)
-
-
-def damaged(name: str, why: object) -> UkarecError:
-    return UkarecError(
-        f"{name} is damaged: {why}. `ukarec archive verify` says more; restore it from a backup if need be."
-    )
 
 
 def _check_identity(path: str, application_id: int, version: int) -> None:
@@ -132,7 +134,7 @@ def _explained(name: str) -> Iterator[None]:
             raise UkarecError(
                 f"Cannot use {name}: {error}. Check its permissions, and that no other program has it open."
             ) from error
-        raise damaged(name, error) from error
+        raise Damaged(name, error) from error
 
 
 def _checked(connection: sqlite3.Connection, path: str) -> Archive:

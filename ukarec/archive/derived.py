@@ -142,6 +142,11 @@ class Deriver:
         self.archive.set(TOTALS, None)
 
 
+def without_a_record(archive: Archive) -> list[int]:
+    strays = (f"SELECT game FROM {name} WHERE game NOT IN (SELECT game FROM revision)" for name in _COLUMNS)
+    return [game for (game,) in archive.execute(" UNION ".join(strays))]
+
+
 def is_current(archive: Archive) -> bool:
     return bool(archive.setting("facts") == STAMP)
 

@@ -141,6 +141,14 @@ class People:
     def spellings_of(self, people: set[Person]) -> list[int]:
         return [number for number, person in self.by_spelling.items() if person in people]
 
+    def games_together(self, one: str, other: str) -> list[int]:
+        first, second = self.named(one), self.named(other)
+        queries = (
+            f"SELECT game FROM seat WHERE spelling IN ({', '.join(map(str, self.spellings_of(people)))})"
+            for people in (first, second - first)
+        )
+        return [game for (game,) in self._archive.execute(" INTERSECT ".join(queries))]
+
     @property
     def labels(self) -> list[str]:
         return sorted({person.label for person in self._people.values()}, key=name_key)

@@ -18,7 +18,7 @@ def archive_entries(path: str, options: ReadOptions) -> Iterator[Entry]:
             if revision.digest == digest:
                 entry = _under_chosen_rules(revisions.entry_in(archive, revision), options)
             else:
-                entry = Entry(None, [malformed(str(database.damaged(path, "this game is not as it was stored")))])
+                entry = Entry(None, [malformed(str(database.Damaged(path, "this game is not as it was stored")))])
             yield labelled(entry, path, revision.game, "archive", options)
 
 

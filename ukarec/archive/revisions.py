@@ -6,7 +6,7 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from ukarec.archive.database import Archive, damaged
+from ukarec.archive.database import Archive, Damaged
 from ukarec.checked import Checked
 from ukarec.findings import Evidence, Finding
 from ukarec.formats.entry import Entry, Place
@@ -104,7 +104,7 @@ def intact(archive: Archive, where: str = "1", *parameters: object) -> Iterator[
     """Revisions in order. One that has been altered is never passed off as the record."""
     for revision, digest in stored(archive, where, *parameters):
         if revision.digest != digest:
-            raise damaged(archive.name, f"game {revision.game} is not as it was stored")
+            raise Damaged(archive.name, f"game {revision.game} is not as it was stored")
         yield revision
 
 

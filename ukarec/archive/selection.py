@@ -134,4 +134,8 @@ class Selection:
 
     def games(self) -> Iterator[Checked]:
         """Each game replayed, in the order added. `people.label` gives its players the names that the tables use."""
-        return (check(revisions.entry_in(self.archive, revision)) for revision in self.records())
+        return (checked for _, checked in self.numbered_games())
+
+    def numbered_games(self) -> Iterator[tuple[int, Checked]]:
+        """With the numbers that tell them apart, even when they came from several files."""
+        return ((revision.game, check(revisions.entry_in(self.archive, revision))) for revision in self.records())

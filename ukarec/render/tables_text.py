@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 UNKNOWN = "-"
 _GAP = "  "
+_WORDS = ("false", "true")
 _LEGEND = "In brackets is the range that the true figure is likely (95%) to lie in; after it, the cases counted."
 
 
@@ -107,5 +108,7 @@ def csv_lines(names: Sequence[str], rows: Iterable[Iterable[Any]], marked: bool)
     for row in rows:
         buffer.seek(0)
         buffer.truncate()
-        writer.writerow([as_text_cell(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow(
+            [as_text_cell(cell) if type(cell) is str else _WORDS[cell] if type(cell) is bool else cell for cell in row]
+        )
         yield buffer.getvalue()

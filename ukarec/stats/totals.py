@@ -1,5 +1,6 @@
 """Each player's or pair's counts over the chosen games. An archive keeps those of all its games ready."""
 
+import json
 from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -73,7 +74,7 @@ def _coverage(selection: Selection) -> dict[str, Any]:
     return sums | {"score_tables": sorted([row[1], row[2]] for row in rows)}
 
 
-def whole_archive(archive: Archive) -> dict[str, Any]:
+def _whole_archive(archive: Archive) -> dict[str, Any]:
     """What an archive keeps ready, worked out afresh."""
     everything = Selection(archive)
     return {"players": _work_out(everything, pairs=False), "coverage": _coverage(everything)}
@@ -82,7 +83,16 @@ def whole_archive(archive: Archive) -> dict[str, Any]:
 def keep_ready(archive: Archive) -> None:
     """Call this after changing an archive, so that standings need no pass over its games."""
     if archive.setting(TOTALS) is None:
-        archive.set(TOTALS, whole_archive(archive))
+        archive.set(TOTALS, _whole_archive(archive))
+
+
+def kept_totals_are_right(archive: Archive) -> bool:
+    """Ratings are compared to six places, since another machine's arithmetic may differ in the last."""
+
+    def rounded(totals: object) -> object:
+        return json.loads(json.dumps(totals), parse_float=lambda text: round(float(text), 6))
+
+    return rounded(archive.setting(TOTALS)) in (None, rounded(_whole_archive(archive)))
 
 
 def _part(selection: Selection, name: str) -> Any:
