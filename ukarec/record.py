@@ -23,6 +23,9 @@ OUTCOMES = ("thrown_in", "redeal", "misdeal")
 REASONS = ("time", "forfeit", "conceded", "ruling", "abandoned")
 DATE_PATTERN = r"^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?$"
 
+_BY_SEAT_OR_SIDE = frozenset({"players", "start_score", "final_score", "deal", "points", "score_after"})
+_TABLE_ORDER = ("NS", "EW", *SEATS)
+
 #: Labels of union branches, which pydantic puts in an error's path. An error in a trial branch says nothing useful.
 TRIAL_BRANCH, BRANCH = "~trial", "~branch"
 
@@ -293,7 +296,17 @@ class Game(_Model):
         data = {"format": self.format, "version": self.version, **self.model_dump(exclude_defaults=True)}
         if self.result:
             data["result"] = self.result.model_dump()
+        for part in (data, *data.get("hands", ())):
+            _put_seats_in_order(part)
         return data
+
+
+def _put_seats_in_order(part: dict[str, Any]) -> None:
+    """Make equal records equal as text, in whatever order their seats and sides were written."""
+    for key in part.keys() & _BY_SEAT_OR_SIDE:
+        part[key] = {name: part[key][name] for name in _TABLE_ORDER if name in part[key]}
+    if "ruling" in part:
+        _put_seats_in_order(part["ruling"])
 
 
 def _check_seats_and_sides(game: Game) -> None:

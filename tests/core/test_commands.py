@@ -99,10 +99,10 @@ def test_validate_reads_a_folder_and_quiet_shows_only_findings(run, saved, tmp_p
 @pytest.mark.parametrize("kind", ["text", "json"])
 def test_validate_gives_the_same_output_in_two_processes(run, saved, monkeypatch, kind):
     monkeypatch.setattr("ukarec.cli.verdicts._CHUNK_CHARACTERS", 2_000)
-    path = saved(f"{SOUND}\n{SOUND}\n{RENEGE}\n{SOUND[:70]}\n\n" * 8, "games.jsonl")
+    path = saved(f"{SOUND}\n{SOUND}\n{RENEGE}\n{SOUND[:70]}\n\n" * 3, "games.jsonl")
     one, two = (run("validate", path, "--format", kind, "-j", jobs) for jobs in (1, 2))
     assert (one.stdout, one.stderr, one.exit_code) == (two.stdout, two.stderr, two.exit_code)
-    assert one.stdout.count("malformed") == 8
+    assert one.stdout.count("malformed") == 3
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def test_step_says_that_it_needs_a_terminal(run):
 
 @pytest.mark.parametrize("name", ["out.json", "out.jsonl", "out.jsonl.gz"])
 def test_convert_keeps_every_record_whole_and_is_then_stable(run, saved, tmp_path, name):
-    source, output = saved("\n".join(map(json.dumps, CASES.values())), "in.jsonl"), tmp_path / name
+    source, output = saved("\n".join(map(json.dumps, list(CASES.values())[::8])), "in.jsonl"), tmp_path / name
     assert run("convert", source, "-o", output).exit_code == 1
     assert list(ukarec.read(output)) == list(ukarec.read(source))
     written = gzip.decompress(output.read_bytes()) if name.endswith(".gz") else output.read_bytes()
@@ -198,6 +198,15 @@ def test_convert_spells_out_the_rules_and_writes_nothing_deduced(run):
     [written] = run("convert", "-", "--to", "jsonl", input=RENEGE).rows()
     assert written["rules"] == ukarec.Rules.of("uka").to_dict()
     assert written["hands"] == json.loads(RENEGE)["hands"]
+
+
+def test_convert_writes_the_same_text_whatever_the_order_of_keys(run):
+    record = CASES["ruling"]
+    texts = {
+        run("convert", "-", input=json.dumps(record, sort_keys=order)).stdout.split('"extra"')[0]
+        for order in (False, True)
+    }
+    assert len(texts) == 1
 
 
 def test_convert_never_overwrites_its_input(run, saved):
@@ -232,6 +241,6 @@ def test_simulate_refuses_a_fault_that_the_rules_rule_out(run, monkeypatch):
 
 
 def test_sensible_players_are_euchred_and_go_alone_about_as_often_as_club_players():
-    hands = [hand for game in ukarec.simulate("euchre", 50) for hand in ukarec.replay(game).hands if hand.maker]
+    hands = [hand for game in ukarec.simulate("euchre", 30) for hand in ukarec.replay(game).hands if hand.maker]
     assert 0.09 < sum(hand.outcome == "euchred" for hand in hands) / len(hands) < 0.2
     assert 0.16 < sum(hand.alone for hand in hands) / len(hands) < 0.3

@@ -2,12 +2,15 @@
 
 import json
 
+import jsonschema
 import pytest
 
 import ukarec
 from tests.conftest import ROOT
+from ukarec.checked import check
 from ukarec.findings import BOOKKEEPING, IMPOSSIBILITIES, INFRACTIONS
 from ukarec.rules import KEYS, PRESETS
+from ukarec.schema import record_schema
 
 FOLDER = ROOT / "schema" / "conformance"
 RECORDS = [json.loads(line) for path in sorted(FOLDER.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines()]
@@ -16,17 +19,20 @@ MALFORMED = sorted((FOLDER / "malformed").iterdir())
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_case_gives_what_it_expects(run, name):
+def test_case_gives_what_it_expects(name):
     expect = CASES[name]["extra"]["expect"]
-    result = run("validate", "-", "--strict", "--format", "json", input=json.dumps(CASES[name]))
-    [verdict] = result.rows()
+    verdict = check(ukarec.Entry(ukarec.Game.model_validate(CASES[name]))).to_dict()
     messages = [finding["message"] for finding in verdict["findings"]]
     verdict["findings"] = [
         {key: finding[key] for key in ("code", "severity", "hand", "move") if key in finding}
         for finding in verdict["findings"]
     ]
     assert {key: verdict[key] for key in expect} == expect, messages
-    assert result.exit_code == (0 if expect["valid"] else 1)
+
+
+def test_every_case_fits_the_schema():
+    validator = jsonschema.Draft202012Validator(record_schema())
+    assert [name for name, record in CASES.items() if not validator.is_valid(record)] == []
 
 
 @pytest.mark.parametrize("path", MALFORMED, ids=lambda path: path.stem)

@@ -20,6 +20,9 @@ MESSAGES = {
     "wrong-dealer-written": "Hand 2: Eru dealt, but it was Nina's deal.",
     "wrong-dealer-written-first": "Hand 1: Eru passed when it was Sam's turn to bid. "
     "The whole hand fits a deal by Nina, so check who dealt.",
+    "alone-left-out": "Hand 1, trick 1: Wiki played J♠ when it was Sam's turn to play. "
+    "Sam plays no card at all; if someone played alone, the moves should say so.",
+    "sitting-out-last": "Hand 1, trick 1: Nina played 9♠ while sitting out a lone hand.",
     "claim-too-many": "Hand 1, trick 3: Nina claimed 4 more tricks with only 3 left to play.",
     "wrong-points": "Hand 1: the table wrote 2 to Nina & Sam, but Nina & Sam made trump and took 4 tricks, "
     "which gives 1 to Nina & Sam.",

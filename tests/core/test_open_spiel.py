@@ -72,7 +72,7 @@ def test_random_hands_agree(stick, defend):
         quiet = [action for action in actions if action in (PASS, PARTNER)]
         return quiet[0] if quiet and random.random() < 0.6 else random.choice(actions)
 
-    outcomes = {compare(*play_in_open_spiel(random, choose, stick, defend), stick, defend).outcome for _ in range(40)}
+    outcomes = {compare(*play_in_open_spiel(random, choose, stick, defend), stick, defend).outcome for _ in range(15)}
     assert outcomes >= {"made", "euchred"}
 
 

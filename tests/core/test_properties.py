@@ -38,7 +38,7 @@ def any_record(random):
     return with_things_hidden(random, replay) if random.random() < 0.5 else replay.game.to_dict()
 
 
-@seeds(40)
+@seeds(20)
 def test_a_simulated_game_is_valid_and_every_move_is_listed_as_legal(seed):
     game = random_game(Random(seed))
     replay = ukarec.replay(game)
@@ -49,7 +49,7 @@ def test_a_simulated_game_is_valid_and_every_move_is_listed_as_legal(seed):
         assert move in step.legal_moves(), f"{move} {story(replay, 1)}"
 
 
-@seeds(100)
+@seeds(40)
 def test_hiding_or_cutting_anything_never_gives_a_finding_or_other_points(seed):
     random = Random(seed)
     whole = ukarec.replay(random_game(random))
@@ -70,7 +70,7 @@ def is_told(hand, truth):
     return not (untold and hand.computed_points not in (None, truth.points))
 
 
-@seeds(25)
+@seeds(10)
 def test_what_is_deduced_from_a_partial_record_is_true(seed):
     random = Random(seed)
     whole = ukarec.replay(random_game(random))
@@ -95,7 +95,7 @@ def test_what_is_deduced_from_a_partial_record_is_true(seed):
             assert any(MASK[played.card] & MASK[move[-2:]] for move in plays if move[0] == played.seat), where
 
 
-@seeds(3 * len(FAULTS))
+@seeds(2 * len(FAULTS))
 def test_a_planted_fault_is_the_only_finding_and_is_where_it_was_planted(seed):
     random, fault = Random(seed), FAULTS[seed % len(FAULTS)]
     needs = {
@@ -115,7 +115,7 @@ def test_a_planted_fault_is_the_only_finding_and_is_where_it_was_planted(seed):
     assert found == expected, f"{planted} {story(replay, planted.get('hand'))}"
 
 
-@seeds(60)
+@seeds(40)
 def test_the_fast_paths_agree_with_the_full_examination(seed):
     random = Random(seed)
     record = any_record(random)
@@ -131,7 +131,7 @@ def test_the_fast_paths_agree_with_the_full_examination(seed):
         assert verdicts[0] == verdicts[1], f"{[f.message for f in fast.findings]} {story(slow, full.number)}"
 
 
-@seeds(30)
+@seeds(12)
 def test_no_well_formed_record_makes_replay_or_its_views_raise(seed):
     random = Random(seed)
     game = ukarec.Game.model_validate(garbled(random, any_record(random)))

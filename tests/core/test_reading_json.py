@@ -74,6 +74,13 @@ def test_a_file_with_no_game_is_malformed(verdicts, content):
     assert {finding["code"] for verdict in verdicts(content) for finding in verdict["findings"]} == {"malformed"}
 
 
+@pytest.mark.parametrize("colons", range(8))
+@pytest.mark.parametrize("rules", ['"uka"', '{"preset": "uka"}'])
+def test_colons_in_text_never_hide_a_repeated_key(verdicts, rules, colons):
+    text = TYPED.replace('{"preset": "uka"}', rules).replace('"hands"', f'"id": "a", "id": "{":" * colons}", "hands"')
+    assert '"id" is repeated' in verdicts(text)[0]["findings"][0]["message"]
+
+
 def test_a_finding_of_replay_has_the_line_of_its_move(verdicts):
     [verdict] = verdicts(TYPED.replace('"S order"', '"N order"'))
     assert [(finding["code"], finding["line"]) for finding in verdict["findings"]] == [("out_of_turn", 9)]

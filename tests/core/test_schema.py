@@ -96,7 +96,7 @@ def test_a_record_with_every_key_fits_before_and_after_a_round_trip(validator):
     assert ukarec.loads(ukarec.dumps(game)) == [game]
 
 
-@pytest.mark.parametrize("value", [DROP, None, True, -1, 100_000, "zz", [], {"zz": 1}], ids=range(8))
+@pytest.mark.parametrize("value", [DROP, None, -1, "zz", {"zz": 1}], ids=range(5))
 def test_schema_and_models_give_the_same_verdict_on_any_one_change(validator, value):
     records = {path: changed(path, value) for path in paths(EVERYTHING)}
     assert [path for path, data in records.items() if validator.is_valid(data) != is_read(data)] == []

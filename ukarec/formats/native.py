@@ -80,7 +80,7 @@ def _has_no_repeated_key(text: str, game: Game) -> bool:
     start = text.find('"rules"')
     rules = text[start : text.find("}", start)]
     names = {part.rpartition(",")[2].rpartition("{")[2].strip() for part in rules.split(":")[1:-1]}
-    if text.count('"rules"') != 1 or "\\" in rules or "{" not in rules:
+    if text.count('"rules"') != 1 or "\\" in rules or not rules.partition(":")[2].lstrip().startswith("{"):
         return False
     return text.count(":") == keys + len(names) + (game.date.count(":") if game.date and game.date in text else 0)
 

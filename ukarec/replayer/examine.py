@@ -21,6 +21,7 @@ from ukarec.replayer.wording import Words
 
 _WRONG_SEAT = ("out_of_turn", "sitting_out")
 _LACKS_A_CARD = ". A card seems to be missing here; write ?? for one that nobody noted"
+_NEVER_PLAYS = ". {turn} plays no card at all; if someone played alone, the moves should say so"
 
 
 def examine(walk: Walk, words: Words) -> tuple[Walk, list[Finding], bool]:
@@ -45,8 +46,10 @@ def examine(walk: Walk, words: Words) -> tuple[Walk, list[Finding], bool]:
             True,
         )
     slips = walk.slips
-    if _lacks_a_card(walk):
-        slips = [slips[0]._replace(fault=slips[0].fault._replace(why=slips[0].fault.why + _LACKS_A_CARD, fatal=True))]
+    if walk.absentee != NOBODY:
+        slips = _ending_at_the_first_bad_card(slips, _NEVER_PLAYS)
+    elif _lacks_a_card(walk):
+        slips = _ending_at_the_first_bad_card(slips, _LACKS_A_CARD)
     elif rejoined := _played_on_regardless(walk):
         first = next(slip for slip in slips if slip.fault.code == "sitting_out")
         walk = Walk(table, hand, walk.moves, rejoined=rejoined)
@@ -88,6 +91,12 @@ def _with_another_dealer(walk: Walk) -> Walk | None:
     dealer = first if walk.hand.turn_up == JOKER else table.right_of(first)
     other = Walk(table, walk.hand.model_copy(update={"dealer": SEATS[dealer]}), walk.moves)
     return None if other.slips or first_impossible_move(other) is not None else other
+
+
+def _ending_at_the_first_bad_card(slips: list[Slip], advice: str) -> list[Slip]:
+    at = next(place for place, slip in enumerate(slips) if slip.trick)
+    fault = slips[at].fault
+    return [*slips[:at], slips[at]._replace(fault=fault._replace(why=fault.why + advice, fatal=True))]
 
 
 def _lacks_a_card(walk: Walk) -> bool:

@@ -104,8 +104,8 @@ class HandReplay:
         written, computed = self.written, self.computed
         if written is None:
             return
-        if self.walk.auction.outcome and not self.walk.is_complete:
-            # The table played on after the hand had ended, which has been reported.
+        if not self.walk.is_complete and (self.walk.auction.outcome or self._has_an_absentee(table)):
+            # The table played another hand than the moves declare, which has been reported.
             self.computed, self.counted = None, written
             return
         says = f"the table wrote {award_text(self.game, table, written)}"
@@ -133,6 +133,9 @@ class HandReplay:
             self._report(f"{says}, but {earned}. If that was a penalty, record it as a ruling", "warning")
         else:
             self._report(f"{says}, but {earned}", "error")
+
+    def _has_an_absentee(self, table: Table) -> bool:
+        return Walk(table, self.record, self.walk.moves).absentee != NOBODY
 
     def _follows_from_an_earlier_finding(self, table: Table, written: Points) -> bool:
         """Whether the points are right for a summary that has already been found wrong."""

@@ -80,6 +80,9 @@ def _contract_clash(walk: Walk, summary: Summary, words: Words) -> Finding | Non
         return clash(f"{words.name(SEAT_NUMBER[summary.maker])} made trump", f"{maker} did")
     if summary.trump and walk.trump and summary.trump != walk.trump:
         return clash(f"the call was {SUIT_NAMES[summary.trump]}", f"it was {SUIT_NAMES[walk.trump]}")
+    if walk.play and not walk.is_complete:
+        # A lone player left out of the moves is one reason why they could not be followed, which is reported.
+        return None
     if summary.alone is not None and summary.alone != auction.alone and auction.table.partnerships:
         ways = {True: "went alone", False: "played with a partner"}
         return clash(f"{maker} {ways[summary.alone]}", f"{maker} {ways[auction.alone]}")

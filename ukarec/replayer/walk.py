@@ -88,12 +88,23 @@ class Walk(HandState):
                 return
         for move in moves[self.followed :]:
             if fault := self.check(move):
-                trick = len(self.play.cards) // self.play.seating.size + 1 if self.play and not self.is_over else 0
-                self.slips.append(Slip(self.followed + 1, trick, fault, tuple(self.to_play)))
+                self.slips.append(Slip(self.followed + 1, self._trick_for(move), fault, tuple(self.to_play)))
                 if fault.fatal:
                     return
             self.followed += 1
             self.apply(move, self.followed)
+
+    def _trick_for(self, move: Move) -> int:
+        """The trick that the next move belongs to, counted from 1, or 0 outside the play."""
+        play, left = self.play, self.auction.table.left
+        if play is None:
+            return 0
+        whole, rest = divmod(len(play.cards), play.seating.size)
+        sits_out = move.verb == "play" and not play.seating.active >> move.seat & 1
+        # From the seat that would have played last, the card is one more on the trick just finished.
+        if sits_out and whole and not rest and left[play.cards[-1].seat] == move.seat:
+            return whole
+        return 0 if self.is_over else whole + 1
 
     def _completed(self, auction: Auction, summary: Summary) -> Auction:
         """The auction with what the moves left out taken from the summary."""
@@ -171,6 +182,16 @@ class Walk(HandState):
     def is_complete(self) -> bool:
         """Whether every recorded move was followed."""
         return self.followed == len(self.moves)
+
+    @property
+    def absentee(self) -> int:
+        """A seat that is passed over in the first trick and never plays, though nobody is said to be alone."""
+        first = next((slip for slip in self.slips if slip.trick), None)
+        if first is None or first.trick > 1 or first.fault.code != "out_of_turn" or not self.auction.table.partnerships:
+            return NOBODY
+        players = [move.seat for move in self.moves if move.verb == "play"]
+        went_on = len(players) - len(set(players)) > 1
+        return first.turn[0] if went_on and first.turn[0] not in players else NOBODY
 
     @property
     def trump(self) -> str | None:
