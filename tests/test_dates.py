@@ -41,7 +41,9 @@ def test_day_and_month_are_never_guessed():
     assert parse_date("4/4/2026", None) == "2026-04-04"
 
 
-@pytest.mark.parametrize("text", ["", "10-7", "31/02/2026", "13 March", "2026-13-01", "13/3/2026 25:00", "1/2/345"])
+@pytest.mark.parametrize(
+    "text", ["", "46094", "10-7", "31/02/2026", "13 March", "2026-13-01", "13/3/2026 25:00", "1/2/345"]
+)
 def test_what_is_not_a_date(text):
     assert not is_date(text)
     with pytest.raises(UkarecError, match="not a date"):

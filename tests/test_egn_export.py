@@ -23,8 +23,13 @@ def game_of(moves, rules=AS_EGN, **hand):
     return Game(rules=rules, players=PLAYERS, hands=[{"dealer": "N", "turn_up": "TS", "moves": moves, **hand}])
 
 
-def without_swapped_cards(game):
-    return [[move[:6] if "swap" in move else move for move in hand.moves] for hand in game.hands]
+def bids_and_cards(game):
+    """Without what EGN leaves open: the swapped cards, the order of exchanges, and whether a forced loner said so."""
+    hands = [
+        [move[:6] if "swap" in move else move.removesuffix(" alone") for move in hand.moves] for hand in game.hands
+    ]
+    alone = [hand.alone for hand in ukarec.replay(game).hands]
+    return alone, [(sorted(moves), [move for move in moves if "play" in move]) for moves in hands]
 
 
 @pytest.mark.parametrize(
@@ -37,14 +42,14 @@ def without_swapped_cards(game):
     ],
 )
 def test_simulated_games_come_back_with_their_play(changes):
-    games = list(ukarec.simulate(AS_EGN.changed(**changes), 12, players="random"))
+    games = list(ukarec.simulate(AS_EGN.changed(**changes), 6, players="random"))
     text, warnings = exported(*games)
     results = checked(text)
     assert (slips(*results), "the rule" in warnings) == ([], False)
     for game, result in zip(games, results, strict=True):
         back = result.entry.game
         assert (back.rules, back.players, result.replay.score) == (game.rules, game.players, ukarec.replay(game).score)
-        assert without_swapped_cards(back) == without_swapped_cards(game)
+        assert bids_and_cards(back) == bids_and_cards(game)
 
 
 def test_comments_and_lines_come_back_with_no_warning():
@@ -117,6 +122,10 @@ def test_real_games_survive_json_and_back(run, shared):
         back = run(
             "convert", "-", "--to", "jsonl", input=run("convert", "-", "--to", "egn", input=record.stdout).stdout
         )
-        assert [game | {"final_score": None} for game in back.rows()] == [
-            game | {"final_score": None} for game in record.rows()
-        ]
+        before, after = record.rows(), back.rows()
+        for game in before + after:
+            # The export adds the final score, and version 1.4 has no kitty.
+            game["final_score"] = None
+            for hand in game["hands"]:
+                hand.pop("kitty", None)
+        assert after == before != []

@@ -145,6 +145,10 @@ def test_odd_headings_are_named_and_can_be_mapped():
         checked(text, columns={"Yours": "scor"})
 
 
+def test_a_missing_column_is_named():
+    assert "no column for pair 1" in only("Pair 2,Score 1,Score 2\nAnn & Bob,10,7").findings[0].message
+
+
 def test_a_mistyped_heading_is_not_passed_over_in_silence():
     text = HEAD.replace("\n", ",Venu,Raffle\n") + GOOD
     assert slips(only(text)) == ["malformed warning H1"]
@@ -169,3 +173,9 @@ def test_other_files_are_not_claimed(text):
 
 def test_too_many_rows_are_refused():
     assert "limit of 500,000 rows" in only(HEAD + "\n" * 500_001).findings[0].message
+
+
+def test_a_score_for_each_player_is_not_misread_as_one_for_each_side():
+    text = "P1,P2,P3,P4,Score 1,Score 2,Score 3,Score 4\nAnn,Bob,Cy,Di,10,10,7,7"
+    assert slips(only(text)) == ["malformed error G2"]
+    assert points_by_pair(only(text, columns={"Score 3": "score 2"})) == RESULT

@@ -25,6 +25,9 @@ def test_everything_written_is_kept():
         "Hand,NS,EW\n1,1,0\n2,0,4\n3,2,0",
         "Hand,Us,Them\n1,1,\n2,,4\n3,2,-\n4,,\n5,,",
         "Hand,Us,Them\n1,1,0\n2,1,4\n3,3,4",
+        "Round,Caller,NS,EW\n1,S,1,0\n2,W,0,4\n3,E,2,0",
+        "Hand,Round,NS,EW\n1,1,1,0\n2,2,0,4\n3,1,2,0",
+        "Round,Hand,NS,EW\nFinal,1,1,0\nFinal,2,0,4\nFinal,3,2,0",
         "Deal,Score\n1,1-0\n2,1-4\n3,3-4",
         "Hand #,Points\n2,0-4\n1,1-0\n3,2-0",
         "Hand,NS,EW,NS total,EW total\n1,1,0,1,0\n2,0,4,1,4\n3,2,0,3,4",
@@ -111,3 +114,13 @@ def test_the_sample_has_its_two_slips(run, samples):
     found = [(finding["code"], finding["cell"]) for row in result.rows() for finding in row["findings"]]
     assert (result.exit_code, found) == (1, [("doubtful_name", "I12"), ("wrong_points", "N13")])
     assert "uka is assumed" in result.stderr
+
+
+def test_a_mistyped_date_does_not_split_a_game():
+    result = only("Date,Game,Hand,NS,EW\n2026-03-13,1,1,1,0\n2026-03-14,1,2,0,4\n2026-03-13,1,3,2,0")
+    assert (result.replay.points, slips(result)) == (POINTS, ["rows_disagree warning 3"])
+
+
+def test_hands_may_be_numbered_on_from_one_game_to_the_next():
+    results = checked("Game,Hand,NS,EW\n1,1,1,0\n1,2,0,4\n2,3,2,0\n3,2,1,0")
+    assert [[hand.gap for hand in result.entry.game.hands] for result in results[1:]] == [[False], [True, False]]

@@ -24,6 +24,8 @@ _TIME = re.compile(
 def parse_date(text: str, order: str | None = None) -> str:
     """An ISO date, with its time if it has one. `order`, `dmy` or `mdy`, decides a date that could be either."""
     days, time = _readings(text)
+    if re.fullmatch(r"\s*[34][0-9]{4}(?:[.,][0-9]+)?\s*", text):
+        raise UkarecError(f"{quoted(text)} is not a date but a spreadsheet's count of days. Format the cell as a date.")
     if not days:
         raise UkarecError(
             f"{quoted(text)} is not a date with a day, month and year. Write it like 2026-03-13 or 13 March 2026."

@@ -229,7 +229,7 @@ def _choose_layout(header: Header, samples: dict[int, list[str]], players: int, 
         near = names >= 3 or len(header.hand_numbers) >= 3
     else:
         layout, lacks = PER_GAME, _per_game_lacks(header, players, len(pairs))
-        near = names >= 3 or (two_scores and not columns.keys() & {"pair 1", "pair 2"})
+        near = names >= 3 or (two_scores and (bool(pairs) or not columns.keys() & {"pair 1", "pair 2"}))
     if not lacks:
         header.layout = layout
     elif len(of_a_hand) >= 2:

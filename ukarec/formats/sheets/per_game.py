@@ -38,6 +38,9 @@ def _game(sheet: Sheet, row: Row, kind: str) -> Draft:
     if not draft.score_fields(kind) and not sheet.has(kind):
         message = f"The rules have {len(draft.rules.sides)} sides, and not every side has a score. Check --rules."
         draft.refuse(message, sheet.place(row))
+    if sheet.own(row, spare := f"{kind} {len(draft.rules.sides) + 1}"):
+        message = "There are more scores than sides. Check --rules, or pick each side's score with --column."
+        draft.refuse(message, sheet.place(row, spare))
     score = draft.scores(row, kind)
     place = draft.places[None, "final"] = draft.score_place(row, kind, score)
     if len(score) == len(draft.rules.sides):

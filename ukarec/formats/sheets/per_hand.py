@@ -1,7 +1,6 @@
 """A row per hand: who dealt, who called what, the tricks and the points. Any of these may be absent."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -11,93 +10,30 @@ from ukarec.engine.table import TRICKS, table_for
 from ukarec.formats.sheets import cells
 from ukarec.formats.sheets.draft import Draft, parse_text
 from ukarec.formats.sheets.grid import Row
+from ukarec.formats.sheets.hand_rows import GameRows, games_of
 from ukarec.formats.sheets.seating import is_nobody, seat_by_the_deal, who
 from ukarec.formats.sheets.sheet import Sheet
 from ukarec.formats.sheets.tally import possible_points
 from ukarec.names import name_key
 
-GAP = "not recorded"
 _OUTCOMES = {
     **dict.fromkeys(("thrown in", "throw in", "passed", "passed out", "pass", "all pass", "all passed"), "thrown_in"),
     **dict.fromkeys(("redeal", "redealt"), "redeal"),
     **dict.fromkeys(("euchred", "euchre", "set"), "euchred"),
     **dict.fromkeys(("made", "march", "sweep", "won"), "made"),
-    **dict.fromkeys((GAP, "gap"), "gap"),
+    **dict.fromkeys(("not recorded", "gap"), "gap"),
     "misdeal": "misdeal",
 }
-_OF_A_HAND = ("dealer", "turn-up", "caller", "trump", "tricks", "outcome", "ruling", "points", "score", "total")
-
-
-@dataclass
-class _Rows:
-    """The rows of one game."""
-
-    hands: list[Row] = field(default_factory=list)
-    numbers: list[int | None] = field(default_factory=list)
-    #: Rows that tell of the game but of no hand.
-    others: list[Row] = field(default_factory=list)
-    total: Row | None = None
 
 
 def drafts(sheet: Sheet) -> Iterator[Draft]:
-    games = _split(sheet)
-    if len(games) > 1 and not any(game.total for game in games[:-1]):
-        # A total under the last of several games alone adds up the whole sheet.
-        games[-1].total = None
-    return (_Game(sheet, game).draft for game in games)
-
-
-def _split(sheet: Sheet) -> list[_Rows]:
-    """A game ends where its label or players change, at a total, or where the hands start again from 1."""
-    hand_fields = [name for name in sheet.header.columns if name.startswith(_OF_A_HAND)]
-    games: list[_Rows] = []
-    latest: dict[object, _Rows] = {}
-    labels: dict[str, str] = {}
-    game = None
-    for row in sheet.body():
-        if sheet.is_total(row):
-            if game and not game.total:
-                game.total = row
-            continue
-        if sheet.is_remark(row):
-            sheet.leave_out_remark(row)
-            continue
-        if sheet.leave_out_bye(row):
-            continue
-        for name in ("game" if sheet.has("game") else "id", "round", "table"):
-            if text := sheet.text(row, name):
-                labels[name] = str(cells.parse_label(cells.plain(text)))
-        names = frozenset(name_key(sheet.own(row, name)) for name in sheet.header.name_fields) - {""}
-        key = (sheet.day_of(row), *sorted(labels.items()))
-        number = cells.whole_number(sheet.own(row, "hand"))
-        is_hand = any(not cells.is_empty(sheet.own(row, name)) for name in hand_fields)
-        if not is_hand and not names and not sheet.own(row, "final"):
-            continue
-        game = latest.get(key)
-        if game is None or game.total or _starts_again(sheet, game, row, number, names):
-            game = latest[key] = _Rows()
-            games.append(game)
-        if is_hand or (number is not None and sheet.own(row, "rules")):
-            game.hands.append(row)
-            game.numbers.append(number)
-        else:
-            game.others.append(row)
-    return games
-
-
-def _starts_again(sheet: Sheet, game: _Rows, row: Row, number: int | None, names: frozenset[str]) -> bool:
-    if not game.hands:
-        return False
-    if number == 1 and game.numbers[-1] not in (1, None) and 1 in game.numbers:
-        return True
-    earlier = {name_key(sheet.own(game.hands[0], name)) for name in sheet.header.name_fields}
-    return not sheet.text(row, "game") and number in (None, 1) and not names <= earlier and any(earlier)
+    return (_Game(sheet, rows).draft for rows in games_of(sheet))
 
 
 class _Game:
     """One game's rows, read into `draft`."""
 
-    def __init__(self, sheet: Sheet, rows: _Rows) -> None:
+    def __init__(self, sheet: Sheet, rows: GameRows) -> None:
         every = sorted([*rows.hands, *rows.others, *filter(None, [rows.total])], key=lambda row: row.line)
         draft = self.draft = Draft(sheet, [row for row in every if row is not rows.total])
         self.sheet, self.table = sheet, table_for(draft.rules)
@@ -108,7 +44,8 @@ class _Game:
         draft.read_occasion()
         draft.read_players()
         self._check_players_stay(rows.hands)
-        numbered = self._in_order(rows)
+        self._check_rows_follow_on(rows)
+        numbered = rows.in_order()
         hand_rows = [row for _, row in numbered]
         self._read_scores(hand_rows)
         if not any(draft.players.values()) and draft.readable:
@@ -137,20 +74,16 @@ class _Game:
                     self.draft.report("rows_disagree", "warning", message, self.sheet.place(row, name))
                     break
 
-    def _in_order(self, rows: _Rows) -> list[tuple[int | None, Row]]:
-        """The rows by hand number. The numbers are kept, to show gaps, only where they can be trusted."""
-        numbers = [number for number in rows.numbers if number is not None]
-        if len(numbers) == len(rows.hands):
-            if sorted(numbers) == list(range(1, len(numbers) + 1)):
-                return sorted(zip(numbers, rows.hands, strict=True), key=lambda pair: pair[0] or 0)
-            # Some sheets number the hands on from one game to the next, so a late start is no gap.
-            if numbers and all(one < two for one, two in pairwise(numbers)):
-                return [(number - numbers[0] + 1, row) for number, row in zip(numbers, rows.hands, strict=True)]
+    def _check_rows_follow_on(self, rows: GameRows) -> None:
+        for row in rows.strays[:1]:
+            message = (
+                f"This row goes on with the game of line {rows.hands[0].line}, but its date, round or table differs."
+            )
+            self.draft.report("rows_disagree", "warning", message, self.sheet.place(row))
         for (one, earlier), (two, row) in pairwise(zip(rows.numbers, rows.hands, strict=True)):
             if one is not None and one == two and list(earlier.cells) == list(row.cells):
                 message = f"This row repeats line {earlier.line}. Both are counted; delete one if it is a slip."
                 self.draft.report("rows_disagree", "warning", message, self.sheet.place(row, "hand"))
-        return [(None, row) for row in rows.hands]
 
     def _kinds(self) -> list[str]:
         return [kind for kind in ("points", "score", "total") if self.draft.score_fields(kind) or self.sheet.has(kind)]

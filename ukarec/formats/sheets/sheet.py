@@ -45,6 +45,11 @@ class Sheet:
     def has(self, name: str) -> bool:
         return name in self.header.columns
 
+    def reread(self, name: str, other: str) -> None:
+        """Take a column as another field, once its values have shown what it is."""
+        self.header.columns[other] = self.header.columns.pop(name)
+        self._inherited.clear()
+
     def own(self, row: Row, name: str) -> str:
         """The text of a row's own cell."""
         cell = row.cell(self.header.columns.get(name))
@@ -88,9 +93,11 @@ class Sheet:
         self.leave_out(row, f"Line {row.line} has no result, so it is taken as a remark.")
 
     def is_total(self, row: Row) -> bool:
-        """Whether a row sums up others. A round may be called Final, but then it has players."""
+        """Whether a row sums up others. A round or event may be called Final."""
         label = next((cell for cell in row.filled if not looks_numeric(cell) and not is_date(cell)), "")
-        if not _TOTAL.search(plain(label)) or label == self.own(row, "notes") != "":
+        if not _TOTAL.search(plain(label)) or self.own(row, "rules") or label == self.own(row, "notes"):
+            return False
+        if plain(label) == "final" and label in (self.own(row, "round"), self.own(row, "event")):
             return False
         return all(name == label or looks_numeric(name) for name in self.names_in(row))
 
