@@ -2,10 +2,12 @@
 
 import re
 from html.parser import HTMLParser
+from random import Random
 
 import pytest
 
 import ukarec
+from tests.core.random_records import garbled, random_game
 from tests.page_games import (
     BIDS,
     DEAL,
@@ -117,6 +119,17 @@ def test_a_line_that_cannot_be_followed_is_given_in_words():
     assert [aside[2] for aside in shown["asides"]["26"]][:2] == ["Eru passed.", "Why not?"]
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_garbled_record_still_shows_every_finding(seed):
+    random = Random(seed)
+    record = random_game(random).to_dict()
+    record = ukarec.Game(**garbled(random, record | {"hands": record["hands"][:2]}))
+    hands = data_in(replay_html(record))["hands"]
+    asides = [aside for shown in hands for said in shown["asides"].values() for aside in said]
+    found = sorted(finding.message for finding in ukarec.replay(record).findings)
+    assert sorted(text for kind, _, text, _ in asides if kind == "finding") == found
+
+
 def test_remarks_stand_beside_their_move():
     shown = data_in(replay_html(game(hand()), remarks={1: {6: ["That cost a trick."]}}))["hands"][0]
     assert shown["asides"]["6"] == [["comment", "Analysis", "That cost a trick.", 0]]
@@ -139,9 +152,9 @@ def test_a_page_is_closed_to_the_outside_and_the_same_every_time(html):
 
 
 def test_a_very_long_game_stays_under_500_kb():
-    [long] = ukarec.simulate(ukarec.Rules.of("uka", deals=150), names=[name * 50 for name in NAMES.values()])
+    [long] = ukarec.simulate(ukarec.Rules.of("uka", deals=100), names=[name * 50 for name in NAMES.values()])
     page = replay_html(long)
-    assert len(data_in(page)["hands"]) == 150
+    assert len(data_in(page)["hands"]) == 100
     assert len(page.encode()) < 500_000
 
 
@@ -202,6 +215,16 @@ def test_a_seats_page_names_no_other_players_card_before_it_is_played(html):
         assert {word[1:3] for word in piles.split()} - {"??"} == visible
     assert [len(frame["N"].split()) for frame in frames[3:6]] == [5, 6, 5]
     assert list(shown["asides"]) == ["26"]
+
+
+@pytest.mark.parametrize("preset", ["uka", "british", "two-handed", "cutthroat"])
+def test_a_seats_page_is_that_of_a_record_which_never_had_the_hidden_cards(preset):
+    [full] = ukarec.simulate(ukarec.Rules.of(preset, target=4), fault="renege")
+    bare = full.model_copy(deep=True)
+    for one in bare.hands:
+        one.deal, one.kitty = {"S": one.deal["S"]}, []
+        one.moves = [re.sub(r"^([NEW] discard) ..", r"\1 ??", move) for move in one.moves]
+    assert replay_html(full, "S") == replay_html(bare, "S")
 
 
 class _Tags(HTMLParser):

@@ -79,11 +79,12 @@ def test_a_patchy_record_steps_to_its_end(open_page):
 
 def test_keys_step_and_the_score_waits_for_the_result(open_page):
     page = open_page(replay_html(TWO_HANDS))
-    assert page.inner_text("#uk-hands").split() == ["1", "Nia", "deals", "2", "Nia", "deals", "!"]
+    assert page.inner_text("#uk-hands").split() == ["1", "Nia", "2", "Nia", "!"]
     press(page, *["ArrowRight"] * 8, "ArrowLeft")
     assert (caption(page), cards(page, ".uk-centre")) == ("Sam played 10♣.", ["AC", "TC"])
     assert page.locator(".uk-facts dd").all_text_contents() == ["1", "Nia", "Qtaken", "hearts", "Nia"]
     press(page, "End", "ArrowLeft")
+    assert page.locator(".uk-won").evaluate("card => getComputedStyle(card, '::after').content") == '"WON"'
     assert score(page) == ["0", "0"]
     press(page, "ArrowRight")
     assert score(page) == ["1", "0"]
@@ -155,6 +156,15 @@ def test_the_table_and_its_buttons_fit_a_phone_together(open_page):
     felt, forward = page.locator("#uk-felt").bounding_box(), page.locator('[data-do="forward"]').bounding_box()
     assert felt["y"] + felt["height"] <= forward["y"] <= PHONE[1] - forward["height"]
     assert min(forward["width"], forward["height"]) >= 44
+
+
+def test_a_comment_below_a_phones_screen_is_announced(open_page):
+    page = open_page(replay_html(game(hand(notes=[{"move": 1, "text": "Timid."}]))), size=(360, 600))
+    assert not page.is_visible('[data-do="read"]')
+    press(page, "ArrowRight")
+    page.click('[data-do="read"]')
+    comment = page.locator(".uk-comment").bounding_box()
+    assert comment["y"] + comment["height"] <= 600
 
 
 def test_a_packed_game_is_unpacked(open_page):

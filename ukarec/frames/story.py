@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ukarec.checked import Checked
 from ukarec.engine.table import TRICKS
+from ukarec.errors import counted
 from ukarec.findings import Finding
 from ukarec.frames.lines import line_frames
 from ukarec.frames.table import Frame, Mark, did, frames_of
@@ -53,6 +54,7 @@ class Chapter:
     """One hand. Frame k of its reel follows move k, and one more frame gives the result."""
 
     number: int
+    #: What the list of hands calls it, which gives nothing away.
     title: str
     reel: Reel
     dealer: str = ""
@@ -112,7 +114,7 @@ def chapter_of(
             replace(reel.frames[-1], caption=hand_result(hand), turn="", tricks_won=_tricks_won(hand, reel))
         )
     end, dealer = len(reel.frames) - 1, hand.dealer or ""
-    title = "Not recorded" if record.gap else f"{hand.game.seat_label(dealer)} deals" if dealer else ""
+    title = "Not recorded" if record.gap else hand.game.seat_label(dealer) if dealer else ""
     chapter = Chapter(hand.number, title, reel, dealer, record.turn_up or "", score_before, hand.score)
     for finding in findings:
         move = 0 if finding.code in _AT_THE_DEAL else finding.move or end
@@ -157,7 +159,8 @@ def _add_line(chapter: Chapter, hand: HandReplay, number: int, line: Line) -> No
     if rest := line.moves[len(frames) - 1 :]:
         reel.asides[len(frames) - 1].append(Aside("comment", "The line goes on", _told(game, rest)))
     chapter.lines[number] = (offered_at, reel)
-    asides.append(Aside("line", "Another line", f"Suppose {did(game, line.moves[0])}.", number))
+    label = f"Another line, of {counted(len(line.moves), 'move')}"
+    asides.append(Aside("line", label, f"Suppose {did(game, line.moves[0])}.", number))
 
 
 def _tricks_won(hand: HandReplay, reel: Reel) -> Score:

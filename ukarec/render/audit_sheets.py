@@ -15,7 +15,7 @@ from ukarec.moves import parse_move
 #: More would make the page too big to mail. The other hands are listed, and `--hand` gives the sheet of any.
 MOST_SHEETS = 20
 # Letters on a sheet past which each smaller size of print is needed to keep it to one page.
-_CROWDED_AT = {"crammed": 5_000, "crowded": 2_200}
+_CROWDED_AT = {"crammed": 4_000, "crowded": 1_600}
 
 
 class Told(NamedTuple):

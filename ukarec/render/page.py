@@ -139,7 +139,7 @@ def _data(
     assert checked.replay
     game = checked.replay.game
     places = [f"{word} {label}" for word, label in (("Round", game.round), ("Table", game.table)) if label is not None]
-    details = [game.event, game.venue, game.date and game.date.replace("T", " "), *places, f"Rules: {game.rules}"]
+    details = [game.event, game.venue, game.date and game.date.replace("T", " "), *places]
     return {
         "title": " v ".join(map(game.side_label, game.rules.sides)),
         "details": " · ".join(filter(None, details)),

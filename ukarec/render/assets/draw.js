@@ -133,7 +133,7 @@ function drawHandList(game) {
     const kinds = Object.values(hand.asides).flat().map(([kind]) => kind);
     const flag = kinds.includes("finding") && make("span", "uk-flag", "!");
     const button = make("button", "", make("b", "", hand.number || "–"), make("small", "", hand.title), flag);
-    button.title = [`Hand ${hand.number}`, hand.title, flag && "has a finding"].filter(Boolean).join(", ");
+    button.title = [`Hand ${hand.number}`, hand.dealer ? `${hand.title} deals` : hand.title, flag && "has a finding"].filter(Boolean).join(", ");
     button.setAttribute("aria-label", button.title);
     Object.assign(button.dataset, { do: "open", value: index });
     return make("li", "", button);

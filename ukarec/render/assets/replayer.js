@@ -16,6 +16,7 @@ const hand = () => game.hands[at.hand];
 const reel = () => (at.line ? hand().lines[at.line] : hand());
 const lastStep = (of) => of.frames.length - 1;
 const asides = () => reel().asides[at.step] ?? [];
+const reveal = (element) => element.scrollIntoView({ block: "nearest" });
 const clamp = (value, most) => Math.max(0, Math.min(Math.trunc(value) || 0, most));
 const atTheEnd = () => at.step === lastStep(reel()) && (at.line > 0 || at.hand === game.hands.length - 1);
 
@@ -58,6 +59,7 @@ function show() {
     nextHand: !at.line && atTheEnd(),
   };
   for (const [action, isSpent] of Object.entries(spent)) buttonFor(action).setAttribute("aria-disabled", isSpent);
+  buttonFor("read").hidden = !asides().length;
   buttonFor("link").textContent = "Copy link";
   if (hadFocus && (!root.contains(document.activeElement) || !document.activeElement.offsetParent)) {
     root.focus({ preventScroll: true });
@@ -102,14 +104,20 @@ const actions = {
   nextHand: () => go(at.hand + 1, at.hand === game.hands.length - 1 ? Infinity : 0),
   open(index) {
     go(index, 0);
-    byId("felt").scrollIntoView({ block: "nearest" });
+    reveal(byId("felt"));
   },
-  enter: (line) => go(at.hand, 1, Number(line)),
+  enter(line) {
+    go(at.hand, 1, Number(line));
+    reveal(byId("felt"));
+  },
+  read: () => reveal(byId("asides")),
   leave: () => at.line && go(at.hand, reel().from),
   finding() {
     const step = at.line ? reel().from : at.step;
     const next = findings.find(([h, s]) => h > at.hand || (h === at.hand && s > step)) ?? findings[0];
-    if (next) go(...next);
+    if (!next) return;
+    go(...next);
+    actions.read();
   },
   play() {
     if (atTheEnd()) go(at.line ? at.hand : 0, 0, at.line);
