@@ -1,0 +1,179 @@
+"""What every chart shares: its look, its heading, key and notes, and the way to a file's bytes."""
+
+import io
+import logging
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from ukarec.errors import UkarecError
+from ukarec.render.charts.lettering import POINTS_AN_INCH, drawable, fonts_for, inches_of, wrapped
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
+PALE_BLUE, PALE_ORANGE = "#a9d3ec", "#f6cba6"
+INK, MUTED, RULE, WASH = "#1f2421", "#555c56", "#dcdcd6", "#f4f3ee"
+TEXT, SMALL = 9.5, 8.0
+#: Widths in inches: a chart by itself, and one in a page, which must still be legible on a phone.
+FULL, COMPACT = 8.0, 5.2
+_MARGIN, _DPI, _LEADING = 0.25, 160, 1.4
+_STYLE = {
+    "font.size": TEXT,
+    "text.parse_math": False,
+    "text.color": INK,
+    "axes.edgecolor": RULE,
+    "axes.labelcolor": MUTED,
+    "axes.labelsize": TEXT - 0.5,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": RULE,
+    "grid.linewidth": 0.6,
+    "xtick.labelcolor": MUTED,
+    "ytick.labelcolor": INK,
+    "xtick.labelsize": TEXT - 1,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ukarec",
+    "pdf.fonttype": 42,
+}
+_NO_CLOCK: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+class NothingToDraw(UkarecError):
+    """The records lack what a chart needs."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    #: How to read it.
+    guide: str
+    #: What it shows, for someone who cannot see it.
+    summary: str
+    #: Adds the axes and sets the height, and may widen the figure. What it returns is called once they are laid out.
+    draw: Callable[[Figure], Callable[[], None] | None]
+    #: What was pooled or left out.
+    notes: Sequence[str] = ()
+    #: Users' text that `draw` uses, so that fonts can be found for it.
+    names: Sequence[str] = ()
+    key: Sequence[tuple[Artist, str]] = ()
+    #: Which games it is of.
+    about: str = ""
+
+
+class Picture(NamedTuple):
+    data: bytes
+    width: float
+    height: float
+    #: Characters drawn as boxes, because no installed font has them.
+    undrawn: str
+
+
+@contextmanager
+def _own_settings(families: list[str]) -> Iterator[None]:
+    """Whatever the user's matplotlibrc says, and leaving it as it was. Missing glyphs are told of once, in Picture."""
+    loggers = [logging.getLogger(name) for name in ("matplotlib.font_manager", "fontTools")]
+    levels = [logger.level for logger in loggers]
+    try:
+        for logger in loggers:
+            logger.setLevel(logging.ERROR)
+        with matplotlib.style.context(["default", _STYLE, {"font.family": families}]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+            yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
+
+
+class _Line(NamedTuple):
+    text: str
+    size: float
+    colour: str
+    weight: str
+
+    @property
+    def height(self) -> float:
+        return self.size * _LEADING / POINTS_AN_INCH
+
+
+def _lines(text: str, size: float, inches: float, colour: str = MUTED, weight: str = "normal") -> list[_Line]:
+    room = inches * (0.87 if weight == "bold" else 0.98)
+    return [_Line(line, size, colour, weight) for line in wrapped(drawable(text, 400), size, room)]
+
+
+def _write(figure: Figure, lines: list[_Line], top: float) -> None:
+    for line in lines:
+        top -= line.height
+        place = {"transform": figure.dpi_scale_trans, "va": "bottom"}
+        figure.text(_MARGIN, top, line.text, size=line.size, color=line.colour, weight=line.weight, **place)
+
+
+def _key_columns(labels: list[str], inches: float) -> int:
+    """The most that fit. A legend fills one column after another."""
+    widths = [inches_of(label, TEXT - 1) + 0.45 for label in labels]
+    for rows in range(1, len(labels)):
+        columns = -(-len(labels) // rows)
+        if sum(sorted(widths)[-columns:]) <= inches:
+            return columns
+    return 1
+
+
+def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
+    """Grow the figure to take the words and the key, and lay out the axes in the space that they had."""
+    width, plot_height = figure.get_size_inches()
+    margin = _MARGIN if captioned else 0.02
+    room, head, foot = width - 2 * margin, [], []
+    if captioned:
+        head = _lines(chart.title, 14, room, INK, "bold") + _lines(chart.about, TEXT, room)
+        foot = [line for text in (chart.guide, *chart.notes) for line in _lines(text, SMALL, room)]
+    labels = [label for _, label in chart.key]
+    columns = _key_columns(labels, room)
+    key_height = -(-len(labels) // columns) * 0.2 + 0.06 * bool(labels)
+    above, below = (margin + sum(line.height for line in lines) + 0.12 * captioned for lines in (head, foot))
+    height = above + key_height + plot_height + below
+    figure.set_size_inches(width, height)
+    rect = (margin / width, below / height, room / width, plot_height / height)
+    ConstrainedLayoutEngine(rect=rect, wspace=0.05).execute(figure)
+    _write(figure, head, height - margin)
+    _write(figure, foot, below - 0.12)
+    if chart.key:
+        figure.legend(
+            [handle for handle, _ in chart.key],
+            labels,
+            loc="upper left",
+            bbox_to_anchor=(margin / width, 1 - above / height),
+            ncols=columns,
+            fontsize=TEXT - 1,
+            frameon=False,
+            borderaxespad=0,
+            handlelength=1.6,
+            handletextpad=0.5,
+            columnspacing=1.4,
+        )
+
+
+def picture(chart: Chart, kind: str, in_page: bool = False) -> Picture:
+    """The chart as `png`, `svg` or `pdf`. `in_page` makes it narrow, and leaves its title and notes to the page."""
+    families, undrawn = fonts_for([chart.title, chart.about, *chart.notes, *chart.names])
+    # An SVG's text is drawn by its viewer, which may lack our font and may have those that we lack.
+    with _own_settings([*families, "sans-serif"] if kind == "svg" else families):
+        figure = Figure((COMPACT if in_page else FULL, 4), dpi=_DPI)
+        FigureCanvasAgg(figure)
+        finish = chart.draw(figure)
+        _frame(figure, chart, captioned=not in_page)
+        if finish:
+            finish()
+        data = io.BytesIO()
+        figure.savefig(data, format=kind, metadata={"Title": drawable(chart.title), **_NO_CLOCK[kind]})
+    width, height = figure.get_size_inches()
+    return Picture(data.getvalue(), width, height, "" if kind == "svg" else undrawn)
