@@ -146,6 +146,7 @@ def test_odd_headings_are_named_and_can_be_mapped():
 
 
 def test_a_missing_column_is_named():
+    assert "no column for score 2" in only("Pair 1,Pair 2,Score 1,Total 2\nAnn & Bob,Cy & Di,10,7").findings[0].message
     assert "no column for pair 1" in only("Pair 2,Score 1,Score 2\nAnn & Bob,10,7").findings[0].message
 
 

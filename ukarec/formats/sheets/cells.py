@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from ukarec import limits
@@ -11,6 +12,8 @@ from ukarec.formats.dates import is_date
 from ukarec.rules import Rules, parse_setting
 
 _T = TypeVar("_T")
+# A sheet holds the same few texts over and over.
+_remembered = lru_cache(maxsize=2048)
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"\ufe0f": None})
 _NUMBER = r"[0-9]{1,9}(?:[.,]0{1,2})?"
 _BETWEEN_SCORES = r" ?(?:-+|:|/|to|vs?\.?) ?|, | "
@@ -32,6 +35,7 @@ _MARKS = (
 )
 
 
+@_remembered
 def plain(text: str) -> str:
     """Text without differences of case, spacing, width or dash."""
     text = text[: limits.NAME_CHARACTERS * 2]
@@ -50,16 +54,19 @@ def is_unknown(text: str) -> bool:
     return plain(text) in _UNKNOWN
 
 
+@_remembered
 def says_nothing(text: str) -> bool:
     return not text or (word := plain(text)) in _EMPTY or word in _UNKNOWN
 
 
+@_remembered
 def whole_number(text: str) -> int | None:
     """The number that a cell holds, with `4.0` taken as 4."""
     found = re.fullmatch(rf"([+-]?) ?({_NUMBER})", plain(text))
     return int(found[1] + re.split("[.,]", found[2])[0]) if found else None
 
 
+@_remembered
 def looks_numeric(text: str) -> bool:
     return bool(re.fullmatch(r"[-+0-9.,:/%= ]+", plain(text)))
 

@@ -261,4 +261,5 @@ def _per_game_lacks(header: Header, players: int, pairs: int) -> list[str]:
         lacks = [] if pairs == 2 else [pair for pair in ("pair 1", "pair 2") if pair not in columns] or ["player 1"]
     if any(map(header.has_scores, SCORE_KINDS)):
         return lacks
-    return lacks + [f"score {side}" for side in "12" if not any(f"{kind} {side}" in columns for kind in SCORE_KINDS)]
+    kind = next((kind for kind in SCORE_KINDS if columns.keys() & {f"{kind} 1", f"{kind} 2"}), "score")
+    return lacks + [f"{kind} {side}" for side in "12" if f"{kind} {side}" not in columns]

@@ -29,6 +29,11 @@ def _day(text: str, order: str) -> str:
     return parse_date(text, order)[:10] if is_date(text) else plain(text)
 
 
+@lru_cache(maxsize=2048)
+def _is_a_total_word(text: str) -> bool:
+    return bool(_TOTAL.search(plain(text)))
+
+
 @dataclass
 class Sheet:
     header: Header
@@ -41,6 +46,7 @@ class Sheet:
     #: Notes on what is left out. Each goes with the nearest game.
     asides: list[Finding] = field(default_factory=list)
     _inherited: dict[int, dict[str, str]] = field(default_factory=dict)
+    _body: list[Row] | None = None
 
     def has(self, name: str) -> bool:
         return name in self.header.columns
@@ -48,7 +54,7 @@ class Sheet:
     def reread(self, name: str, other: str) -> None:
         """Take a column as another field, once its values have shown what it is."""
         self.header.columns[other] = self.header.columns.pop(name)
-        self._inherited.clear()
+        self._inherited, self._body = {}, None
 
     def own(self, row: Row, name: str) -> str:
         """The text of a row's own cell."""
@@ -94,8 +100,10 @@ class Sheet:
 
     def is_total(self, row: Row) -> bool:
         """Whether a row sums up others. A round or event may be called Final."""
+        if not any(map(_is_a_total_word, row.cells)):
+            return False
         label = next((cell for cell in row.filled if not looks_numeric(cell) and not is_date(cell)), "")
-        if not _TOTAL.search(plain(label)) or self.own(row, "rules") or label == self.own(row, "notes"):
+        if not _is_a_total_word(label) or self.own(row, "rules") or label == self.own(row, "notes"):
             return False
         if plain(label) == "final" and label in (self.own(row, "round"), self.own(row, "event")):
             return False
@@ -105,8 +113,13 @@ class Sheet:
         filled = row.filled
         return filled[0].startswith("# ") or (len(filled) == 1 and not looks_numeric(filled[0]))
 
-    def body(self) -> Iterator[Row]:
+    def body(self) -> list[Row]:
         """The rows below the headings, without repeated headings or the lines that open a round or date."""
+        if self._body is None:
+            self._body = list(self._rows_below())
+        return self._body
+
+    def _rows_below(self) -> Iterator[Row]:
         headings = {tuple(map(plain, row.filled)) for row in self.header.rows}
         first_words = {heading[0] for heading in headings}
         above: dict[str, str] = {}
