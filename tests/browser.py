@@ -12,6 +12,8 @@ from itertools import count
 import pytest
 
 DESKTOP, PHONE = (1280, 800), (360, 740)
+# Emulating a graphics card only slows these pages down.
+_NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
@@ -32,7 +34,7 @@ def chromium():
     except ImportError:
         _do_without("Playwright is not installed: pip install 'ukarec[test]'")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=_NO_GPU)
         yield browser
         browser.close()
 
