@@ -21,7 +21,7 @@ NIGHTS, ROUNDS, TABLES = 8, 3, 3
 #: How much was written down, by round and table.
 DETAIL = [["cards", "summaries", "summaries"], ["onlooker", "summaries", "score"], ["cards", "onlooker", "summaries"]]
 #: By night, round and table. The referee rules on the first; the others stay open.
-FAULTS = {(3, 1, 1): "renege", (6, 2, 1): "renege", (7, 3, 1): "wrong_points"}
+FAULTS = {(3, 1, 1): "renege", (5, 2, 1): "renege", (8, 3, 1): "wrong_points"}
 RULED = (3, 1, 1)
 
 

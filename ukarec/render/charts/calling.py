@@ -11,15 +11,15 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Bbox
 
 from ukarec.archive.selection import Selection
-from ukarec.render.charts.canvas import BLUE, COMPACT, MUTED, PALE_BLUE, TEXT, Chart, NothingToDraw
-from ukarec.render.charts.lettering import POINTS_AN_INCH, drawable, inches_of
+from ukarec.render.charts.canvas import BLUE, MUTED, PALE_BLUE, TEXT, Chart, NothingToDraw
+from ukarec.render.charts.lettering import POINTS_AN_INCH, fitted, inches_of
 from ukarec.render.charts.rows import INTERVALS, Panel, busiest, interval_rows
 from ukarec.stats import Estimate, table
 from ukarec.stats.figures import rate
 from ukarec.stats.totals import OF_HANDS, notes_on, totals
 
-# Beyond these the names would lie on each other, so each player gets a row.
-_MOST_SCATTERED, _MOST_SCATTERED_IN_A_PAGE = 24, 14
+# Beyond this the names would crowd each other, so each player gets a row.
+_MOST_SCATTERED = 14
 _SIZE = TEXT - 1
 #: Where a name may go, nearest first: a distance in points and a direction in twelfths of a turn.
 _SPOTS = list(product((6, 14, 24, 38, 56, 80), (1, 5, 11, 7, 2, 4, 10, 8, 0, 6, 3, 9)))
@@ -63,15 +63,8 @@ def _scatter(names: list[str], calls: Panel, successes: Panel, figure: Figure) -
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set(xlabel=calls.heading, ylabel=successes.heading)
     axes.tick_params(labelcolor=MUTED, labelsize=_SIZE)
-    labels = [f"{drawable(name, 16)} ({y.n:,})" for name, (_, y) in zip(names, pairs, strict=True)]
+    labels = [f"{fitted(name, _SIZE, 1.1)} ({y.n:,})" for name, (_, y) in zip(names, pairs, strict=True)]
     return partial(_name_points, axes, labels, points)
-
-
-def _draw(names: list[str], calls: Panel, successes: Panel, figure: Figure) -> Callable[[], None] | None:
-    if len(names) <= (_MOST_SCATTERED if figure.get_figwidth() > COMPACT else _MOST_SCATTERED_IN_A_PAGE):
-        return _scatter(names, calls, successes, figure)
-    interval_rows(names, [calls, successes._replace(heading="Scored")], figure)
-    return None
 
 
 def calling(selection: Selection) -> Chart:
@@ -94,11 +87,13 @@ def calling(selection: Selection) -> Chart:
     names = [row["player"] for row in rows]
     calls = Panel(heading, [often[name] for name in names], True, counts)
     successes = Panel("Scored after calling", [row["success_rate"] for row in rows], True, "calls")
+    scattered = len(names) <= _MOST_SCATTERED
+    rowed = partial(interval_rows, names, [calls, successes._replace(heading="Then scored")])
     return Chart(
         "Calling against success",
-        f"Success leaves out calls known to be forced; the number with it counts the calls. {INTERVALS}",
+        f"{'In brackets is the number of calls. ' * scattered}Success leaves out calls known to be forced. {INTERVALS}",
         f"{names[0]} calls most often and {names[-1]} least.",
-        partial(_draw, names, calls, successes),
+        partial(_scatter, names, calls, successes) if scattered else rowed,
         notes_on(selection, *lacks) + notes,
         names,
     )

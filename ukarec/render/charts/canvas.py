@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from ukarec.errors import UkarecError
-from ukarec.render.charts.lettering import POINTS_AN_INCH, drawable, fonts_for, inches_of, wrapped
+from ukarec.render.charts.lettering import POINTS_AN_INCH, drawable, fitted, fonts_for, inches_of, wrapped
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
@@ -136,7 +136,7 @@ def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
     if captioned:
         head = _lines(chart.title, 14, room, INK, "bold") + _lines(chart.about, TEXT, room)
         foot = [line for text in (chart.guide, *chart.notes) for line in _lines(text, SMALL, room)]
-    labels = [label for _, label in chart.key]
+    labels = [fitted(label, TEXT - 1, room - 0.5) for _, label in chart.key]
     columns = _key_columns(labels, room)
     key_height = -(-len(labels) // columns) * 0.2 + 0.06 * bool(labels)
     above, below = (margin + sum(line.height for line in lines) + 0.12 * captioned for lines in (head, foot))

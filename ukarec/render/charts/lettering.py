@@ -32,6 +32,14 @@ def inches_of(text: str, size: float) -> float:
     return float(text_to_path.get_text_width_height_descent(text, font, False)[0]) / POINTS_AN_INCH
 
 
+def fitted(text: str, size: float, inches: float) -> str:
+    """Drawable, and shortened if it is wider than this."""
+    most = 60
+    while (width := inches_of(short := drawable(text, most), size)) > inches and most > 4:
+        most = min(most - 1, int(width_of(short) * inches / width) + 1)
+    return short
+
+
 def wrapped(text: str, size: float, inches: float) -> Iterator[str]:
     line, used, space = "", 0.0, inches_of("n n", size) - inches_of("nn", size)
     for word in (drawable(word, 40) for word in text.split()):

@@ -9,9 +9,17 @@ from matplotlib.patches import Patch, Rectangle
 from ukarec.archive.selection import Selection
 from ukarec.errors import counted
 from ukarec.render.charts.canvas import (
-    BLUE, COMPACT, INK, PALE_BLUE, PALE_ORANGE, RULE, TEXT, Chart, NothingToDraw,
-)  # fmt: skip
-from ukarec.render.charts.lettering import POINTS_AN_INCH, drawable, inches_of
+    BLUE,
+    COMPACT,
+    INK,
+    PALE_BLUE,
+    PALE_ORANGE,
+    RULE,
+    TEXT,
+    Chart,
+    NothingToDraw,
+)
+from ukarec.render.charts.lettering import POINTS_AN_INCH, fitted, inches_of
 from ukarec.render.charts.rows import Row, busiest
 from ukarec.stats import Estimate, Matrix, matrix, table
 from ukarec.stats.totals import notes_on
@@ -39,7 +47,7 @@ def _cell_text(row: Row) -> str:
 
 def _draw(grid: Matrix, figure: Figure) -> None:
     count, places = len(grid.names), {name: place for place, name in enumerate(grid.names)}
-    labels = [drawable(name, 20 if figure.get_figwidth() > COMPACT else 14) for name in grid.names]
+    labels = [fitted(name, TEXT - 1, figure.get_figwidth() * 0.19) for name in grid.names]
     margin = max(inches_of(label, TEXT - 1) for label in labels) + 0.15
     widest = inches_of(max(map(_cell_text, grid.cells.values()), key=len), 1) * 1.2
     border = margin + (0.6 if figure.get_figwidth() > COMPACT else 0.15)
@@ -82,7 +90,7 @@ def partnerships(selection: Selection) -> Chart:
     bands = {band_of(row["win_rate"]) for row in cells.values()}
     return Chart(
         "Partnerships",
-        "Games won, out of games finished together. A blank cell has none."
+        "Games won, out of games finished together. A blank cell has none, and a draw is not a win."
         + " “Clearly” means that the whole 95% interval lies on that side of a half."
         * any(band.startswith("Clearly") for band in bands),
         f"A grid of the games won by {counted(len(found.rows), 'partnership')}.",

@@ -8,9 +8,18 @@ from matplotlib.figure import Figure
 from ukarec.archive.selection import Selection
 from ukarec.errors import counted
 from ukarec.render.charts.canvas import (
-    BLUE, COMPACT, MUTED, PALE_BLUE, PALE_ORANGE, SMALL, TEXT, WASH, Chart, NothingToDraw,
-)  # fmt: skip
-from ukarec.render.charts.lettering import drawable, inches_of
+    BLUE,
+    COMPACT,
+    MUTED,
+    PALE_BLUE,
+    PALE_ORANGE,
+    SMALL,
+    TEXT,
+    WASH,
+    Chart,
+    NothingToDraw,
+)
+from ukarec.render.charts.lettering import fitted, inches_of
 from ukarec.render.charts.rows import Row, busiest
 from ukarec.stats import RatingPoint, rating_history
 from ukarec.stats.results import FIRST_RATING
@@ -33,11 +42,6 @@ def _panel(axes: Axes, left: int, top: int, points: list[RatingPoint], games: in
     axes.plot(across, down, color=BLUE, linewidth=1.3, marker="o", markersize=3.5, markevery=[-1])
 
 
-def _fitted(name: str, inches: float) -> str:
-    options = (drawable(name, most) for most in range(30, 5, -1))
-    return next((text for text in options if inches_of(text, TEXT - 1) <= inches), drawable(name, 5))
-
-
 def _draw(rows: list[Row], figure: Figure) -> None:
     columns = min(len(rows), 2 if len(rows) <= 4 else 3 if len(rows) <= 9 or figure.get_figwidth() <= COMPACT else 4)
     depth = -(-len(rows) // columns)
@@ -50,7 +54,7 @@ def _draw(rows: list[Row], figure: Figure) -> None:
         top, left = divmod(place, columns)
         _panel(axes, left, top, row["points"], games, reach)
         line, figures = top + _MIDDLE - _HALF_HEIGHT - 0.05, f"{row['points'][-1].rating:.0f} ({row['games']:,})"
-        axes.text(left, line, _fitted(row["player"], room - inches_of(figures, SMALL) - 0.08), size=TEXT - 1)
+        axes.text(left, line, fitted(row["player"], TEXT - 1, room - inches_of(figures, SMALL) - 0.08), size=TEXT - 1)
         axes.text(left + _WIDTH, line, figures, size=SMALL, color=MUTED, ha="right")
     ticks = [(top + _MIDDLE - way * _HALF_HEIGHT, way * reach) for top in range(depth) for way in (1, 0, -1)]
     axes.set_yticks([place for place, _ in ticks], [f"{FIRST_RATING + change:.0f}" for _, change in ticks])

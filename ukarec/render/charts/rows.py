@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ukarec.render.charts.canvas import BLUE, COMPACT, INK, MUTED, PALE_BLUE, SMALL, TEXT, WASH
-from ukarec.render.charts.lettering import drawable
+from ukarec.render.charts.canvas import BLUE, INK, MUTED, PALE_BLUE, SMALL, TEXT, WASH
+from ukarec.render.charts.lettering import POINTS_AN_INCH, fitted, inches_of
 from ukarec.stats import Estimate
 
 MOST_PLAYERS = 60
@@ -48,8 +48,9 @@ def _row_axes(figure: Figure, labels: Sequence[str], panels: int) -> list[Axes]:
         axes.grid(axis="x")
         for row in range(0, len(labels), 2):
             axes.axhspan(row - 0.5, row + 0.5, color=WASH, linewidth=0, zorder=0)
-    most = (36 if figure.get_figwidth() > COMPACT else 24) - 7 * (panels - 1)
-    every[0].set_yticks(range(len(labels)), [drawable(label, most) for label in labels])
+    labels = [fitted(label, TEXT, figure.get_figwidth() * (0.38 if panels == 1 else 0.24)) for label in labels]
+    every[0].set_yticks(range(len(labels)), labels, ha="left")
+    every[0].tick_params(axis="y", pad=max(inches_of(label, TEXT) for label in labels) * POINTS_AN_INCH + 8)
     return every
 
 
@@ -57,8 +58,8 @@ def _column(axes: Axes, heading: str, cells: Sequence[str]) -> None:
     """Text down the right of the axes."""
     look: dict[str, Any] = {"textcoords": "offset points", "color": MUTED}
     for row, cell in enumerate(cells):
-        axes.annotate(cell, (1, row), (6, 0), ("axes fraction", "data"), va="center", size=TEXT - 1, **look)
-    axes.annotate(heading, (1, 1), (6, 4), "axes fraction", size=SMALL, **look)
+        axes.annotate(cell, (1, row), (8, 0), ("axes fraction", "data"), va="center", size=TEXT - 1, **look)
+    axes.annotate(heading, (1, 1), (8, 4), "axes fraction", size=SMALL, **look)
 
 
 def _draw_panel(axes: Axes, panel: Panel, narrow: bool) -> None:
@@ -70,15 +71,16 @@ def _draw_panel(axes: Axes, panel: Panel, narrow: bool) -> None:
     if panel.bars:
         axes.barh(rows, values, height=0.62, color=PALE_BLUE)
     axes.plot(values, rows, "o", color=INK if panel.bars else BLUE, markersize=4 if panel.bars else 6, clip_on=False)
-    axes.xaxis.set_major_locator(MaxNLocator(2 if narrow else 5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(3 if narrow else 6, steps=[1, 2, 5, 10]))
     if panel.is_rate:
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.set_xlim(0, min(1, max(0.1, *(one.high or 0 for one in known.values())) * 1.04))
     elif axes.get_xlim()[0] < 0:
         axes.axvline(0, color=MUTED, linewidth=0.8)
     axes.set_xlabel(panel.heading)
-    cells = [f"{figure_text(one, panel.is_rate)} of {one.n:,}" if one else "not known" for one in panel.estimates]
-    _column(axes, f"of {panel.counts}", cells)
+    form = "{} of {}" if panel.is_rate else "{} ({})"
+    cells = [form.format(figure_text(one, panel.is_rate), f"{one.n:,}") if one else "" for one in panel.estimates]
+    _column(axes, form.format("%" if panel.is_rate else "Mean", panel.counts), cells)
 
 
 def interval_rows(labels: Sequence[str], panels: Sequence[Panel], figure: Figure) -> None:

@@ -81,7 +81,7 @@ def marks_of(hand: HandReplay) -> Iterator[Mark]:
 
 
 def _side_name(game: Game, side: str) -> str:
-    return " & ".join(drawable(game.seat_label(seat), 22) for seat in side)
+    return " & ".join(drawable(game.seat_label(seat), 28) for seat in side)
 
 
 def _label_ends(axes: Axes, totals: list[Total], top: int) -> None:
