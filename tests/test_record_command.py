@@ -12,7 +12,7 @@ from ukarec.cli.recording.store import Store
 from ukarec.errors import UkarecError
 from ukarec.formats.entry import ReadOptions
 
-START = ["Aroha, Ben, Hēmi, Mere", "Aroha deals", "KH", "away", "pick it up"]
+START = ["Aroha, Ben, Hēmi, Mere", "aroha", "KH", "away", "pick it up"]
 TRICKS = ["AD 7D 10D QD", "7C JC 10H 10C", "7S KH 8D KS", "AC KC 9C JD", "10S KD 9H JH"]
 PILES = ["Ben: AD 7C 8D KC 9H", "Hēmi: 7D JC KS 9C JH", "Mere: 10D 10H 7S JD 10S", "Aroha: QD 10C KH AC KD"]
 

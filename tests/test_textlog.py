@@ -94,6 +94,8 @@ def test_a_plain_log_is_written_as_it_was_typed():
         GAME.replace(TRICKS, PILES.replace(" pile", ":")),
         GAME.replace(TRICKS, PILES.replace(" pile", "’s pile:")),
         unicodedata.normalize("NFD", GAME),
+        GAME.replace("turn-up ", ""),
+        "Final night 2026\nScore sheet\nPlayers championship\n" + GAME,
         "Club night\n==========\n\n" + GAME,
     ],
     ids=lambda saved: "",
@@ -277,3 +279,9 @@ def test_the_samples(run, samples):
     assert [(finding["code"], finding["seat"], finding["line"]) for finding in disputed["findings"]] == [
         ("renege", "W", 12)
     ]
+
+
+def test_the_manuals_examples_are_valid(samples):
+    examples = (samples.parent / "docs" / "text-log.md").read_text("utf-8").split("```\n")[1::2]
+    checked = [check(entry) for example in examples for entry in entries(example)]
+    assert [(one.findings, one.replay.points[0]) for one in checked] == [([], {"NS": 0, "EW": 2})] * 2

@@ -33,12 +33,10 @@ def prompt(sitting: Sitting) -> str:
 
 def _wanted(sitting: Sitting) -> str:
     label, hand, turns = sitting.game.seat_label, sitting.hand, sitting.turns
-    is_unbegun = sitting.between_hands or not hand.keys() & {"moves", "summary"}
-    dealer = sitting.next_dealer if sitting.between_hands else hand.get("dealer")
-    if is_unbegun and not dealer:
-        return f'who deals? Type it like "{sitting.people.label("N")} deals".'
-    if is_unbegun and dealer and (sitting.between_hands or "turn_up" not in hand):
-        return f"{label(dealer)} deals. What is the turn-up?"
+    if sitting.needs_a_dealer:
+        return "who deals?"
+    if sitting.dealer and sitting.before_the_bidding and (sitting.between_hands or "turn_up" not in hand):
+        return f"{label(sitting.dealer)} deals. What is the turn-up?"
     if sitting.piles_wanted:
         return f"the pile of {listed(map(label, sitting.piles_wanted))}? Piles are saved once all are in."
     state = turns.after_bidding

@@ -17,6 +17,7 @@ from ukarec.formats.textlog.heading import GAME_KEYS, game_values
 from ukarec.formats.textlog.layout import BLANK, COMMENT, GAME, GAP, HAND, OPENING_KEYS, OTHER, Row, row_of
 from ukarec.formats.textlog.people import People
 from ukarec.formats.textlog.seating import CARD_VERBS, is_a_whole_pile
+from ukarec.formats.textlog.text import folded, words_of
 from ukarec.formats.textlog.turns import Turns
 from ukarec.formats.textlog.values import read_rules
 from ukarec.record import Game
@@ -77,6 +78,19 @@ class Sitting:
         return not self.game.hands or bool(has_result) or self.turns.bidding.is_over
 
     @property
+    def before_the_bidding(self) -> bool:
+        return self.between_hands or not self.hand.keys() & {"moves", "summary"}
+
+    @property
+    def dealer(self) -> str | None:
+        """Of the hand in progress, or else of the one to come."""
+        return self.next_dealer if self.between_hands else self.hand.get("dealer")
+
+    @property
+    def needs_a_dealer(self) -> bool:
+        return self.before_the_bidding and not self.dealer
+
+    @property
     def next_dealer(self) -> str | None:
         if not (dealer := self.hand.get("dealer")):
             return None
@@ -97,6 +111,8 @@ class Sitting:
             return sitting
         if row.kind == OTHER and self.needs_players and not self._reads_as_moves(row):
             row = row._replace(kind="players")
+        elif row.kind == OTHER and self.needs_a_dealer and self._is_a_name(row.value):
+            row = row._replace(value=f"{row.value} deals")
         if row.kind == GAME or self._heads_another_game(row):
             self._refuse_while_waiting()
             if self.game.hands or self.game.final_score or self.game.result or not self.needs_players:
@@ -108,6 +124,10 @@ class Sitting:
         if row.kind == "score_after" and not self.game.hands:
             return sitting._with_game_line(row._replace(kind="start_score"))
         return sitting._with_hand_line(row)
+
+    def _is_a_name(self, text: str) -> bool:
+        words = [folded(word) for word in words_of(text)]
+        return 0 < self.people.find(words, 0)[1] == len(words)
 
     def _reads_as_moves(self, row: Row) -> bool:
         with suppress(UkarecError):
@@ -145,10 +165,9 @@ class Sitting:
     def _with_hand_line(self, row: Row) -> "Sitting":
         clauses = read_clauses(row.value, self.people, 0) if row.kind in (OTHER, HAND) else []
         names_dealer = any(clause.verb == "dealer" for clause in clauses)
-        is_one_card = len(clauses) == 1 and clauses[0].verb == "play" and not clauses[0].seat
-        is_one_card = is_one_card and len(clauses[0].cards) == 1 and not clauses[0].phrase
+        is_one_card = len(clauses) == 1 and clauses[0].is_one_bare_card
         hand, data = self.hand, self.game.to_dict()
-        is_unbegun = bool(self.game.hands) and not hand.keys() & {"gap", "moves", "summary", *_WRITTEN_LAST}
+        is_unbegun = self.before_the_bidding and not self.between_hands
         opens = is_one_card or any(clause.verb in _OPEN_A_HAND for clause in clauses)
         is_new = row.kind in (HAND, GAP) or not self.game.hands or (names_dealer and not is_unbegun)
         is_new = is_new or (opens and self.between_hands)

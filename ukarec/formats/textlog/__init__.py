@@ -21,7 +21,8 @@ _OPENING_LINES = 8
 _WEAK_SIGNS = frozenset({"players", "rules", "event"})
 _NAMES = re.compile(r"[^=\[{,;&]++[,;&][^=\[{,;&]++[,;&]")
 _HAND_WORDS = re.compile(
-    r"\b(?:deals|dealer|turn.?up|away|pass(?:es)?|pick it up|orders?|calls|made|took|discards|holds|pile|plays|leads)\b",
+    r"\b(?:deals|dealer|turn.?up|away|pass(?:es)?|pick it up|orders?"
+    r"|calls|made|took|discards|holds|pile|plays|leads)\b",
     re.I,
 )
 _SCORE = re.compile(r"\s*+[0-9]++[^\w]{1,5}[0-9]")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from ukarec import limits
 from ukarec.cards import UNKNOWN
 from ukarec.errors import UkarecError, closest, listed, quoted
 from ukarec.formats.textlog.layout import KEYS
@@ -44,11 +45,24 @@ class Clause:
     count: int | None = None
     seats: list[str] = field(default_factory=list)
 
+    @property
+    def is_one_bare_card(self) -> bool:
+        return self.verb == "play" and len(self.cards) == 1 and not (self.seat or self.phrase)
+
 
 def read_clauses(text: str, people: People, line: int) -> list[Clause]:
     if match := _TRICK_NUMBER.match(text):
         text = text[match.end() :]
-    return _Parser(words_of(uncommented(text)), people, line).clauses()
+    text = uncommented(text)
+    words = text.split()
+    cards = [card for word in words[: limits.MOVES] if (card := card_named(word))]
+    if cards and len(cards) == len(words) and not people.has_names_like_cards:
+        return [Clause("play", line, cards=cards)]
+    clauses = _Parser(words_of(text), people, line).clauses()
+    # "Ben deals, JS"
+    if len(clauses) > 1 and clauses[0].verb == "dealer" and clauses[1].is_one_bare_card:
+        clauses[1].verb = "turn_up"
+    return clauses
 
 
 class _Parser:
@@ -150,9 +164,9 @@ class _Parser:
             clause.cards = self._cards()
             if not clause.cards and verb in ("holds", "kitty") and not self._skip("none", "nothing"):
                 raise self._expected("cards", clause)
-            if not clause.cards and (verb == "pile" or verb == "play") and clause.seat:
+            if not clause.cards and verb in ("pile", "play") and clause.seat:
                 raise self._expected("cards", clause)
-            if not clause.cards and not clause.seat:
+            if not clause.cards and not clause.seat and verb != "kitty":
                 clause.verb = "heading"
         elif verb in _CARD_COUNTS:
             self._counted_cards(clause)
@@ -165,6 +179,8 @@ class _Parser:
             clause.seat = self._seat()
             if not clause.seat and not self._skip("?"):
                 raise self._expected(f"a player ({self._players()})", clause)
+        elif clause.phrase == "dealt" and (cards := self._cards()):
+            clause.verb, clause.cards = "holds", cards
         elif verb == "winners":
             while seat := self._seat():
                 clause.seats.append(seat)

@@ -27,7 +27,7 @@ _BIDS = ("pass", "all_pass", "order", "call")
 _LOOKING_BACK = ("", "called", "named", "went", "played", "ordered", "picked", "took")
 _NOTE_DETAIL = re.compile(r"(?:on\s+(?P<on>[^()]*))?(?:\((?P<grade>[^()]*)\))?", re.I)
 _RULED_BY = re.compile(r"\sby\s", re.I)
-_MOST_CLAUSES = 2 * limits.MOVES
+_MOST_CARDS_AND_CLAUSES = 5 * limits.MOVES
 
 
 class HandDraft:
@@ -42,6 +42,7 @@ class HandDraft:
         self._clauses: list[Clause] = []
         self._told: list[Clause] = []
         self._remarks: list[Row] = []
+        self._size = 0
 
     def read(self, row: Row) -> None:
         if row.kind in ("points", "score_after"):
@@ -57,11 +58,12 @@ class HandDraft:
             self._told += read_clauses(row.value, self.people, row.number)
         else:
             self.add(read_clauses(row.value, self.people, row.number))
-        if len(self._told) > _MOST_CLAUSES or len(self._remarks) > limits.NOTES * limits.LINES:
+        if len(self._told) > _MOST_CARDS_AND_CLAUSES or len(self._remarks) > limits.NOTES * limits.LINES:
             raise UkarecError(f"The hand is past the limit of {limits.NOTES} notes. Shorten it.")
 
     def add(self, clauses: list[Clause]) -> None:
         for clause in clauses:
+            self._size += len(clause.cards) or 1
             if clause.verb == "dealer" and clause.seat != DEALER:
                 self._set(self.data, "dealer", clause.seat, clause.line)
             elif clause.verb == "turn_up":
@@ -70,7 +72,7 @@ class HandDraft:
                 self._told.append(clause)
             else:
                 self._clauses.append(clause)
-        if len(self._clauses) > _MOST_CLAUSES:
+        if self._size > _MOST_CARDS_AND_CLAUSES:
             raise UkarecError(f'The hand is past the limit of {limits.MOVES} moves. Start each with a "Hand" line.')
 
     def _set(self, target: dict[str, Any], key: str, value: Any, line: int) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ukarec import limits
 from ukarec.formats.source import Unreadable
 from ukarec.formats.textlog.text import DASHES, INVISIBLE
+from ukarec.rules import PRESETS
 
 BLANK, COMMENT, GAME, HAND, GAP, OTHER = "blank", "comment", "game", "hand", "gap", "other"
 
@@ -47,7 +48,13 @@ _FIELD = re.compile(
     rf"(?P<key>{_ANY_KEY})(?:(?P<detail>(?:\s++(?:on|from)\s|\s*+\()[^:#]{{0,60}})?\s*+[:=：]|\s++(?P<bare>))", re.I
 )
 _TAKE_DETAIL = ("note", "alternative", "alternative_note")
-_NEED_NO_COLON = ("players", "rules", "points", "score_after", "start_score", "final_score")
+#: How a value starts when its key has no colon. A title such as "Final night" has no such value.
+_WITHOUT_COLON = {
+    **dict.fromkeys(("points", "score_after", "start_score", "final_score"), re.compile(r"\D{0,40}\b\d\d?\b|\?")),
+    **dict.fromkeys(("round", "table", "date"), re.compile(r"\d")),
+    "players": re.compile(r"[^,&]*+[,&]"),
+    "rules": re.compile(rf"\W*+(?:{'|'.join(PRESETS)})", re.I),
+}
 _NUMBER = r"\s*+(?:#|no\.?)?\s*+(?P<number>[0-9]{1,9})(?:\.0)?(?![0-9a-z])"
 _GAME = re.compile(rf"(?:new\s++|next\s++)?game(?:{_NUMBER})?[\s:.]*+(?:#.*)?", re.I)
 _HAND = re.compile(
@@ -87,7 +94,7 @@ def row_of(number: int, text: str) -> Row:
         if match["bare"] is None:
             if key in _TAKE_DETAIL or not match["detail"]:
                 return Row(number, text, key, value, (match["detail"] or "").strip())
-        elif key in _NEED_NO_COLON or (key in ("round", "table", "date") and value[:1].isdigit()):
+        elif key in _WITHOUT_COLON and _WITHOUT_COLON[key].match(value):
             return Row(number, text, key, value.lstrip(DASHES + " "))
     return Row(number, text, OTHER, line)
 

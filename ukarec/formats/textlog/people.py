@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ukarec import limits
 from ukarec.cards import SEAT_NAMES
 from ukarec.errors import UkarecError, listed, quoted
 from ukarec.formats.textlog.text import QUOTED, bounded, folded, json_text, read_text, words_of
-from ukarec.formats.textlog.vocabulary import has_a_meaning
+from ukarec.formats.textlog.vocabulary import card_named, has_a_meaning
 from ukarec.names import tidy_name
 from ukarec.record import Player
 
@@ -50,14 +51,15 @@ class People:
                     short.setdefault(spelling, set()).add(seat)
         seats = {(word,): {seat} for word, seat in SEAT_WORDS.items() if seat in players}
         self._seats = short | seats | whole | {("@" + word,): seat for (word,), seat in seats.items()}
-        self._longest = max(map(len, self._seats))
+        self._lengths = sorted({len(key) for key in self._seats if key}, reverse=True)
         self._first_words = {key[0] for key in self._seats if key}
+        self.has_names_like_cards = any(map(card_named, self._first_words))
 
     def find(self, words: Sequence[str], at: int) -> tuple[set[str], int]:
         """The seats that the folded words from `at` could name, and how many words that takes."""
         if at < len(words) and words[at] in self._first_words:
-            for length in range(min(self._longest, len(words) - at), 0, -1):
-                if seats := self._seats.get(tuple(words[at : at + length])):
+            for length in self._lengths:
+                if at + length <= len(words) and (seats := self._seats.get(tuple(words[at : at + length]))):
                     return seats, length
         return set(), 0
 
@@ -94,9 +96,13 @@ def _split(text: str, separator: re.Pattern[str]) -> list[str]:
 
 
 def read_player(text: str) -> Any:
-    if match := _ID.search(_masked(text).rstrip()):
-        return {"name": read_text(text[: match.start()]) or "", "id": read_text(text[slice(*match.span(1))])}
-    return read_text(text)
+    match = _ID.search(_masked(text).rstrip())
+    name = read_text(text[: match.start()] if match else text)
+    if len(name or "") > limits.NAME_CHARACTERS:
+        raise UkarecError(
+            f"The name {quoted(name)} is past the limit of {limits.NAME_CHARACTERS} characters. Shorten it."
+        )
+    return {"name": name or "", "id": read_text(text[slice(*match.span(1))])} if match else name
 
 
 def read_players(value: str, seats: Sequence[str]) -> tuple[dict[str, Any], bool]:

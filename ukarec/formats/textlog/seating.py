@@ -232,8 +232,9 @@ class Seater:
             self._add(player, f"play {left[player].pop(0)}", by_seat[player].line)
 
     def _too_short(self, pile: Clause) -> LineError:
+        name = self._people.label(pile.seat or "")
         return LineError(
-            f"{self._people.label(pile.seat or '')}'s pile has {counted(len(pile.cards), 'card')}, fewer than another's. "
+            f"{name}'s pile has {counted(len(pile.cards), 'card')}, fewer than another's. "
             "Write ?? in the place of a card nobody noted.",
             pile.line,
         )
