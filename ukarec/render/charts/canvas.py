@@ -164,7 +164,7 @@ def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
 
 def picture(chart: Chart, kind: str, in_page: bool = False) -> Picture:
     """The chart as `png`, `svg` or `pdf`. `in_page` makes it narrow, and leaves its title and notes to the page."""
-    families, undrawn = fonts_for([chart.title, chart.about, *chart.notes, *chart.names])
+    families, undrawn = fonts_for([chart.title, chart.about, chart.guide, *chart.notes, *chart.names])
     # An SVG's text is drawn by its viewer, which may lack our font and may have those that we lack.
     with _own_settings([*families, "sans-serif"] if kind == "svg" else families):
         figure = Figure((COMPACT if in_page else FULL, 4), dpi=_DPI)

@@ -42,6 +42,11 @@ def _panel(axes: Axes, left: int, top: int, points: list[RatingPoint], games: in
     axes.plot(across, down, color=BLUE, linewidth=1.3, marker="o", markersize=3.5, markevery=[-1])
 
 
+def _latest(row: Row) -> str:
+    """Rounded by way of one place, as the tables are, so that the two always agree."""
+    return f"{round(row['points'][-1].rating, 1):.0f}"
+
+
 def _draw(rows: list[Row], figure: Figure) -> None:
     columns = min(len(rows), 2 if len(rows) <= 4 else 3 if len(rows) <= 9 or figure.get_figwidth() <= COMPACT else 4)
     depth = -(-len(rows) // columns)
@@ -53,7 +58,7 @@ def _draw(rows: list[Row], figure: Figure) -> None:
     for place, row in enumerate(rows):
         top, left = divmod(place, columns)
         _panel(axes, left, top, row["points"], games, reach)
-        line, figures = top + _MIDDLE - _HALF_HEIGHT - 0.05, f"{row['points'][-1].rating:.0f} ({row['games']:,})"
+        line, figures = top + _MIDDLE - _HALF_HEIGHT - 0.05, f"{_latest(row)} ({row['games']:,})"
         axes.text(left, line, fitted(row["player"], TEXT - 1, room - inches_of(figures, SMALL) - 0.08), size=TEXT - 1)
         axes.text(left + _WIDTH, line, figures, size=SMALL, color=MUTED, ha="right")
     ticks = [(top + _MIDDLE - way * _HALF_HEIGHT, way * reach) for top in range(depth) for way in (1, 0, -1)]
@@ -75,7 +80,7 @@ def rating(selection: Selection) -> Chart:
     return Chart(
         "Rating over time",
         f"Elo ratings, which start at {FIRST_RATING:.0f}. Each name has its latest rating and, in brackets, its games.",
-        "Latest: " + "; ".join(f"{row['player']} {row['points'][-1].rating:.0f}" for row in rows[:5]) + ".",
+        "Latest: " + "; ".join(f"{row['player']} {_latest(row)}" for row in rows[:5]) + ".",
         partial(_draw, rows),
         notes_on(selection, "with_errors", "undecided", "unnamed", pools=False)
         + ["Games with no date come first, in the order they were read."] * (len(undated) > 1)

@@ -20,8 +20,8 @@ from ukarec.stats import League, coverage, table
 
 __all__ = ["STEPS", "Unreadable", "report_page"]
 
-#: How many times `on_step` may be called.
-STEPS = len(KINDS) + 2
+#: What `on_step` counts up to. The replays come last, and take about as long as the charts.
+STEPS = 2 * len(KINDS)
 _PIXELS_AN_INCH = 96
 # A chart wider than this takes the page's whole width.
 _HALF_PAGE_INCHES = 6
@@ -47,7 +47,9 @@ def _image(chart: Chart) -> Image:
 
 def _charts(selection: Selection, league: League) -> Iterator[Chart]:
     """Those that the records support, and that have something to say."""
-    pointless = {"standings", "rating", "partnerships"} if selection.count < _FEWEST_GAMES_FOR_A_TREND else set()
+    pointless = {"standings"}  # The page opens with them as a table.
+    if selection.count < _FEWEST_GAMES_FOR_A_TREND:
+        pointless |= {"rating", "partnerships"}
     if has_fixed_pairs(selection):
         pointless.add("partnerships")
     if selection.count == 1:
@@ -70,11 +72,11 @@ def report_page(
     standings, players = league_table(selection, league), table(selection, "player")
     pairs, ranked = table(selection, "partnership"), is_contested(standings, league)
     games = gather(selection, unreadable)
-    replayer = embedded_replayer(games.replays) if games.replays else None
     images = []
-    for done, chart in enumerate(_charts(selection, league), 2):
+    for done, chart in enumerate(_charts(selection, league), 1):
         on_step(done)
         images.append(_image(chart))
+    replayer = embedded_replayer(games.replays) if games.replays else None
     notes = [*players.notes, *games.notes]
     if max(len(players.rows), len(pairs.rows), len(standings.rows)) > MOST_ROWS:
         notes.append(
@@ -103,4 +105,4 @@ def report_page(
         scripts=scripts,
         policy=content_policy([style], scripts),
     )
-    return str(page), notes
+    return str(page).lstrip(), notes

@@ -87,7 +87,7 @@ class Games:
             played = list(group)
             for start in range(0, len(played), _MOST_IN_A_PART):
                 title = (day or "No date") + ", continued" * bool(start)
-                yield title * dated, played[start : start + _MOST_IN_A_PART]
+                yield title if dated else "", played[start : start + _MOST_IN_A_PART]
 
     def file_names(self) -> dict[str, str]:
         """A page is sent round, so it names a file's folders only where two files would be confused."""
@@ -156,7 +156,8 @@ def gather(selection: Selection, unreadable: Unreadable) -> Games:
 
     faulty = numbers("findings > 0", f"errors > 0 DESC, {_LATEST_FIRST}", MOST_DISPUTED)
     latest = numbers("1", _LATEST_FIRST, MOST_LISTED)
-    games, rows, disputes = Games(), {}, []
+    games, rows = Games(), {}
+    disputes: list[Dispute] = []
     room, not_replayed, not_shown = MOST_REPLAYED_HANDS, 0, 0
     for number in dict.fromkeys(faulty + latest):
         checked = _read(selection, number)

@@ -8,7 +8,7 @@ from ukarec.render.charts.players import entrant_name
 from ukarec.render.charts.rows import Row
 
 # An honour that more than this many share is none.
-_MOST_SHARING = 3
+_MOST_SHARING = 4
 _FEWEST_CALLS, _FEWEST_GAMES_TOGETHER = 5, 2
 
 
@@ -32,7 +32,10 @@ def _most(title: str, rows: list[Row], column: str, what: str, fewest: int = 1) 
     def count(row: Row) -> int:
         return row[column] if (row[column] or 0) >= fewest else 0
 
-    return _best(title, rows, count, lambda row: what.format(row[column]))
+    def deed(row: Row) -> str:
+        return what.format(row[column], times={1: "once", 2: "twice"}.get(row[column], f"{row[column]:,} times"))
+
+    return _best(title, rows, count, deed)
 
 
 def _surest(title: str, rows: list[Row], column: str, what: str, fewest: int) -> list[Highlight]:
@@ -55,6 +58,6 @@ def highlights(standings: list[Row], players: list[Row], pairs: list[Row]) -> It
     yield from _most("Longest winning run", players, "best_streak", "{:,} games in a row", fewest=2)
     yield from _most("Most points", players, "points_for", "{:,} scored")
     yield from _surest("Surest caller", players, "success_rate", "Made {} calls", _FEWEST_CALLS)
-    yield from _surest("Best defence", players, "defence_rate", "Euchred {} calls", _FEWEST_CALLS)
-    yield from _most("Most marches", players, "marches", "{:,} as maker")
-    yield from _most("Most lone marches", players, "lone_marches", "{:,} played alone")
+    yield from _surest("Best defence", players, "defence_rate", "Euchred the makers in {} hands", _FEWEST_CALLS)
+    yield from _most("Most marches", players, "marches", "All five tricks, {times}")
+    yield from _most("Most lone marches", players, "lone_marches", "All five tricks, {times}")

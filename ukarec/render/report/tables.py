@@ -79,7 +79,7 @@ def player_grids(players: Table) -> Iterator[Grid | None]:
     rows, _ = busiest(players.rows, MOST_ROWS)
     # The standings have the wins and losses.
     columns = [one for one in players.columns if one.group and one.name not in ("wins", "draws", "losses")]
-    for title, part in groupby(columns, lambda column: _TITLES.get(column.group, column.group)):
+    for title, part in groupby(columns, lambda column: _TITLES.get(column.group) or column.group):
         yield _grid(title, part, rows)
 
 
