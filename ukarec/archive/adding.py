@@ -4,13 +4,13 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from hashlib import file_digest
+from hashlib import sha256
 from typing import NamedTuple
 
 from ukarec.archive import derived, revisions
 from ukarec.archive.clues import Clues, clues_of
 from ukarec.archive.database import Archive
-from ukarec.archive.likeness import Comparison, Verdict
+from ukarec.archive.likeness import Comparison, Verdict, is_an_export
 from ukarec.archive.revisions import COPY, Revision
 from ukarec.checked import Checked, check
 from ukarec.formats.entry import ReadOptions
@@ -39,17 +39,13 @@ class _Newcomer(NamedTuple):
 
 
 def _origin_of(path: str) -> str:
-    """Short digests of where a file is and of what it holds."""
-    content = ""
-    if os.path.isfile(path):
-        with open(path, "rb") as file:
-            # A file's start and size tell it from another without reading a large one twice.
-            small = os.path.getsize(path) < 1 << 24
-            content = (
-                file_digest(file, "sha256").hexdigest() if small else f"{file.read(1 << 16)!r}{os.path.getsize(path)}"
-            )
-    parts = (revisions.storable(os.path.realpath(path)), content or path)
-    return " ".join(revisions.digest_of(revisions.storable(part))[:12] for part in parts)
+    """Short digests of where a file is and of what it holds. Nothing shows that a pipe has been read before."""
+    if path == "-" or not os.path.isfile(path):
+        return f"{os.urandom(6).hex()} {os.urandom(6).hex()}"
+    with open(path, "rb") as file:
+        # Its start and its size tell a file from another without reading a large one twice.
+        content = sha256(file.read(1 << 20) + str(os.path.getsize(path)).encode()).hexdigest()
+    return f"{revisions.digest_of(revisions.storable(os.path.realpath(path)))[:12]} {content[:12]}"
 
 
 def _errors(replay: Replay) -> int:
@@ -133,7 +129,9 @@ class Adder:
 
     def _twin(self, new: _Newcomer) -> int | None:
         """A game of this source that nothing tells from the new one."""
-        games = self._with_clue(new.clues.exact[0], 0, self.last_game, 1)
+        games = self._with_clue(new.clues.exact[0], self._before, self.last_game, 1) or self._with_clue(
+            new.clues.exact[0], 0, self._before, 1
+        )
         return self._find(new, games)[1]
 
     def _settle_waiting(self, whole_source: bool) -> None:
@@ -146,13 +144,17 @@ class Adder:
                 self._add(new, resembles or self._twin(new))
         self._waiting = []
 
-    def _compare(self, old: Revision, new: _Newcomer) -> tuple[Replay, Comparison]:
+    def _compare(self, old: Revision, new: _Newcomer, by_old_rules: bool = False) -> tuple[Replay, Comparison]:
         before, after, entry = Replay(old.read()), new.replay, new.checked.entry
         rules = before.game.rules
         # Rules that were only assumed, or that a format could not express, are no evidence against the stored ones.
         assumed = not entry.states_rules and self.options.rules is None
         foreign = entry.format == "egn" != old.format and not self.options.force_rules
-        if (assumed or foreign) and rules != after.game.rules and rules.players == after.game.rules.players:
+        if (
+            (by_old_rules or assumed or foreign)
+            and rules != after.game.rules
+            and rules.players == after.game.rules.players
+        ):
             after = Replay(after.game.model_copy(update={"rules": rules}))
         return before, Comparison(before, after)
 
@@ -169,7 +171,7 @@ class Adder:
                 if old.record == new.revision.record and new.clues.sure:
                     return history, None
                 same_path = old.origin.startswith(path)
-                verdict = self._compare(old, new)[1].verdict(
+                verdict = self._compare(old, new, by_old_rules=True)[1].verdict(
                     same_path or old.origin.endswith(content), same_path and sheet_came_again, side_by_side
                 )
                 if verdict is Verdict.SAME:
@@ -193,6 +195,8 @@ class Adder:
                 earlier.changes_the_game or earlier.changes_the_rules or earlier.changes_remarks or earlier.loses_play
             ):
                 return KNOWN
+        if new.revision.format != current.format and is_an_export(before.game, new.replay, new.revision.format):
+            return KNOWN
         if change.changes_the_game:
             return KEPT_ASIDE if change.is_much_poorer else REVISED
         if change.loses_play:

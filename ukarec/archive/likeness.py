@@ -1,5 +1,6 @@
 """Whether two records are of one game, and what one has that the other lacks."""
 
+import io
 import json
 from collections.abc import Iterator
 from enum import Enum
@@ -7,6 +8,11 @@ from typing import Any
 
 from ukarec.archive.clues import TELLING_CARDS, opening, player_keys
 from ukarec.archive.people import look_alike
+from ukarec.errors import UkarecError
+from ukarec.formats.entry import ReadOptions
+from ukarec.formats.reading import read_source
+from ukarec.formats.source import Source
+from ukarec.formats.writing import pieces
 from ukarec.moves import BIDS
 from ukarec.names import name_key
 from ukarec.record import Game, Player
@@ -28,6 +34,8 @@ CARD, HAND, SCORE, NAME, WHEN, RULES, TITLE, REMARK = (
 _PLAY = (CARD, HAND, SCORE)
 _TELLING_HANDS = 5
 _MOSTLY = 0.75
+#: The readers whose formats cannot hold every record, each with its writer.
+_LOSSY = {"egn": "egn", "sheet": "csv"}
 
 
 class Verdict(Enum):
@@ -233,7 +241,13 @@ class Comparison:
         if not self.conflicts:
             same_score = (SCORE, 0, "final") in self._agree
             alike = same_score or agree >= 2 or not (self._count(self._gained | self._lost, *_PLAY))
-            if same_slot or self._hands_tell() or ((alike or agree) and same_file) or (alike and same_day):
+            told_alike = not self._count(self._differ, REMARK)
+            if (
+                same_slot
+                or self._hands_tell()
+                or ((alike or agree) and same_file)
+                or (alike and same_day and told_alike)
+            ):
                 return Verdict.SAME
             return Verdict.DOUBTFUL if alike or agree else Verdict.DIFFERENT
         if self._hands_tell():
@@ -245,3 +259,18 @@ class Comparison:
             return Verdict.SAME
         only_respelt = not self._count(self._differ, *_PLAY)
         return Verdict.DOUBTFUL if same_slot or only_respelt or (same_file and same_day) else Verdict.DIFFERENT
+
+
+def is_an_export(old: Game, new: Replay, kind: str) -> bool:
+    """Whether `new` is just what `old` becomes in a format that must reword it, as EGN does a forced pick-up."""
+    if kind not in _LOSSY:
+        return False
+    try:
+        text = "".join(pieces([old], _LOSSY[kind], lambda loss: None))
+    except UkarecError:
+        return False
+    echo = next(read_source(Source("", io.BytesIO(text.encode())), ReadOptions(old.rules))).game
+    if echo is None:
+        return False
+    change = Comparison(Replay(echo), new)
+    return not (change.changes_the_game or change.changes_the_rules or change.changes_remarks or change.loses_play)
