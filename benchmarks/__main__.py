@@ -1,5 +1,6 @@
 """Run the benchmarks: `python -m benchmarks [validate] [start] [solver] [archive] [scale]`. Needs a Unix for wait4."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -118,6 +119,8 @@ BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (validate, start, s
 def main(names: list[str]) -> int:
     if unknown := set(names) - set(BENCHMARKS):
         raise SystemExit(f"No benchmark is called {unknown.pop()}. Choose from: {', '.join(BENCHMARKS)}.")
+    # An installed package has its bytecode; a checkout may not.
+    compileall.compile_dir(ROOT / "ukarec", quiet=1)
     missed = 0
     for name in names or BENCHMARKS:
         for figure in BENCHMARKS[name]():

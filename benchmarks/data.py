@@ -16,7 +16,7 @@ from typing import Any
 import ukarec
 
 #: The rules that OpenSpiel's euchre plays.
-RULES = ukarec.Rules.of("euchre", all_pass="stick", discard_turn_up=True)
+RULES = ukarec.Rules.of("euchre", all_pass="stick")
 SIMULATED_GAMES = 3_200
 PLAYERS = [f"Bot {number}" for number in range(1, 61)]
 SEATS, SUITS = "NESW", "CDHS"

@@ -6,6 +6,7 @@ from typing import Any
 from ukarec.findings import Finding
 from ukarec.formats.entry import Entry
 from ukarec.replayer.game import Replay
+from ukarec.replayer.screen import Tally
 
 _AFTER_ALL_HANDS = 1_000_000
 # Finding a line means parsing the text again, which a record made of nothing but faults would make slow.
@@ -26,18 +27,21 @@ class Checked:
 
     def to_dict(self) -> dict[str, Any]:
         """The line that `validate --format json` prints."""
-        replay = self.replay
-        return {
-            "source": self.entry.source,
-            "game": self.entry.number,
-            "valid": self.valid,
-            "finished": bool(replay and replay.finished),
-            "score": replay and replay.score,
-            "score_known": bool(replay and replay.score_known),
-            "winner": replay and replay.winner,
-            "points": replay.points if replay else [],
-            "findings": [finding.to_dict() for finding in self.findings],
-        }
+        return verdict_dict(self.entry.source, self.entry.number, self.replay, self.findings)
+
+
+def verdict_dict(source: str, number: int, result: Replay | Tally | None, findings: list[Finding]) -> dict[str, Any]:
+    return {
+        "source": source,
+        "game": number,
+        "valid": all(finding.severity != "error" for finding in findings),
+        "finished": bool(result and result.finished),
+        "score": result and result.score,
+        "score_known": bool(result and result.score_known),
+        "winner": result and result.winner,
+        "points": result.points if result else [],
+        "findings": [finding.to_dict() for finding in findings],
+    }
 
 
 def check(entry: Entry) -> Checked:

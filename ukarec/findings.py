@@ -33,6 +33,7 @@ SHEET_SLIPS = {
     "rows_disagree": "Rows of a score sheet that describe the same game must agree.",
     "missing_caller": "A hand that scored has a caller.",
     "doubtful_name": "A name looks like a slip for another.",
+    "not_a_game": "A bye, remark or worksheet is not a game, and is left out.",
 }
 
 #: Every code, with the rule or expectation behind it.

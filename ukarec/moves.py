@@ -99,6 +99,20 @@ def parse_move(text: str) -> Move:
     return move
 
 
+_PARSED: dict[str, Move] = {}
+
+
+def parse_moves(texts: list[str]) -> list[Move]:
+    """A hand's moves. A plain lookup takes half the time of a call to `parse_move` for each."""
+    try:
+        return [_PARSED[text] for text in texts]
+    except KeyError:
+        moves = list(map(parse_move, texts))
+        # There are a few hundred moves, but too many swaps to keep.
+        _PARSED.update((move.text, move) for move in moves if move.verb != "swap")
+        return moves
+
+
 def describe_move(move: Move) -> str:
     """What the player did, to follow the player's name: `played 9♦`."""
     alone = " alone" if move.act.alone else ""

@@ -66,25 +66,31 @@ def _after(check: Callable[[Any], Any]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda kind, build: core_schema.no_info_after_validator_function(check, build(kind)))
 
 
+_DATE = re.compile(DATE_PATTERN)
+
+
 def _iso_date(text: str) -> str:
     tidied = text.strip().upper().replace(" ", "T", 1)
     try:
-        if re.fullmatch(DATE_PATTERN, tidied) and datetime.fromisoformat(tidied):
+        if _DATE.fullmatch(tidied) and datetime.fromisoformat(tidied):
             return tidied
     except ValueError:
         pass
     raise UkarecError(f"{quoted(text)} is not an ISO date. Write it like 2026-03-13 or 2026-03-13T19:30.")
 
 
+_CONTAINERS, _SCALARS = (dict, list), (str, int, float, type(None))
+
+
 def _plain_json(value: Any, depth: int = 1) -> Any:
     if depth > limits.NESTING:
         raise UkarecError(f"It is nested past the limit of {limits.NESTING} levels. Flatten it.")
-    if isinstance(value, dict | list):
+    if isinstance(value, _CONTAINERS):
         for inner in value.values() if isinstance(value, dict) else value:
             _plain_json(inner, depth + 1)
     elif isinstance(value, float) and not math.isfinite(value):
         raise UkarecError("It holds NaN or an infinite number, which JSON cannot. Write null or text instead.")
-    elif not isinstance(value, str | int | float | None):
+    elif not isinstance(value, _SCALARS):
         raise UkarecError(f"It holds a {type(value).__name__}, which JSON cannot. Write text instead.")
     return value
 
@@ -106,7 +112,7 @@ _USUAL_ACTIONS = [
     *(call + alone for call in ("order", *(f"call {trump}" for trump in TRUMPS)) for alone in ("", " alone")),
     *(f"{verb} {card}" for verb in ("play", "discard") for card in MASK),
 ]
-_USUAL_MOVES = [f"{seat} {action}" for seat in SEATS for action in _USUAL_ACTIONS]
+USUAL_MOVES = [f"{seat} {action}" for seat in SEATS for action in _USUAL_ACTIONS]
 _TEXT_OR_OTHER = GetPydanticSchema(
     lambda kind, build: _either(*(build(member) for member in kind.__args__)),
 )
@@ -117,7 +123,7 @@ Card = Annotated[str, _spelled(MASK, parse_card, {"pattern": CARD_PATTERN, "exam
 MoveText = Annotated[
     str,
     _spelled(
-        _USUAL_MOVES,
+        USUAL_MOVES,
         lambda text: parse_move(text).text,
         {"pattern": MOVE_PATTERN, "examples": ["E pass", "S order", "S call H alone", "N discard QD", "E play 9D"]},
     ),
@@ -237,7 +243,7 @@ _RULES = GetPydanticSchema(
 _NAME_OR_PLAYER = GetPydanticSchema(
     lambda kind, build: core_schema.tagged_union_schema(
         {BRANCH: build(Name), BRANCH + "-player": build(Player)},
-        lambda value: BRANCH + "-player" if isinstance(value, dict | Player) else BRANCH,
+        lambda value: BRANCH if isinstance(value, str) or not isinstance(value, dict | Player) else BRANCH + "-player",
     )
 )
 
@@ -278,18 +284,21 @@ class Game(_Model):
 
     def player_name(self, seat: str) -> str | None:
         """The name of the player in a seat, if it was recorded."""
-        player = self.players.get(seat)
-        return tidy_name(player.name if isinstance(player, Player) else player or "") or None
+        return _name_of(self.players.get(seat))
+
+    def seat_labels(self) -> dict[str, str]:
+        """What to call each seat in a sentence: the player's name, else `North`; both when two share a name."""
+        names = list(map(_name_of, self.players.values()))
+        return {
+            seat: f"{name} ({SEAT_NAMES[seat]})" if name and names.count(name) > 1 else name or SEAT_NAMES[seat]
+            for seat, name in zip(self.players, names, strict=True)
+        }
 
     def seat_label(self, seat: str) -> str:
-        """What to call a seat in a sentence: the player's name, else `North`; both when two share a name."""
-        name = self.player_name(seat)
-        if name and [self.player_name(other) for other in self.players].count(name) > 1:
-            return f"{name} ({SEAT_NAMES[seat]})"
-        return name or SEAT_NAMES[seat]
+        return self.seat_labels().get(seat, SEAT_NAMES[seat])
 
     def side_label(self, side: str) -> str:
-        return " & ".join(self.seat_label(seat) for seat in side)
+        return " & ".join(map(self.seat_labels().__getitem__, side))
 
     def to_dict(self) -> dict[str, Any]:
         """The canonical record, ready for `json.dumps`."""
@@ -299,6 +308,10 @@ class Game(_Model):
         for part in (data, *data.get("hands", ())):
             _put_seats_in_order(part)
         return data
+
+
+def _name_of(player: str | Player | None) -> str | None:
+    return (tidy_name(player if isinstance(player, str) else player.name) or None) if player else None
 
 
 def _put_seats_in_order(part: dict[str, Any]) -> None:
@@ -328,8 +341,8 @@ def _check_seats_and_sides(game: Game) -> None:
     if game.result and game.result.winner and game.result.winner not in sides:
         refuse([game.result.winner], sides, "sides", "result", "winner")
     for index, hand in enumerate(game.hands):
-        if hand.points is not None and not hand.points.keys() <= all_sides:
-            refuse(hand.points, sides, "sides", "hands", index, "points")
+        if (points := hand.points) and not all_sides.issuperset(points):
+            refuse(points, sides, "sides", "hands", index, "points")
         if hand.score_after is not None and hand.score_after.keys() != all_sides:
             refuse(hand.score_after, sides, "sides", "hands", index, "score_after")
         if hand.ruling and not hand.ruling.points.keys() <= all_sides:

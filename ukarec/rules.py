@@ -176,25 +176,22 @@ class Rules:
         return next(side for side in self.sides if seat in side)
 
 
-_BUILT: dict[object, Rules] = {}
+_BUILT: dict[str, Rules] = {}
 _MOST_BUILT = 512
 
 
 def parse_rules(written: object) -> Rules:
-    """Rules from a preset's name, or from a mapping of `preset` and the keys that differ."""
+    """Rules from a preset's name, or from a dict of `preset` and the keys that differ."""
     if isinstance(written, Rules):
         return written
     if isinstance(written, str):
         written = {"preset": written}
-    if not isinstance(written, Mapping):
+    if not isinstance(written, dict):
         raise RulesError(f'Found {quoted(written)}, but rules are written like {{"preset": "uka"}}.')
     if "preset" not in written:
         raise RulesError(f'The rules need a "preset": {listed(PRESETS, "or")}.')
-    # The type is part of the cache key because 1 == 1.0 == True.
-    settings = tuple(
-        [(key, type(value), repr(value) if isinstance(value, list | tuple | dict) else value)
-         for key, value in written.items()]
-    )  # fmt: skip
+    # As text, 1, 1.0 and True are three different settings.
+    settings = repr(written)
     if (rules := _BUILT.get(settings)) is None:
         if len(_BUILT) > _MOST_BUILT:
             _BUILT.clear()

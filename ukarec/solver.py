@@ -18,13 +18,6 @@ class Solver:
         #: For the hands and leader at the start of a trick: the fewest and most tricks the makers are known to get.
         self._bounds: dict[tuple[int, ...], tuple[int, int]] = {}
         self._ordered: dict[int, tuple[tuple[int, int], ...]] = {}
-        self._order_from = [self._rotation(seat) for seat in range(4)]
-
-    def _rotation(self, leader: int) -> tuple[int, ...]:
-        seats = [leader]
-        while len(seats) < self._seating.size:
-            seats.append(self._seating.left[seats[-1]])
-        return tuple(seats)
 
     def _cards(self, mask: int) -> tuple[tuple[int, int], ...]:
         """(bit, index) of each card, strongest first, which tends to settle a search soonest."""
@@ -45,7 +38,7 @@ class Solver:
         if not least < needed <= most:
             return needed <= least
         wanted = result = bool(self._seating.makers >> leader & 1)
-        held, followers = hands[leader], self._order_from[leader][1:]
+        held, followers = hands[leader], self._seating.followers[leader]
         for bit, index in self._cards(held):
             suit, strength = self._seating.leads[index]
             hands[leader] = held ^ bit
@@ -90,7 +83,7 @@ class Solver:
 
     def _still_to_play(self, trick: OpenTrick) -> list[int]:
         played = {seat for seat, _ in trick}
-        return [seat for seat in self._order_from[trick[0][0]] if seat not in played]
+        return [seat for seat in self._seating.followers[trick[0][0]] if seat not in played]
 
     def _winner(self, trick: OpenTrick) -> tuple[int, int]:
         strength = self._seating.leads[trick[0][1]].strength

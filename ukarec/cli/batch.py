@@ -90,7 +90,7 @@ class Batch:
         """The games that could be read. What the reader refused or could not take in is reported as it is met."""
         for checked in self:
             for finding in checked.findings:
-                if finding.code == "malformed" or checked.replay is None:
+                if finding.code in ("malformed", "not_a_game") or checked.replay is None:
                     tell(f"{place_of(checked.entry.source, finding)}: {finding.message}")
             if checked.replay:
                 yield checked, checked.replay

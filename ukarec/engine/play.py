@@ -24,6 +24,8 @@ class Seating(NamedTuple):
     first_leader: int
     makers: int
     leads: tuple[Lead, ...]
+    #: For each leader, the other active seats in the order they play.
+    followers: tuple[tuple[int, ...], ...]
 
 
 @lru_cache(maxsize=8192)
@@ -43,7 +45,45 @@ def seating_of(auction: Auction) -> Seating:
         NOBODY if before == NOBODY else left[before],
         0 if auction.maker == NOBODY else table.team(auction.maker),
         leads(auction.trump) if auction.trump in TRUMPS else (),
+        tuple(tuple(s % 4 for s in range(leader + 1, leader + 4) if active >> s % 4 & 1) for leader in range(4)),
     )
+
+
+#: Each seat's cards, the suits each failed to follow, and each trick's winner as a set of one seat.
+InOrder = tuple[list[int], list[int], list[int]]
+
+
+def follow_in_order(seating: Seating, moves: list[Move]) -> InOrder | None:
+    """A hand's cards, if each is known, in turn, and of no suit its player has failed to follow.
+
+    This is `Play.check` and `Play.apply` for the usual hand, without their cost for each card.
+    """
+    _, _, size, _, leader, _, by_card, followers = seating
+    if not by_card or leader == NOBODY or len(moves) > size * TRICKS:
+        return None
+    played, failed, winners = [0, 0, 0, 0], [0, 0, 0, 0], []
+    cards = iter(moves)
+    try:
+        for move in cards:
+            if move.player != leader or move.bit & failed[leader]:
+                return None
+            played[leader] |= move.bit
+            suit, strength = by_card[move.index]
+            best = strength[move.index]
+            for seat in followers[leader]:
+                move = next(cards)
+                bit = move.bit
+                if move.player != seat or bit & failed[seat]:
+                    return None
+                played[seat] |= bit
+                if not bit & suit:
+                    failed[seat] |= suit
+                if strength[move.index] > best:
+                    best, leader = strength[move.index], seat
+            winners.append(1 << leader)
+    except StopIteration:
+        pass  # The last trick is unfinished.
+    return played, failed, winners
 
 
 class Withdrawn(NamedTuple):
@@ -75,40 +115,12 @@ class Play:
         self.doubtful: tuple[int, ...] = ()
         self.claim: Move | None = None
 
-    def play_in_order(self, moves: list[Move], first_number: int) -> tuple[list[int], list[int]] | None:
-        """Take a whole hand's cards at once, if each is known, in turn, and of no suit its player has failed to follow.
-
-        This is `check` and `apply` for the usual hand, without their cost for each card. It returns each seat's
-        cards and the suits each failed to follow, or None with nothing changed.
-        """
-        _, _, size, left, turn, _, by_card = self.seating
-        if not by_card or turn == NOBODY or len(moves) > size * TRICKS:
-            return None
-        played, failed, winners = [0, 0, 0, 0], [0, 0, 0, 0], []
-        waiting = best = winner = 0
-        suit, strength = by_card[0]
-        for move in moves:
-            bit = move.bit
-            if move.player != turn or bit & failed[turn]:
-                return None
-            played[turn] |= bit
-            if waiting:
-                if not bit & suit:
-                    failed[turn] |= suit
-                if strength[move.index] > best:
-                    best, winner = strength[move.index], turn
-                waiting -= 1
-                if not waiting:
-                    winners.append(1 << winner)
-                    turn = winner
-                    continue
-            else:
-                suit, strength = by_card[move.index]
-                best, winner, waiting = strength[move.index], turn, size - 1
-            turn = left[turn]
-        self.cards, self.winners = moves, winners
-        self.numbers = list(range(first_number, first_number + len(moves)))
-        return played, failed
+    def play_in_order(self, moves: list[Move], first_number: int) -> InOrder | None:
+        """Take a whole hand's cards at once, if `follow_in_order` can. Otherwise change nothing."""
+        if in_order := follow_in_order(self.seating, moves):
+            self.cards, self.winners = moves, in_order[2]
+            self.numbers = [*range(first_number, first_number + len(moves))]
+        return in_order
 
     @property
     def is_over(self) -> bool:

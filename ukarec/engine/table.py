@@ -1,6 +1,8 @@
 """What follows from the rules alone: the seats, the deck and the score tables."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 
 from ukarec.cards import JOKER, MASK, NOBODY, SEATS
 from ukarec.rules import Rules
@@ -34,6 +36,7 @@ class Table:
         self.side_of = {seat: rules.sides.index(rules.side_of(SEATS[seat])) for seat in self.seats}
         self.deck = (1 << rules.deck) - 1 | (MASK[JOKER] if rules.joker else 0)
         self.kitty_size = self.deck.bit_count() - HAND_SIZE * rules.players - 1
+        self._of_each_side: Callable[[dict[str, int]], Points] = itemgetter(*self.sides)
         self.no_points: Points = (0,) * len(self.sides)
 
     def right_of(self, seat: int) -> int:
@@ -58,7 +61,10 @@ class Table:
         return dict(zip(self.sides, points, strict=True))
 
     def as_points(self, written: dict[str, int]) -> Points:
-        return tuple([written.get(side, 0) for side in self.sides])
+        try:
+            return self._of_each_side(written)
+        except KeyError:
+            return tuple([written.get(side, 0) for side in self.sides])
 
     def leader(self, score: Points) -> str | None:
         """The side that is ahead of all others."""
@@ -67,9 +73,9 @@ class Table:
 
     def is_over(self, score: Points, scored_hands: int) -> bool:
         """Whether the game has ended. With three players a lead shared at the target is played on."""
-        target, deals = self.rules.target, self.rules.deals
+        target = self.rules.target
         if target is None:
-            return deals is not None and scored_hands >= deals
+            return self.rules.deals is not None and scored_hands >= self.rules.deals
         best = max(score)
         return best >= target and score.count(best) == 1
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,9 +13,10 @@ from ukarec.formats import json_text
 from ukarec.formats.entry import Entry, Place, ReadOptions
 from ukarec.formats.json_text import Document
 from ukarec.formats.source import Source, Unreadable
-from ukarec.record import Game, Player
+from ukarec.record import Game
 
 _REQUIRED = ("format", "version")
+_USUAL_HAND_KEYS = {"dealer", "turn_up", "deal", "kitty", "moves", "points"}
 _WIDTH = 118
 
 
@@ -67,28 +68,35 @@ def read_document(document: Document, options: ReadOptions) -> list[Entry]:
 
 def _has_no_repeated_key(text: str, game: Game) -> bool:
     """A cheap proof: pydantic keeps the last of two equal keys, and each key has a colon. False proves nothing."""
-    keys = len(game.__pydantic_fields_set__) + len(game.players)
-    keys += len(game.start_score or ()) + len(game.final_score or ())
+    keys = len(game.__pydantic_fields_set__) + len(game.start_score or ()) + len(game.final_score or ())
+    for player in game.players.values():
+        keys += 1 if player is None or isinstance(player, str) else 1 + len(player.model_fields_set)
     for hand in game.hands:
-        keys += len(hand.__pydantic_fields_set__) + len(hand.deal) + len(hand.points or ())
-        if hand.summary or hand.score_after or hand.extra:
+        written = hand.__pydantic_fields_set__
+        keys += len(written) + len(hand.deal) + len(hand.points or ())
+        if not written <= _USUAL_HAND_KEYS:
             keys += len(hand.summary.model_fields_set if hand.summary else ()) + len(hand.score_after or ())
-            keys += _keys_in(hand.extra)
-    keys += sum(len(player.model_fields_set) for player in game.players.values() if isinstance(player, Player))
-    keys += _keys_in(game.extra)
-    # The rules are parsed to a value that forgets how it was written, so their keys are counted in the text.
+            keys += keys_in(hand.extra)
     start = text.find('"rules"')
-    rules = text[start : text.find("}", start)]
-    names = {part.rpartition(",")[2].rpartition("{")[2].strip() for part in rules.split(":")[1:-1]}
-    if text.count('"rules"') != 1 or "\\" in rules or not rules.partition(":")[2].lstrip().startswith("{"):
+    in_rules = _keys_in_rules(text[start : text.find("}", start)])
+    if not in_rules or '"rules"' in text[start + 1 :]:
         return False
-    return text.count(":") == keys + len(names) + (game.date.count(":") if game.date and game.date in text else 0)
+    in_date = game.date.count(":") if game.date and game.date in text else 0
+    return text.count(":") == keys + keys_in(game.extra) + in_rules + in_date
 
 
-def _keys_in(value: Any) -> int:
+@lru_cache(maxsize=64)
+def _keys_in_rules(text: str) -> int:
+    """The rules are parsed to a value that forgets how it was written, so their different keys are counted here."""
+    if "\\" in text or not text.partition(":")[2].lstrip().startswith("{"):
+        return 0
+    return len({part.rpartition(",")[2].rpartition("{")[2].strip() for part in text.split(":")[1:-1]})
+
+
+def keys_in(value: Any) -> int:
     if isinstance(value, dict):
-        return len(value) + sum(map(_keys_in, value.values()))
-    return sum(map(_keys_in, value)) if isinstance(value, list) else 0
+        return len(value) + sum(map(keys_in, value.values()))
+    return sum(map(keys_in, value)) if isinstance(value, list) else 0
 
 
 def _read_carefully(data: Any, document: Document, options: ReadOptions) -> Entry:

@@ -8,14 +8,16 @@ from ukarec.findings import Finding
 from ukarec.record import Game
 from ukarec.render.terminal import Style
 from ukarec.replayer.game import Replay
+from ukarec.replayer.screen import Tally
 
 
 def score_line(game: Game, score: dict[str, int]) -> str:
     """`Aroha & Hēmi 10, Ben & Mere 7`."""
-    return ", ".join(f"{game.side_label(side)} {points}" for side, points in score.items())
+    label = game.seat_labels().__getitem__
+    return ", ".join([f"{' & '.join(map(label, side))} {points}" for side, points in score.items()])
 
 
-def result_line(replay: Replay) -> str:
+def result_line(replay: Replay | Tally) -> str:
     remarks = [] if replay.score_known else ["some points are not recorded"]
     if result := replay.game.result:
         won = f", won by {replay.game.side_label(result.winner)}" if result.winner else ""
@@ -40,12 +42,15 @@ def other_rules_sentence(changes: Sequence[str]) -> str:
     return f"Every error in this game vanishes under {listed(options, 'or')}. Check which rules were played."
 
 
+def verdict_line(source: str, number: int, result: Replay | Tally | None, errors: int, style: Style) -> str:
+    verdict = "cannot be read" if result is None else counted(errors, "error") if errors else "valid"
+    heading = style.line(f"{source}, game {number}: ") + style.line(verdict, "red" if errors else "green")
+    return heading + (style.line(f". {result_line(result)}") if result else "")
+
+
 def verdict_lines(checked: Checked, other_rules: Sequence[str], style: Style) -> Iterator[str]:
-    entry, replay = checked.entry, checked.replay
-    errors = sum(finding.severity == "error" for finding in checked.findings)
-    verdict = "cannot be read" if replay is None else counted(errors, "error") if errors else "valid"
-    heading = style.line(f"{entry.source}, game {entry.number}: ") + style.line(verdict, "red" if errors else "green")
-    yield heading + (style.line(f". {result_line(replay)}") if replay else "")
+    entry, errors = checked.entry, sum(finding.severity == "error" for finding in checked.findings)
+    yield verdict_line(entry.source, entry.number, checked.replay, errors, style)
     for finding in checked.findings:
         yield "  " + finding_line(finding, style, entry.source)
     if other_rules:

@@ -58,6 +58,8 @@ class Style:
 
     def line(self, text: str, colour: str | None = None, bold: bool = False, dim: bool = False) -> str:
         """One line of output. Everything from a record must pass through here."""
+        if not self.fancy and text.isascii() and text.isprintable():
+            return text
         text = printable(text)
         if not self.fancy:
             return _CARD.sub(lambda card: card[1] + _LETTERS[card[2]], text)

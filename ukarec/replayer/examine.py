@@ -45,7 +45,7 @@ def examine(walk: Walk, words: Words) -> tuple[Walk, list[Finding], bool]:
             [_slip_finding(walk, walk.slips[0], words, advice), *_in_order(Infractions(other, words), other)],
             True,
         )
-    slips = walk.slips
+    slips = list(walk.slips)
     if walk.absentee != NOBODY:
         slips = _ending_at_the_first_bad_card(slips, _NEVER_PLAYS)
     elif _lacks_a_card(walk):
@@ -56,7 +56,7 @@ def examine(walk: Walk, words: Words) -> tuple[Walk, list[Finding], bool]:
         slips = sorted([first, *walk.slips], key=lambda slip: slip.number)
     elif first_impossible_move(walk) is None:
         walk = _with_deduced_cards(walk)
-        slips = walk.slips
+        slips = list(walk.slips)
     whole = walk
     if slips and slips[-1].fault.fatal and slips[-1].trick:
         # The trick cannot be lined up, so a card played out of turn in it may be under the wrong name.

@@ -7,7 +7,7 @@ from ukarec.cards import NOBODY, SEATS
 from ukarec.engine.table import TRICKS, TRICKS_TO_MAKE, Points, Table
 from ukarec.errors import counted, listed
 from ukarec.findings import IMPOSSIBILITIES, Finding, Severity
-from ukarec.moves import parse_move
+from ukarec.moves import parse_moves
 from ukarec.record import Game, Hand
 from ukarec.replayer.readings import Reading, only_reading, readings_of
 from ukarec.replayer.screen import is_plainly_sound
@@ -43,31 +43,43 @@ class HandReplay:
         self.game, self.record, self.number = game, hand, number
         self.findings: list[Finding] = []
         self.deal_is_possible = True
-        walk = Walk(table, hand, list(map(parse_move, hand.moves)))
+        walk = Walk(table, hand, parse_moves(hand.moves))
         if not is_plainly_sound(walk):
             from ukarec.replayer.examine import examine
 
             walk, self.findings, self.deal_is_possible = examine(walk, Words(game, number))
         self.walk = walk
         #: Points by side: as the moves and summary give them, as the table wrote them, and as they count.
-        self.computed: Points | None = None
-        self.written: Points | None = None if hand.points is None else table.as_points(hand.points)
+        self.computed: Points | None
+        self.written: Points | None = None if (points := hand.points) is None else table.as_points(points)
         self.counted: Points | None = None
         #: The game's score after this hand, when it is known. The ledger sets it.
         self.total: Points | None = None
-        self._read_result(table)
-        if self.computed is not None and self.written in (None, self.computed):
+        auction, play = walk.auction, walk.play
+        self.unplayed = auction.outcome
+        self.readings: tuple[Reading, ...]
+        if (
+            play
+            and walk.in_order
+            and walk.call_move
+            and len(play.winners) == TRICKS
+            and not (hand.summary or walk.rejoined)
+        ):
+            tricks = play.maker_tricks()[0]
+            self.readings = only_reading(table, auction.maker, auction.alone, auction.lone_defender, tricks)
+            self.computed = self.readings[0].points
+        else:
+            self._read_result(table)
+        if self.computed is not None and self.written in (self.computed, None):
             self.counted = self.computed
         elif not hand.gap:
             self._weigh_written_points(table)
-        if hand.ruling:
-            self.counted = table.as_points(hand.ruling.points)
+        if ruling := hand.ruling:
+            self.counted = table.as_points(ruling.points)
 
     def _read_result(self, table: Table) -> None:
         walk, summary = self.walk, self.record.summary
-        auction, play = walk.auction, walk.play
-        self.unplayed = auction.outcome
-        self.readings: tuple[Reading, ...] = ()
+        self.readings, self.computed = (), None
         if summary:
             found = summary_findings(walk, summary, Words(self.game, self.number))
             self.findings += found
@@ -77,12 +89,6 @@ class HandReplay:
         if self.unplayed:
             self.computed = table.no_points
             return
-        if play and auction.round and len(play.winners) == TRICKS and not walk.rejoined:
-            least, most = play.maker_tricks()
-            if least == most:
-                self.readings = only_reading(table, auction.maker, auction.alone, auction.lone_defender, least)
-                self.computed = self.readings[0].points
-                return
         if not self.record.gap:
             self.readings = readings_of(walk, summary)
             self.computed = _only({reading.points for reading in self.readings if reading.plain})

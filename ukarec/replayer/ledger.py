@@ -30,12 +30,27 @@ class Ledger:
         self.dealers = _ANYONE
         self.finished = False
         self.winner: str | None = None
+        self._seats_known = game.seats_known
         self._reported_late_hand = False
         self._totals_at_the_end: set[Points] = set()
         if game.start_score:
             self._see_if_over()
 
     def enter(self, hand: HandReplay) -> None:
+        record, points, dealer = hand.record, hand.counted, hand.walk.auction.dealer
+        usual_game = self.exact and self._seats_known and not (self.finished or self.others)
+        usual_hand = points == hand.computed and not (hand.findings or record.score_after or record.ruling)
+        if not (usual_game and usual_hand and points and any(points) and record.dealer and self.dealers >> dealer & 1):
+            self._enter_with_care(hand)
+            return
+        # What `_enter_with_care` comes to for a faultless hand that scored and was dealt in turn.
+        self.dealers = 1 << self.table.left[dealer]
+        hand.total = self.total = tuple(map(add, self.total, points))
+        self.scored_hands += 1
+        if self.table.is_over(self.total, self.scored_hands):
+            self._see_if_over()
+
+    def _enter_with_care(self, hand: HandReplay) -> None:
         record, points = hand.record, hand.counted
         if self.finished and not self._reported_late_hand:
             self._check_late_hand(hand)
@@ -82,7 +97,7 @@ class Ledger:
 
     def _check_dealer(self, hand: HandReplay) -> None:
         dealer, expected = SEAT_NUMBER[hand.record.dealer], self.dealers
-        if dealer == NOBODY or not self.game.seats_known:
+        if dealer == NOBODY or not self._seats_known:
             self.dealers = _ANYONE
             return
         self.dealers = self._next_dealers(hand, dealer)

@@ -7,7 +7,7 @@ import click
 from ukarec.cli.batch import Batch
 from ukarec.cli.console import out_style, say, tell
 from ukarec.cli.options import format_option, read_options, sources_argument
-from ukarec.cli.verdicts import Judge, Verdicts, in_parallel
+from ukarec.cli.verdicts import Judge, Verdicts, of_json_lines
 from ukarec.errors import counted
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.json_text import is_json_lines
@@ -31,12 +31,12 @@ def command(sources: tuple[str, ...], kind: str, strict: bool, quiet: bool, jobs
     judge = Judge(options, kind == "json", quiet, out_style())
 
     def verdicts_of(given: Input) -> Iterator[Verdicts]:
-        if jobs > 1 and options.pick is None and _can_be_shared(given, options):
+        if options.pick is None and _is_json_lines(given, options):
             with open_source(given.path) as source:
                 batch.watch(source)
-                yield from in_parallel(judge, source, jobs)
+                yield from of_json_lines(judge, source, jobs)
         else:
-            yield from (judge.verdicts([entry]) for entry in batch.entries_of(given))
+            yield from (judge.add(Verdicts(), entry) for entry in batch.entries_of(given))
 
     for verdicts in batch.over_inputs(verdicts_of):
         if verdicts.sample:
@@ -50,7 +50,7 @@ def command(sources: tuple[str, ...], kind: str, strict: bool, quiet: bool, jobs
     batch.exit()
 
 
-def _can_be_shared(given: Input, options: ReadOptions) -> bool:
+def _is_json_lines(given: Input, options: ReadOptions) -> bool:
     """Whether the input is a file of JSON Lines. A pipe cannot be looked at twice."""
     if not os.path.isfile(given.path):
         return False
