@@ -66,11 +66,9 @@ def test_marks_go_to_the_side_that_did_the_thing():
     ]  # fmt: skip
 
 
-def test_a_march_that_a_ruling_took_away_is_not_marked():
+def test_a_march_that_a_ruling_took_away_is_neither_a_march_nor_a_euchre():
     (hand,) = replayed(summary("N", 5, ruling={"points": {"NS": 0, "EW": 2}})).hands
-    kinds = {mark.kind: mark.side for mark in marks_of(hand)}
-    assert MARCH not in kinds
-    assert kinds[RULING] == "EW"
+    assert list(marks_of(hand)) == [(RULING, 1, "EW")]
 
 
 def test_both_defenders_of_three_players_are_marked_for_a_euchre():
@@ -98,7 +96,7 @@ def test_the_running_score_names_the_sides_the_marks_and_the_result(draw):
     [
         (record(summary("N", 5), names=NAMES[:2], rules="two-handed"), "Nia 2, Eru 0"),
         (record(summary("N", 1), names=NAMES[:3], rules="cutthroat"), "Nia 0, Eru 2, Sam 2"),
-        (record(summary("N", 3), {"gap": True}), "Points not recorded"),
+        (record(summary("N", 3), {"gap": True}), "Points not known"),
         (record(summary("N", 3, points={"NS": 2, "EW": 0})), "error in hand 1"),
         (result(NAMES, 10, 7), "Only the final score is recorded"),
     ],

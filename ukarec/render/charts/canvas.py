@@ -147,9 +147,9 @@ def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
     _write(figure, head, height - margin)
     _write(figure, foot, below - 0.12)
     if chart.key:
-        figure.legend(
+        legend = figure.legend(
             [handle for handle, _ in chart.key],
-            labels,
+            [""] * len(labels),
             loc="upper left",
             bbox_to_anchor=(margin / width, 1 - above / height),
             ncols=columns,
@@ -160,6 +160,9 @@ def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
             handletextpad=0.5,
             columnspacing=1.4,
         )
+        # Before matplotlib 3.10, a legend drops any label that starts with an underscore.
+        for text, label in zip(legend.get_texts(), labels, strict=True):
+            text.set_text(label)
 
 
 def picture(chart: Chart, kind: str, in_page: bool = False) -> Picture:

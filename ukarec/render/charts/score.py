@@ -65,7 +65,7 @@ def totals_of(replay: Replay) -> list[Total]:
 
 
 def marks_of(hand: HandReplay) -> Iterator[Mark]:
-    """A mark goes on the line of the side that did the thing. The outcome is as it counts, after any ruling."""
+    """A mark goes on the line of the side that did the thing. An outcome that a ruling reversed gets none."""
     facts, points = hand_facts(hand), hand.points or {}
     scorers = [side for side, won in points.items() if won]
     makers = [hand.game.rules.side_of(facts.maker)] if facts.maker else []
@@ -73,7 +73,7 @@ def marks_of(hand: HandReplay) -> Iterator[Mark]:
         makers = [side for side in points if (side in scorers) == bool(facts.made)]
     sides = {
         MARCH: makers if facts.outcome == "march" else [],
-        EUCHRE: scorers if facts.outcome == "euchred" else [],
+        EUCHRE: scorers if facts.outcome == hand.outcome == "euchred" else [],
         LONER: makers if facts.alone and not hand.unplayed else [],
         RULING: (scorers or hand.game.rules.sides) if hand.record.ruling else [],
     }
@@ -131,7 +131,7 @@ def _draw(replay: Replay, totals: list[Total], marks: list[Mark], faulty: list[i
     else:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    pad = max(len(hands), 4) * 0.02
+    pad = len(hands) * 0.025
     axes.set(xlabel="After hand", ylabel="Score", xlim=(-pad, len(hands) + pad), ylim=(-top * 0.06, top * 1.09))
     axes.tick_params(axis="y", labelcolor=MUTED, labelsize=TEXT - 1)
     axes.spines["left"].set_visible(False)
@@ -146,7 +146,7 @@ def _key(replay: Replay, marks: list[Mark]) -> Iterator[tuple[Artist, str]]:
             small = look | {"markersize": min(look["markersize"], 12 if kind == MARCH else 9)}
             yield Line2D([], [], linestyle="", color=INK, **small), kind
     if None in replay.points:
-        yield Patch(**_UNKNOWN), "Points not recorded"
+        yield Patch(**_UNKNOWN), "Points not known"
 
 
 def _about(game: Game) -> str:
