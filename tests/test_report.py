@@ -64,7 +64,7 @@ def test_scores_alone_give_standings_and_only_the_charts_they_support(make):
     done = make(NIGHT, "--title", "Friday")
     assert done.exit_code == 0
     assert "Friday 3 games of euchre, 6 Mar 2026 · 5 players" in words_in(done.page)
-    assert "1 Nia 6 3 3 0 30 11 +19 2 Wiki 2 3 1 2 21 20 +1 3 Eru" in words_in(done.page, "standings")
+    assert "1 Nia 6 3 3 0 30 11 +19 2 Wiki 2 3 1 2 21 20 +1 3 Sam 2 3 1 2 19 22 −3" in words_in(done.page, "standings")
     assert "Longest winning run Nia 3 games in a row" in words_in(done.page, "highlights")
     assert re.findall("<figure.*?<h3>(.*?)</h3>", done.page, re.S) == ["Rating over time", "Partnerships"]
     assert "Calls" not in words_in(done.page, "players")
