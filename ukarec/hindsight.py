@@ -11,7 +11,8 @@ from ukarec.engine.play import Play, seating_of
 from ukarec.engine.table import TRICKS, Points, hand_points
 from ukarec.errors import UkarecError, counted, listed
 from ukarec.knowledge.deals import Condition, Deals, Lacks, SearchLimit, Stay, Stays
-from ukarec.knowledge.holding import TICKS_PER_MOVE
+from ukarec.knowledge.gather import Seen
+from ukarec.knowledge.holding import TICKS_PER_MOVE, Holding
 from ukarec.moves import parse_move
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.steps import knowledge_of
@@ -76,17 +77,34 @@ class _Position(NamedTuple):
 class Hindsight:
     def __init__(self, hand: HandReplay) -> None:
         self.hand, self.walk, self.auction = hand, hand.walk, hand.walk.auction
-        self.seen, self.holdings = knowledge_of(hand)
         self.seating = seating_of(self.auction)
         self.solver = Solver(self.seating)
         self.before_lead = min(self.walk.lead_move - 1, self.walk.followed)
+
+    @cached_property
+    def _knowledge(self) -> tuple[Seen, dict[int, Holding]]:
+        return knowledge_of(self.hand)
+
+    @property
+    def seen(self) -> Seen:
+        return self._knowledge[0]
+
+    @property
+    def holdings(self) -> dict[int, Holding]:
+        return self._knowledge[1]
+
+    @cached_property
+    def _is_played_out(self) -> bool:
+        """Whether every card was played in plain view, so that nothing need be deduced."""
+        play = self.walk.play
+        return bool(play and self.walk.in_order and len(play.winners) == TRICKS and not self.hand.findings)
 
     @cached_property
     def obstacle(self) -> str | None:
         """Why no point of the hand can be solved."""
         if self.hand.unplayed or self.hand.record.gap:
             return "the hand was not played" if self.hand.unplayed else "the hand was not recorded"
-        if not self.holdings:
+        if not (self._is_played_out or self.holdings):
             return "the cards as recorded are impossible"
         if self.walk.trump is None or self.auction.maker == NOBODY:
             return "the record does not say who made what trump"
@@ -112,7 +130,7 @@ class Hindsight:
         if play.holes:
             return Solution(number, move, reason="a card that was taken back has not been replaced yet")
         discard = self._discard_after(move)
-        time = max(upto * TICKS_PER_MOVE, self.seen.lead_time)
+        time = max(upto * TICKS_PER_MOVE, self.walk.lead_move * TICKS_PER_MOVE - 1)
         positions = self._positions(play, time, discard)
         if positions is None:
             return Solution(number, move, self._bounds(play, time), self._unknown_cards(time, too_many=True))
@@ -170,6 +188,11 @@ class Hindsight:
 
     def _positions(self, play: Play, time: int, discard: int) -> list[_Position] | None:
         """Every position that fits, or None if there are too many to solve."""
+        if self._is_played_out and not discard:
+            hands = [0] * 4
+            for card in self.walk.moves[self.before_lead + len(play.cards) :]:
+                hands[card.seat] |= card.bit
+            return [self._position(play, hands)]
         counts, most = self._open_counts(time), _MOST_DEALS[TRICKS - len(play.winners)]
         discarded = self.walk.moves[discard - 1].bit if discard else ANY_CARD
         if not any(counts.values()) and discarded and all(move.bit for move in play.cards):
@@ -263,7 +286,7 @@ class Hindsight:
 
     @property
     def cards_are_known(self) -> bool:
-        return not self.obstacle and not any(self._open_counts(self.seen.lead_time).values())
+        return not self.obstacle and (self._is_played_out or not any(self._open_counts(self.seen.lead_time).values()))
 
 
 def solve(hand: HandReplay, move: int | None = None) -> Solution:

@@ -1,53 +1,108 @@
 """Exact best play with every card on view. The makers take as many tricks as they can, and the rest as few."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 
-from ukarec.cards import bits, indexes
+from ukarec.cards import ANY_CARD, CARDS, bits, indexes
 from ukarec.engine.play import Seating
-from ukarec.engine.ranking import playable, trumps
+from ukarec.engine.ranking import leads, playable, trumps
 
 #: The cards on the table in an unfinished trick, as (seat, card index), the lead first.
 OpenTrick = Sequence[tuple[int, int]]
+
+_MOST_SORTED = 20_000
+# Bits past the cards, one for each suit, so that cards of different suits never look alike.
+_FIRST_TAG = len(CARDS)
+_SUIT_TAGS = ANY_CARD << _FIRST_TAG
+
+
+#: A card's bit, its index, and the higher cards of its suit with the suit's tag. When the same cards of other players
+#: are above two cards in one hand, the two are worth the same and only one need be tried.
+_Card = tuple[int, int, int]
+
+
+class _StrongestFirst(dict[int, tuple[_Card, ...]]):
+    """The cards in each set, strongest first, which tends to settle a search soonest."""
+
+    def __init__(self, trump: str) -> None:
+        self._trump = trump
+
+    def __missing__(self, cards: int) -> tuple[_Card, ...]:
+        if len(self) > _MOST_SORTED:
+            self.clear()
+        self[cards] = tuple(card for card in _deck(self._trump) if card[0] & cards)
+        return self[cards]
+
+
+@cache
+def _deck(trump: str) -> list[_Card]:
+    deck = []
+    for index, (suit, strength) in enumerate(leads(trump)):
+        above = sum(1 << other for other in indexes(suit) if strength[other] > strength[index])
+        deck.append((1 << index, index, above | (suit & -suit) << _FIRST_TAG))
+    return sorted(deck, key=lambda card: -leads(trump)[card[1]].strength[card[1]])
+
+
+_strongest_first = cache(_StrongestFirst)
 
 
 class Solver:
     """Positions that can arise from one set of hands. What it learns of one position serves the others."""
 
     def __init__(self, seating: Seating) -> None:
-        self._seating = seating
+        self._seating, self._leads, self._followers = seating, seating.leads, seating.followers
+        self._makers = [bool(seating.makers >> seat & 1) for seat in range(4)]
         #: For the hands and leader at the start of a trick: the fewest and most tricks the makers are known to get.
         self._bounds: dict[tuple[int, ...], tuple[int, int]] = {}
-        self._ordered: dict[int, tuple[tuple[int, int], ...]] = {}
-
-    def _cards(self, mask: int) -> tuple[tuple[int, int], ...]:
-        """(bit, index) of each card, strongest first, which tends to settle a search soonest."""
-        cards = self._ordered.get(mask)
-        if cards is None:
-            leads = self._seating.leads
-            order = sorted(indexes(mask), key=lambda index: -leads[index].strength[index])
-            cards = self._ordered[mask] = tuple((1 << index, index) for index in order)
-        return cards
+        self._cards = _strongest_first(seating.trump).__getitem__
+        self._trumps = [bit for bit, _, _ in self._cards(trumps(seating.trump))] if seating.leads else []
 
     def _can_take(self, hands: list[int], leader: int, needed: int) -> bool:
         """Whether the makers can force this many more tricks, from the start of one."""
-        left = hands[leader].bit_count()
+        held = hands[leader]
+        left = held.bit_count()
         if not 0 < needed <= left:
             return needed <= 0
+        makers, followers = self._makers, self._followers[leader]
+        if left == 1:
+            strength = self._leads[held.bit_length() - 1].strength
+            best = strength[held.bit_length() - 1]
+            for seat in followers:
+                if (power := strength[hands[seat].bit_length() - 1]) > best:
+                    best, leader = power, seat
+            return makers[leader]
         key = (*hands, leader)
-        least, most = self._bounds.get(key, (0, left))
+        least, most = self._bounds.get(key) or self._by_top_trumps(hands, left)
         if not least < needed <= most:
             return needed <= least
-        wanted = result = bool(self._seating.makers >> leader & 1)
-        held, followers = hands[leader], self._seating.followers[leader]
-        for bit, index in self._cards(held):
-            suit, strength = self._seating.leads[index]
-            hands[leader] = held ^ bit
-            result = self._follow(hands, followers, suit, strength, strength[index], leader, needed)
-            if result == wanted:
-                break
+        wanted = result = makers[leader]
+        in_play, tried = sum(hands), set()
+        rivals = in_play ^ held | _SUIT_TAGS
+        for bit, index, above in self._cards(held):
+            if above & rivals not in tried:
+                tried.add(above & rivals)
+                suit, strength = self._leads[index]
+                hands[leader] = held ^ bit
+                result = self._follow(hands, followers, suit, strength, strength[index], leader, needed, in_play)
+                if result == wanted:
+                    break
         hands[leader] = held
         self._bounds[key] = (needed, most) if result else (least, needed - 1)
         return result
+
+    def _by_top_trumps(self, hands: list[int], left: int) -> tuple[int, int]:
+        """The highest trumps still out, while they are all in one hand, each win a trick."""
+        north, east, south, west = hands
+        in_play, sure, held, seat = north | east | south | west, 0, 0, 0
+        for trump in self._trumps:
+            if trump & in_play:
+                if not sure:
+                    seat = 0 if trump & north else 1 if trump & east else 2 if trump & south else 3
+                    held = hands[seat]
+                if not trump & held:
+                    break
+                sure += 1
+        return (sure, left) if self._makers[seat] else (0, left - sure)
 
     def _follow(
         self,
@@ -58,21 +113,27 @@ class Solver:
         best: int,
         winner: int,
         needed: int,
+        in_play: int,
     ) -> bool:
-        makers = self._seating.makers
-        if not seats:
-            return self._can_take(hands, winner, needed - (makers >> winner & 1))
-        seat, later = seats[0], seats[1:]
-        held, wanted = hands[seat], bool(makers >> seat & 1)
+        """`in_play` has the cards that were held when the trick began."""
+        makers, seat, later = self._makers, seats[0], seats[1:]
+        held, wanted = hands[seat], makers[seat]
         cards = self._cards(held & suit or held)
-        beats_opponent = bool(makers >> winner & 1) != wanted and strength[cards[0][1]] > best
-        result = wanted
-        for bit, index in cards if beats_opponent else reversed(cards):
+        if makers[winner] == wanted or strength[cards[0][1]] < best:
+            cards = cards[::-1]
+        result, rivals, tried = wanted, in_play ^ held | _SUIT_TAGS, 0
+        for bit, index, above in cards:
+            if above & rivals == tried:
+                continue
+            tried = above & rivals
             hands[seat] = held ^ bit
-            if strength[index] > best:
-                result = self._follow(hands, later, suit, strength, strength[index], seat, needed)
+            power = strength[index]
+            ahead = seat if power > best else winner
+            if later:
+                top = power if power > best else best
+                result = self._follow(hands, later, suit, strength, top, ahead, needed, in_play)
             else:
-                result = self._follow(hands, later, suit, strength, best, winner, needed)
+                result = self._can_take(hands, ahead, needed - makers[ahead])
             if result == wanted:
                 break
         hands[seat] = held
@@ -89,43 +150,55 @@ class Solver:
         strength = self._seating.leads[trick[0][1]].strength
         return max((strength[index], seat) for seat, index in trick)
 
-    def value(self, hands: Sequence[int], leader: int, trick: OpenTrick = ()) -> int:
-        """The tricks the makers take from here on, the open one included."""
-        held = [cards if self._seating.active >> seat & 1 else 0 for seat, cards in enumerate(hands)]
+    def _can_take_from(self, hands: Sequence[int], leader: int, trick: OpenTrick, needed: int) -> bool:
+        if not trick:
+            return self._can_take(list(hands), leader, needed)
+        (suit, strength), (best, winner) = self._leads[trick[0][1]], self._winner(trick)
+        if seats := self._still_to_play(trick):
+            in_play = sum(hands) + sum(1 << index for _, index in trick)
+            return self._follow(list(hands), seats, suit, strength, best, winner, needed, in_play)
+        return self._can_take(list(hands), winner, needed - self._makers[winner])
 
-        def can_take(needed: int) -> bool:
-            if not trick:
-                return self._can_take(held, leader, needed)
-            suit, strength = self._seating.leads[trick[0][1]]
-            return self._follow(held, self._still_to_play(trick), suit, strength, *self._winner(trick), needed)
+    def value(self, hands: Sequence[int], leader: int, trick: OpenTrick = (), guess: int = 3) -> int:
+        """The tricks the makers take from here on, the open one included. A seat that sits out has no cards."""
+        if self._can_take_from(hands, leader, trick, guess):
+            while self._can_take_from(hands, leader, trick, guess + 1):
+                guess += 1
+            return guess
+        while not self._can_take_from(hands, leader, trick, guess - 1):
+            guess -= 1
+        return guess - 1
 
-        least, most = 0, held[trick[0][0]].bit_count() + 1 if trick else held[leader].bit_count()
-        while least < most:
-            middle = (least + most + 1) // 2
-            least, most = (middle, most) if can_take(middle) else (least, middle - 1)
-        return least
+    def _after_each_card(
+        self, hands: Sequence[int], leader: int, trick: OpenTrick
+    ) -> Iterator[tuple[int, list[int], OpenTrick]]:
+        seat = self.turn(leader, trick)
+        legal = playable(self._seating.trump, hands[seat], trick[0][1]) if trick else hands[seat]
+        for bit, index, _ in self._cards(legal):
+            yield index, [*hands[:seat], hands[seat] ^ bit, *hands[seat + 1 :]], [*trick, (seat, index)]
 
     def card_values(self, hands: Sequence[int], leader: int, trick: OpenTrick = ()) -> dict[int, int]:
         """For each card that may be played next, by index: the makers' tricks from here on if it is."""
-        seat = self.turn(leader, trick)
-        legal = playable(self._seating.trump, hands[seat], trick[0][1]) if trick else hands[seat]
-        return {
-            index: self.value([*hands[:seat], hands[seat] ^ bit, *hands[seat + 1 :]], leader, [*trick, (seat, index)])
-            for bit, index in self._cards(legal)
-        }
+        values, value = {}, 3
+        for index, left, longer in self._after_each_card(hands, leader, trick):
+            value = values[index] = self.value(left, leader, longer, value)
+        return values
 
     def best_line(self, hands: Sequence[int], leader: int, trick: OpenTrick = ()) -> list[tuple[int, int]]:
         """One way that best play goes to the end, as (seat, card index)."""
-        held, cards, line = list(hands), list(trick), []
-        while held[seat := self.turn(leader, cards)]:
-            values = self.card_values(held, leader, cards)
-            pick = max if self._seating.makers >> seat & 1 else min
-            index = pick(reversed(values) if cards else values, key=values.__getitem__)
-            held[seat] ^= 1 << index
-            cards.append((seat, index))
+        value, line = self.value(hands, leader, trick), []
+        while hands[seat := self.turn(leader, trick)]:
+            options, is_maker = list(self._after_each_card(hands, leader, trick)), self._makers[seat]
+            # A follower parts with the lowest card that will do. If no other card will, the last needs no search.
+            *others, last = reversed(options) if trick else options
+            holding = (
+                one for one in others if self._can_take_from(one[1], leader, one[2], value + 1 - is_maker) == is_maker
+            )
+            index, hands, trick = next(holding, last)
             line.append((seat, index))
-            if len(cards) == self._seating.size:
-                leader, cards = self._winner(cards)[1], []
+            if len(trick) == self._seating.size:
+                leader, trick = self._winner(trick)[1], ()
+                value -= self._makers[leader]
         return line
 
 

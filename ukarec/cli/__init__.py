@@ -1,5 +1,6 @@
 """The `ukarec` command. Each module in `commands` defines one `command`, and is imported only when it is run."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -21,7 +22,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if __import__("importlib.util").util.find_spec(f"ukarec.cli.commands.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -70,4 +71,9 @@ def main() -> None:
 
 
 def run() -> NoReturn:
-    main.main(prog_name="ukarec")
+    # Records hold few cycles, so looking for them less often, and not at all on the way out, only saves time.
+    gc.set_threshold(20_000)
+    try:
+        main.main(prog_name="ukarec")
+    finally:
+        gc.freeze()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 
 from ukarec.findings import malformed
@@ -20,8 +19,6 @@ NOT_RECOGNISED = (
 
 def reader_for(source: Source, options: ReadOptions) -> tuple[str, ModuleType] | None:
     for name, module in READERS.items():
-        if not find_spec(f"ukarec.formats.{module}"):
-            continue
         reader = import_module(f"ukarec.formats.{module}")
         if reader.recognises(source, options):
             return name, reader

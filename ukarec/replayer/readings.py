@@ -8,8 +8,6 @@ from ukarec.engine.table import TRICKS, Points, Table, hand_points, partner
 from ukarec.record import Summary
 from ukarec.replayer.walk import SEAT_NUMBER, Walk
 
-_NO_SUMMARY = Summary.model_construct()
-
 
 class Reading(NamedTuple):
     """One result. It is `plain` unless it needs a lone player whom the record does not mention."""
@@ -30,7 +28,7 @@ def only_reading(table: Table, maker: int, alone: bool, lone_defender: int, tric
 def readings_of(walk: Walk, summary: Summary | None) -> tuple[Reading, ...]:
     """Every result that fits. `summary` is None when there is none, or it contradicts the moves."""
     auction, play = walk.auction, walk.play
-    summary = summary or _NO_SUMMARY
+    summary = summary or Summary()
     # Play that had to be given up proves no count of tricks.
     trusted = play is not None and (walk.is_complete or play.is_over)
     winners = list(play.winners) if play and trusted else []
