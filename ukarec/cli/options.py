@@ -24,6 +24,13 @@ rule_option = click.option(
 )
 
 
+date_order_option = click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+    help="Whether 03/04/2026 has the day or the month first, where the file does not settle it.",
+)
+
+
 def format_option(*kinds: str) -> Callable[[_F], _F]:
     """`--format`, passed as `kind`. The first is the default."""
     choices = click.Choice(kinds or ("text", "json"), case_sensitive=False)
@@ -77,11 +84,7 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--force-rules", is_flag=True, help="Apply --rules and --rule even to sources that state their rules."
     )
-    @click.option(
-        "--date-order",
-        type=click.Choice(["dmy", "mdy"], case_sensitive=False),
-        help="Whether 03/04/2026 has the day or the month first, where the file does not settle it.",
-    )
+    @date_order_option
     @click.option(
         "--column", "columns", multiple=True, metavar="ODD=USUAL", help="Read a sheet's odd heading as a usual one."
     )

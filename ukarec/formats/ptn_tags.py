@@ -10,7 +10,6 @@ from ukarec.cards import JOKER, SEATS, parse_card, parse_seat
 from ukarec.errors import UkarecError, quoted
 from ukarec.formats.source import Unreadable
 
-_MOST_LINES = 500
 _TAG = re.compile(r"\[\s*([A-Za-z]\w*)\s*(.*)")
 _OPENING = re.compile(r"%\s*P[TB]N\b", re.IGNORECASE)
 _REPEATABLE = ("cardsadded", "cardsremoved", "cardspassed", "note")
@@ -50,8 +49,8 @@ class Tags:
         return tag.value if (tag := self.get(name)) else ""
 
     def add(self, number: int, line: str, tag: Tag | None) -> None:
-        if len(self.lines) >= _MOST_LINES or len(line) > limits.TEXT_CHARACTERS:
-            limit = f"{_MOST_LINES} lines of {limits.TEXT_CHARACTERS:,} characters"
+        if len(self.lines) >= limits.PTN_LINES or len(line) > limits.TEXT_CHARACTERS:
+            limit = f"{limits.PTN_LINES} lines of {limits.TEXT_CHARACTERS:,} characters"
             self.trouble = self.trouble or Unreadable(f"This hand is past the limit of {limit}. Check it.", number)
             return
         self.lines.append(line)

@@ -176,8 +176,7 @@ def hand_result(hand: HandReplay) -> str:
     earned = hand.computed if hand.record.ruling else hand.counted
     if not hand.has_result and earned is None:
         return "The result of this hand is not known."
-    says_nothing = hand.maker is None and hand.maker_tricks is None and not hand.unplayed
-    told = "The tricks were not recorded" if says_nothing else hand.description
+    told = hand.description
     told = told.replace("the", "The", 1) if told.startswith(("the hand ", "the makers ", "the tricks ")) else told
     if hand.unplayed or earned is None:
         return f"{told}."

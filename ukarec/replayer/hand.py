@@ -278,7 +278,7 @@ class HandReplay:
             who = f"{self.game.seat_label(maker)} went alone and"
         else:
             who = self.game.side_label(self.game.rules.side_of(maker)) + " made trump and"
-        if not self.has_result:
+        if not self.has_result or (maker is None and len(counts) > 1):
             return "the tricks were not recorded"
         span = f"{counts[0]} {'or' if len(counts) == 2 else 'to'} {counts[-1]} tricks"
         took = counted(counts[0], "trick") if len(counts) == 1 else span

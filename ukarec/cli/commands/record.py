@@ -1,6 +1,6 @@
 import click
 
-from ukarec.cli.options import chosen_rules, rule_option, rules_option
+from ukarec.cli.options import chosen_rules, date_order_option, rule_option, rules_option
 from ukarec.formats.entry import ReadOptions
 
 
@@ -8,7 +8,7 @@ from ukarec.formats.entry import ReadOptions
 @click.argument("file", type=click.Path(readable=False))
 @rules_option("The rules of a new game")
 @rule_option
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"], case_sensitive=False), help="How to read 03/04/2026.")
+@date_order_option
 def command(file: str, preset: str | None, settings: tuple[str, ...], date_order: str | None) -> None:
     """Enter a game as it is played, or from notes.
 

@@ -23,6 +23,9 @@ from ukarec.formats.source import Source, Unreadable
 
 _LAYOUTS = {PER_GAME: per_game.drafts, PER_HAND: per_hand.drafts, PER_PLAYER: per_player.drafts}
 _LOG_LINE = re.compile(r"^[ \t]*(?:players[ \t]*:|hand[ \t]*\d+[ \t]*(?::|$))", re.IGNORECASE | re.MULTILINE)
+# Together these mark a log, even one whose players' names read like headings.
+_LOG_PLAYERS = re.compile(r"^Players: \S", re.MULTILINE)
+_LOG_RULES = re.compile(r"^Rules: \S", re.MULTILINE)
 _OPEN_DOCUMENT = b"opendocument.spreadsheet"
 _NO_HEADINGS = (
     f"No worksheet has a score sheet's headings in its first {ROWS_SEARCHED} rows. `ukarec sheet` writes a sheet "
@@ -38,6 +41,8 @@ def _is_workbook(source: Source) -> bool:
 
 def _delimiter(source: Source, options: ReadOptions) -> str | None:
     """The delimiter under which the file has a score sheet's headings, or else nearly has."""
+    if _LOG_PLAYERS.search(source.head) and _LOG_RULES.search(source.head):
+        return None
     nearly = None
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', source.head, re.IGNORECASE)
     for delimiter in stated[1] if stated and stated[1] != '"' else DELIMITERS:

@@ -4,11 +4,10 @@ import csv
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ukarec import limits
 from ukarec.formats.source import Unreadable
 
 DELIMITERS = ",;\t|"
-MOST_ROWS = 500_000
-MOST_COLUMNS = 16_384
 _MOST_LINES_IN_A_ROW = 200
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 
@@ -55,18 +54,20 @@ def _cells(lines: list[str], start: int, delimiter: str) -> tuple[list[str], int
                 return next(reader), reader.line_num
             except (csv.Error, StopIteration):
                 continue
-    return line.split(delimiter, MOST_COLUMNS), 1
+    return line.split(delimiter, limits.SHEET_COLUMNS), 1
 
 
 def delimited_rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines = text.removesuffix("\n").split("\n", MOST_ROWS)
-    if len(lines) > MOST_ROWS:
-        raise Unreadable(f"The sheet is past the limit of {MOST_ROWS:,} rows. Split it into smaller files.")
+    lines = text.removesuffix("\n").split("\n", limits.SHEET_ROWS)
+    if len(lines) > limits.SHEET_ROWS:
+        raise Unreadable(f"The sheet is past the limit of {limits.SHEET_ROWS:,} rows. Split it into smaller files.")
     start = 0
     while start < len(lines):
         cells, taken = _cells(lines, start, delimiter)
-        if len(cells) > MOST_COLUMNS:
-            raise Unreadable(f"This row is past the limit of {MOST_COLUMNS:,} columns. Check the file.", start + 1)
+        if len(cells) > limits.SHEET_COLUMNS:
+            raise Unreadable(
+                f"This row is past the limit of {limits.SHEET_COLUMNS:,} columns. Check the file.", start + 1
+            )
         if any(cells) and any(cells := [tidy_cell(cell) for cell in cells]):
             yield Row(start + 1, cells, "\n".join(lines[start : start + taken]))
         start += taken

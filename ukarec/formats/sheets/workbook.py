@@ -13,9 +13,6 @@ from ukarec import limits
 from ukarec.formats.sheets.grid import Row, Uncalculated, tidy_cell
 from ukarec.formats.source import Unreadable
 
-MOST_CELLS = 2_000_000
-MOST_WORKSHEETS = 500
-
 
 def worksheets(data: bytes) -> dict[str, list[Row]]:
     """The rows of each worksheet that has any, by its name."""
@@ -67,16 +64,16 @@ def _rows(data: bytes, values: bool) -> Iterator[tuple[str, int, Any]]:
 
     count = 0
     with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)) as book:
-        if len(book.worksheets) > MOST_WORKSHEETS:
-            raise Unreadable(f"The workbook is past the limit of {MOST_WORKSHEETS} worksheets. Split it.")
+        if len(book.worksheets) > limits.WORKSHEETS:
+            raise Unreadable(f"The workbook is past the limit of {limits.WORKSHEETS} worksheets. Split it.")
         for sheet in book.worksheets:
             # A worksheet's stated size is often wrong, and would pad every row to it.
             sheet.reset_dimensions()
             for line, cells in enumerate(sheet.iter_rows(), 1):
                 count += len(cells) or 1
-                if count > MOST_CELLS:
+                if count > limits.WORKBOOK_CELLS:
                     raise Unreadable(
-                        f"The workbook is past the limit of {MOST_CELLS:,} cells, counting empty ones. "
+                        f"The workbook is past the limit of {limits.WORKBOOK_CELLS:,} cells, counting empty ones. "
                         "Delete the unused rows and columns, or save its score sheet as CSV."
                     )
                 if cells:

@@ -9,7 +9,6 @@ from ukarec.errors import UkarecError
 from ukarec.names import tidy_name
 
 #: For a line of moves, names or scores. Free text has the record's own limit.
-LINE_CHARACTERS = 2 * limits.TEXT_CHARACTERS
 DASHES = "-‐‑‒–—―−"
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 QUOTED = r'"(?:[^"\\]|\\.)*+"|“[^”]*+”'
@@ -30,8 +29,8 @@ class LineError(UkarecError):
 
 
 def bounded(text: str) -> str:
-    if len(text) > LINE_CHARACTERS:
-        raise UkarecError(f"The line is past the limit of {LINE_CHARACTERS:,} characters. Split it.")
+    if len(text) > limits.LOG_LINE_CHARACTERS:
+        raise UkarecError(f"The line is past the limit of {limits.LOG_LINE_CHARACTERS:,} characters. Split it.")
     return text
 
 
