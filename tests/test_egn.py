@@ -119,3 +119,31 @@ def test_real_faults(shared):
     assert ({(finding.code, finding.hand) for finding in others}, others[0].trick) == ({("renege", 2)}, 1)
     (late,) = only((folder / "wrong-start-score.egn").read_bytes()).findings
     assert (late.code, late.hand) == ("hand_after_game_end", 10)
+
+
+def match(games, **metadata):
+    ids = list("abcd")
+    return {
+        "fileType": "Euchre Match Notation",
+        "version": "1.0",
+        "metadata": {"players": [{"name": key, "id": key} for key in ids], **metadata},
+        "games": [game and {"players": ids, "gameData": game} for game in games],
+    }
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (match([{}] * 2001), "limit of 2,000 entries"),
+        (match([egn()], description="x" * 30_000), "limit of 20,000 characters"),
+        (egn() | {str(key): 0 for key in range(101)}, "limit of 100 keys"),
+    ],
+)
+def test_what_is_past_a_limit_is_refused_once(data, words):
+    [finding] = only(json.dumps(data)).findings
+    assert words in finding.message
+
+
+def test_a_match_may_score_any_number_of_players():
+    data = match([egn()], result={"scores": {f"p-{number}": 1 for number in range(200)}})
+    assert slips(only(json.dumps(data))) == []

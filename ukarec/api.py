@@ -11,7 +11,7 @@ from ukarec.formats import writing
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import read_source
 from ukarec.formats.source import Source
-from ukarec.record import Game
+from ukarec.record import Game, checked_again
 from ukarec.rules import Rules, parse_rules
 from ukarec.sources import find_inputs, read_input
 
@@ -56,9 +56,8 @@ def loads(text: str, *, rules: Rules | str | None = None, date_order: str | None
 def _pieces(games: Game | Iterable[Game], format: str | None) -> Iterator[str]:
     if format not in writing.FORMATS:
         raise UkarecError(f"Cannot tell what format to write. Give format= one of {listed(writing.FORMATS, 'or')}.")
-    return writing.pieces(
-        [games] if isinstance(games, Game) else games, format, lambda loss: warnings.warn(loss, stacklevel=2)
-    )
+    checked = map(checked_again, [games] if isinstance(games, Game | dict | str) else games)
+    return writing.pieces(checked, format, lambda loss: warnings.warn(loss, stacklevel=2))
 
 
 def dumps(games: Game | Iterable[Game], format: str = "json") -> str:

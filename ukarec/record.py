@@ -45,7 +45,11 @@ def _either(trial: core_schema.CoreSchema, otherwise: core_schema.CoreSchema) ->
 def _spelled(usual: Iterable[str], tidy: Callable[[str], str], published: dict[str, Any]) -> GetPydanticSchema:
     """Text with a canonical spelling. The usual spellings are matched without calling Python."""
     typed = core_schema.no_info_after_validator_function(tidy, core_schema.str_schema(max_length=80, strict=True))
-    schema = _either(core_schema.literal_schema(list(usual)), typed)
+    # A literal's own error would list every spelling, hundreds of them for a move.
+    exact = core_schema.custom_error_schema(
+        core_schema.literal_schema(list(usual)), "unusual_spelling", custom_error_message="Not a usual spelling"
+    )
+    schema = _either(exact, typed)
     schema["serialization"] = core_schema.simple_ser_schema("str")  # type: ignore[index]
     return GetPydanticSchema(lambda *_: schema, lambda *_: {"type": "string", **published})
 
@@ -71,6 +75,8 @@ _DATE = re.compile(DATE_PATTERN)
 
 def _iso_date(text: str) -> str:
     tidied = text.strip().upper().replace(" ", "T", 1)
+    if tidied[-5:-4] in ("+", "-") and tidied[-4:].isdigit():
+        tidied = f"{tidied[:-2]}:{tidied[-2:]}"  # An offset as strftime writes it.
     try:
         if _DATE.fullmatch(tidied) and datetime.fromisoformat(tidied):
             return tidied
@@ -85,6 +91,8 @@ _CONTAINERS, _SCALARS = (dict, list), (str, int, float, type(None))
 def _plain_json(value: Any, depth: int = 1) -> Any:
     if depth > limits.NESTING:
         raise UkarecError(f"It is nested past the limit of {limits.NESTING} levels. Flatten it.")
+    if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
+        raise UkarecError("It has a key that is not text, which JSON cannot. Write every key as text.")
     if isinstance(value, _CONTAINERS):
         for inner in value.values() if isinstance(value, dict) else value:
             _plain_json(inner, depth + 1)
@@ -221,7 +229,7 @@ class Hand(_Model):
     score_after: Score | None = Field(default=None, description="The running score by side, as the table wrote it.")
     ruling: Ruling | None = Field(default=None, description="A referee's decision.")
     notes: Notes = Field(default_factory=list, description="Comments.")
-    lines: Annotated[list[Line], Field(max_length=limits.LINES)] = Field(
+    lines: Annotated[list[Line], Field(max_length=limits.LINES, fail_fast=True)] = Field(
         default_factory=list, description="Alternative lines of play."
     )
     extra: Extra | None = Field(default=None, description=_EXTRA)
@@ -308,6 +316,14 @@ class Game(_Model):
         for part in (data, *data.get("hands", ())):
             _put_seats_in_order(part)
         return data
+
+
+def checked_again(game: Game) -> Game:
+    """A copy checked and tidied as on building it, since changing a model afterwards does neither."""
+    if not isinstance(game, Game):
+        raise TypeError(f"Expected a ukarec.Game, not {type(game).__name__}. Get one from read, loads or Game(**data).")
+    data = game.model_dump(exclude={"rules"}, exclude_defaults=True, warnings=False)
+    return Game.model_validate(data | {"rules": game.rules})
 
 
 def _name_of(player: str | Player | None) -> str | None:

@@ -76,3 +76,27 @@ def test_legal_moves_offer_the_house_rules():
         "E defend alone", "W defend alone",
         *(f"S give {card}" for card in DEAL["S"]), *(f"E play {card}" for card in DEAL["E"]),
     }  # fmt: skip
+
+
+def test_a_game_changed_after_it_was_built_is_tidied_or_refused(tmp_path):
+    game = ukarec.Game(rules="euchre", players=NAMES, hands=[ukarec.Hand()])
+    hand = game.hands[0]
+    hand.dealer, hand.turn_up, hand.points = "north", "10h", {"ns": 1}
+    assert json.loads(ukarec.dumps(game))["hands"] == [{"dealer": "N", "turn_up": "TH", "points": {"NS": 1}}]
+    assert repr(ukarec.replay(game)) == "<Replay hands=1 score={'NS': 1, 'EW': 0} valid=True finished=False>"
+    hand.moves.append("E shuffle")
+    with pytest.raises(ValueError, match='"E shuffle" is not a move') as refusal:
+        ukarec.write(game, tmp_path / "game.ndjson")
+    assert "N pass" not in str(refusal.value)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("function", [ukarec.replay, ukarec.dumps])
+def test_plain_data_in_place_of_a_game_is_explained(function):
+    with pytest.raises(TypeError, match=r"Expected a ukarec\.Game, not dict"):
+        function(record(dealt("E order")))
+
+
+def test_extra_refuses_keys_that_json_would_change():
+    with pytest.raises(ValueError, match="key that is not text"):
+        ukarec.Hand(extra={"weights": {1: 0.5, "1": 0.7}})

@@ -7,6 +7,7 @@ import pytest
 
 import ukarec
 from tests.core.worked import FOUR_TRICKS, dealt, record
+from ukarec.formats.problems import problems_in
 
 GAME = record(dealt(FOUR_TRICKS, points={"NS": 1, "EW": 0}), event="Café night")
 LINE = json.dumps(GAME, ensure_ascii=False)
@@ -142,3 +143,61 @@ def test_a_record_with_no_rules_needs_them_from_the_command(run):
     text = json.dumps({key: value for key, value in GAME.items() if key != "rules"})
     assert '"rules" is missing' in run("validate", "-", input=text).stdout
     assert run("validate", "-", "--rules", "euchre", input=text).exit_code == 0
+
+
+def test_records_that_run_together_on_a_line_are_each_read(verdicts):
+    rows = verdicts(f"{LINE}\n{LINE[:90]}{LINE}\n{LINE}{LINE}\n")
+    assert [(row["game"], row["valid"]) for row in rows] == [(1, True), (2, False), (3, True), (4, True), (5, True)]
+    assert rows[1]["findings"][0]["line"] == 2
+
+
+def test_a_record_kept_within_extra_is_not_a_second_game(verdicts):
+    repeated = json.dumps(GAME | {"extra": {"was": GAME}}).replace('"version": 1', '"version": 1, "version": 1', 1)
+    assert [row["valid"] for row in verdicts(f"{LINE}\n{repeated}\n")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (f"2026-03-13 19:30:00,120 INFO {LINE}\n", "alone on its line"),
+        (f"[INFO] {LINE}\n[INFO] {LINE}\n", "alone on its line"),
+        (f"{LINE},\n{LINE},\n", "a comma follows the record"),
+        (b"BZh91AY&SY\x00\x01", "Unpack it first"),
+    ],
+)
+def test_what_programs_log_by_mistake_is_named(verdicts, content, words):
+    assert words in verdicts(content)[0]["findings"][0]["message"]
+
+
+def test_an_offset_without_its_colon_is_a_date():
+    [game] = ukarec.loads(json.dumps(GAME | {"date": "2026-03-13T19:30:00+1300"}))
+    assert game.date == "2026-03-13T19:30:00+13:00"
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"hands": [{"moves": [0] * 200}] * 2000}, "Hand 1, move 1: Found 0"),
+        ({"hands": [{"lines": [{"move": 1, "moves": ["x"] * 200}] * 100}]}, "Hand 1, line 1, move 1"),
+        ({str(key): 0 for key in range(50_000)}, "limit of 100 keys"),
+        ({"hands": [{"deal": {str(key): 0 for key in range(50_000)}}]}, 'Hand 1, "deal": This is past the limit'),
+    ],
+)
+def test_a_record_full_of_mistakes_is_refused_at_the_first_few(verdicts, monkeypatch, changes, words):
+    errors_listed = []
+
+    def counting(error, model):
+        errors_listed.append(error.error_count())
+        return problems_in(error, model)
+
+    monkeypatch.setattr("ukarec.formats.diagnose.problems_in", counting)
+    [row] = verdicts(json.dumps(GAME | changes))
+    assert words in row["findings"][0]["message"]
+    assert sum(errors_listed) < 1000
+
+
+def test_a_long_record_keeps_a_large_extra_and_reports_each_faulty_hand(verdicts):
+    long = GAME | {"extra": {str(key): 0 for key in range(20_000)}}
+    assert verdicts(json.dumps(long))[0]["valid"]
+    [row] = verdicts(json.dumps(long | {"hands": [{"dealer": "X"}, {}, {"turn_up": "1Z"}]}))
+    assert [finding["hand"] for finding in row["findings"]] == [1, 3]

@@ -3,20 +3,24 @@
 import json
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
 
+from ukarec import limits
 from ukarec.errors import UkarecError, quoted
 from ukarec.formats.entry import ReadOptions
-from ukarec.formats.problems import Problem, problems_in
-from ukarec.record import VERSION, Game
+from ukarec.formats.problems import Problem, crowded_objects, problems_in
+from ukarec.record import VERSION, Game, Hand
 from ukarec.rules import parse_rules
 
+_ENOUGH_ERRORS = 100
 _START = f'A record starts with {{"format": "ukarec", "version": {VERSION}, ...'
 
 
-def diagnose(data: Any, options: ReadOptions) -> tuple[Game | None, list[Problem]]:
+def diagnose(data: Any, options: ReadOptions, is_long: bool) -> tuple[Game | None, list[Problem]]:
+    """pydantic lists every error at a kilobyte each, so a record that `is_long` is first looked at in parts."""
     if not isinstance(data, dict):
         return None, [Problem((), f"Found {quoted(data)} where a game belongs. {_START}")]
     if data.get("format", "ukarec") != "ukarec" or not data.keys() & {"format", "rules", "players", "hands"}:
@@ -26,6 +30,10 @@ def diagnose(data: Any, options: ReadOptions) -> tuple[Game | None, list[Problem
     if _has_half_a_character(data):
         return None, [Problem((), "Some text has half of a \\u surrogate pair, which is no character. Remove it.")]
     given = _with_rules(data, options)
+    if is_long:
+        if crowded := next(crowded_objects(data, ("extra",)), None):
+            return None, [crowded]
+        given = _cut_after_enough_errors(given)
     try:
         game = Game.model_validate(given)
     except ValidationError as error:
@@ -40,6 +48,18 @@ def diagnose(data: Any, options: ReadOptions) -> tuple[Game | None, list[Problem
     if problems:
         return None, problems[:1]
     return game, schema_problems(data) if options.strict else []
+
+
+def _cut_after_enough_errors(data: dict[str, Any]) -> dict[str, Any]:
+    hands, errors = data.get("hands"), 0
+    for number, hand in enumerate(hands[: limits.HANDS + 1] if isinstance(hands, list) else (), 1):
+        try:
+            Hand.model_validate(hand)
+        except ValidationError as error:
+            errors += error.error_count()
+        if errors > _ENOUGH_ERRORS:
+            return data | {"hands": data["hands"][:number]}
+    return data
 
 
 def _has_half_a_character(data: Any) -> bool:
@@ -84,11 +104,10 @@ def _validator() -> Any:
 
 def schema_problems(data: dict[str, Any]) -> list[Problem]:
     """Where a record that could be read is not in the canonical spelling that the schema describes."""
-    errors = list(_validator().iter_errors(data))[:10]
     return [
         Problem(
             tuple(error.absolute_path),
             f"{quoted(error.instance)} is not as the JSON Schema has it. `ukarec convert` writes the canonical form.",
         )
-        for error in errors
+        for error in islice(_validator().iter_errors(data), 10)
     ]

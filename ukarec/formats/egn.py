@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from ukarec import limits
 from ukarec.cards import SEATS
 from ukarec.errors import UkarecError, quoted
 from ukarec.findings import Finding, malformed
@@ -16,7 +17,7 @@ from ukarec.formats.egn_deal import DealReader
 from ukarec.formats.egn_model import GAME_TYPE, MATCH_TYPE, EgnGame, Match, MatchGame, Ruleset
 from ukarec.formats.entry import Entry, Place, ReadOptions
 from ukarec.formats.json_text import Document
-from ukarec.formats.problems import Problem, problems_in
+from ukarec.formats.problems import Problem, crowded_objects, problems_in
 from ukarec.record import Game
 from ukarec.rules import Rules
 
@@ -39,6 +40,8 @@ def _at(*path: str | int) -> Iterator[None]:
 
 
 def _parsed(model: type[_M], data: Any, path: Path) -> _M:
+    if crowded := next(crowded_objects(data, egn_model.FREE_KEYS, path), None):
+        raise _Refused(crowded)
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -79,6 +82,9 @@ def _read_match(data: dict[str, Any], document: Document, options: ReadOptions) 
         raise _Refused(Problem(("metadata", "players"), "Two players have the same id. Give each their own."))
     about = match.model_dump(include={"matchFormat", "result"}, exclude_none=True)
     about |= match.metadata.model_dump(exclude={"players"}, exclude_none=True)
+    if len(str(about)) > limits.MATCH_DETAIL_CHARACTERS:
+        message = f"The match's details are past the limit of {limits.MATCH_DETAIL_CHARACTERS:,} characters. Cut them."
+        raise _Refused(Problem(("metadata",), message))
     entries = []
     for index, written in enumerate(match.games):
         try:

@@ -36,6 +36,8 @@ def egn_pieces(games: Iterable[Game], warn: Callable[[str], None]) -> Iterator[s
         else:
             lost.add("a game of two or three players, so it is left out")
         losses.add_game(lost)
+        if len(written) > limits.GAMES_IN_A_MATCH:
+            raise UkarecError(f"A match is limited to {limits.GAMES_IN_A_MATCH:,} games. Export fewer, or use jsonl.")
     if not written:
         raise UkarecError("EGN holds only games of four players, and there are none. Use --to json or --to log.")
     about = matches[0] if len(written) > 1 and all(match == matches[0] for match in matches) else {}

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, FailFast, Field
 
 from ukarec import limits
 
@@ -33,6 +33,8 @@ _OLD_NAMES = {
     "matchId": "gameId",
     "max_deals": "num_deals",
 }
+#: The keys whose values the models below take as they are.
+FREE_KEYS = ("games", "gameData", "playerIds", "matchFormat", "result")
 _VIDEO_KEYS = ("timings", "views", "viewSwitches", "videoUrl", "layouts", "screens")
 
 
@@ -53,7 +55,7 @@ def modernised(value: Any) -> Any:
 SeatNumber = Annotated[int, Field(ge=0, le=3)]
 Cards = Annotated[list[str], Field(max_length=10)]
 Pair = Annotated[list[int], Field(max_length=2)]
-Annotations = dict[Annotated[str, Field(pattern=r"^[0-9]{1,4}$")], list[str]]
+Annotations = dict[Annotated[str, Field(pattern=r"^[0-9]{1,4}$")], Annotated[list[str], FailFast()]]
 
 
 class _Model(BaseModel):
@@ -63,7 +65,7 @@ class _Model(BaseModel):
 class Player(_Model):
     name: str
     id: str | None = None
-    playerIds: list[dict[str, Any]] = []
+    playerIds: Annotated[list[dict[str, Any]], FailFast()] = []
 
 
 class Ruleset(_Model):
@@ -136,18 +138,18 @@ class Deal(_Model):
     dealNumber: int | None = None
     initialState: InitialState
     phases: Phases
-    alternativeLines: Annotated[list[AlternativeLine], Field(max_length=limits.LINES)] = []
+    alternativeLines: Annotated[list[AlternativeLine], Field(max_length=limits.LINES), FailFast()] = []
 
 
 class EgnGame(_Model):
     fileType: Literal["Euchre Game Notation"]
     version: str
     metadata: Metadata
-    deals: Annotated[list[Deal], Field(max_length=limits.HANDS)]
+    deals: Annotated[list[Deal], Field(max_length=limits.HANDS), FailFast()]
 
 
 class MatchMetadata(_Model):
-    players: list[Player]
+    players: Annotated[list[Player], FailFast()]
     matchId: str | None = None
     title: str | None = None
     description: str | None = None
@@ -166,6 +168,6 @@ class Match(_Model):
     fileType: Literal["Euchre Match Notation"]
     version: str
     metadata: MatchMetadata
-    games: list[Any]
+    games: Annotated[list[Any], Field(max_length=limits.GAMES_IN_A_MATCH)]
     matchFormat: dict[str, Any] | None = None
     result: dict[str, Any] | None = None

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ukarec import limits
@@ -18,6 +19,10 @@ TOO_LONG = (
     f"The record is past the limit of {limits.RECORD_CHARACTERS // limits.MEGABYTE} million characters. "
     "Split it into games, one a line."
 )
+
+
+class NotJson(Unreadable):
+    """The syntax is broken."""
 
 
 class Document(NamedTuple):
@@ -56,14 +61,36 @@ def _members(text: str, at: int) -> Iterator[tuple[str | int, int, int]]:
         at, index = _skip_space(text, at + (text[at] == ",")), index + 1
 
 
+@lru_cache(maxsize=16)
+def _places(text: str, at: int) -> dict[str | int, tuple[int, int]]:
+    """Kept, or each game of a long match and each finding of a long game would parse all that comes before it."""
+    return {key: (start, value) for key, start, value in _members(text, at)} if text[at] in "[{" else {}
+
+
 def _offset_of(text: str, path: Path) -> int:
     start = at = _skip_space(text, 0)
     for step in path:
-        found = next((member for member in _members(text, at) if member[0] == step), None) if text[at] in "[{" else None
-        if found is None:
+        if (found := _places(text, at).get(step)) is None:
             break
-        _, start, at = found
+        start, at = found
     return start
+
+
+def _has_a_prefix(line: str) -> bool:
+    """Whether a record follows other text on its line, as a logging library writes it."""
+    return bool(re.match(r"\s*(?:\w|\[\w)[^{\n]{0,200}" + _RECORD_START, line))
+
+
+def run_together(document: Document) -> list[Document]:
+    """A line that is not JSON, cut where each record starts: a program that died in mid-line may have logged on."""
+    text = document.text
+    if "\n" in text or not text.startswith("{") or len(text) > limits.RECORD_CHARACTERS:
+        return [document]
+    starts = [0, *(found.start() for found in re.compile(_RECORD_START).finditer(text, 1))]
+    return [
+        Document(text[start:end], document.line, document.column + start)
+        for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
+    ]
 
 
 def is_json_lines(head: str) -> bool:
@@ -76,6 +103,8 @@ def is_json_lines(head: str) -> bool:
         or lines[0] == "["
     ):
         return False
+    if _has_a_prefix(lines[0]):
+        return True
     whole_records = [line for line in lines if line.startswith("{") and '"format"' in line and '"ukarec"' in line]
     if lines[0].startswith("{") and lines[0].endswith("}") and lines[0].count("{") == lines[0].count("}"):
         return not re.search(r"\}\s*" + _RECORD_START, lines[0])
@@ -153,6 +182,8 @@ class _Splitter:
 
 def _remedy(text: str, error: json.JSONDecodeError) -> str:
     here, before = text[error.pos : error.pos + 1], text[: error.pos].rstrip()[-1:]
+    if _has_a_prefix(text):
+        return "other text comes before the record. Put each record alone on its line"
     if not text[error.pos :].strip() or error.msg.startswith("Unterminated"):
         return "the record stops in the middle. Check for a missing quote or bracket, or a file cut short"
     found = f"found {quoted(text[error.pos :][:20].splitlines()[0] or here)}"
@@ -162,6 +193,8 @@ def _remedy(text: str, error: json.JSONDecodeError) -> str:
         return f'{found}. JSON has no comments; put remarks in "notes"'
     if (here in "]}" and before == ",") or "trailing comma" in error.msg:
         return "a comma comes just before a closing bracket. Remove the comma"
+    if here == "," and error.msg == "Extra data":
+        return "a comma follows the record. Remove it, or put [ and ] round all the records"
     if here.isspace() and here not in "\n\t":
         return "found a non-breaking or other special space. Type an ordinary space"
     if "control character" in error.msg:
@@ -193,7 +226,7 @@ def load(document: Document) -> Any:
         value = json.loads(document.text, object_pairs_hook=remember)
     except json.JSONDecodeError as error:
         line, column = document.place(min(error.pos, len(document.text.rstrip())))
-        raise Unreadable(
+        raise NotJson(
             f"Not valid JSON at line {line}, column {column}: {_remedy(document.text, error)}.", line
         ) from None
     except RecursionError:

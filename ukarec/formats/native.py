@@ -18,6 +18,8 @@ from ukarec.record import Game
 _REQUIRED = ("format", "version")
 _USUAL_HAND_KEYS = {"dealer", "turn_up", "deal", "kitty", "moves", "points"}
 _WIDTH = 118
+# A longer record goes straight to the careful reader, which stops at the first few errors.
+_QUICK_CHARACTERS = 100_000
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
@@ -47,7 +49,7 @@ def readable_documents(source: Source) -> Iterator[Document]:
 def read_document(document: Document, options: ReadOptions) -> list[Entry]:
     """The games in one JSON value: a ukarec record, or an EGN game or match."""
     text = document.text
-    if len(text) <= limits.RECORD_CHARACTERS and not (options.strict or options.force_rules):
+    if len(text) <= _QUICK_CHARACTERS and not (options.strict or options.force_rules):
         try:
             game = Game.model_validate_json(text)
         except ValidationError:
@@ -58,6 +60,8 @@ def read_document(document: Document, options: ReadOptions) -> list[Entry]:
     try:
         data = json_text.load(document)
     except Unreadable as error:
+        if isinstance(error, json_text.NotJson) and len(parts := json_text.run_together(document)) > 1:
+            return [entry for part in parts for entry in read_document(part, options)]
         return [Entry(None, [malformed(str(error), error.line)], document.line, text[: limits.TEXT_CHARACTERS])]
     if isinstance(data, dict) and ("fileType" in data or "file_type" in data):
         from ukarec.formats import egn
@@ -102,7 +106,7 @@ def keys_in(value: Any) -> int:
 def _read_carefully(data: Any, document: Document, options: ReadOptions) -> Entry:
     from ukarec.formats.diagnose import diagnose
 
-    game, problems = diagnose(data, options)
+    game, problems = diagnose(data, options, len(document.text) > _QUICK_CHARACTERS)
     findings = [
         Finding("malformed", "error", problem.text, *_hand_and_move(problem.path), line=document.line_of(problem.path))
         for problem in problems

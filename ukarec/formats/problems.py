@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from ukarec import limits
 from ukarec.errors import did_you_mean, listed, quoted
 from ukarec.record import TRIAL_BRANCH, MisplacedError
 from ukarec.rules import RulesError
@@ -54,9 +55,19 @@ def problems_in(error: ValidationError, model: type[BaseModel]) -> list[Problem]
         if not (detail["type"] == "missing" and f'mean "{detail["loc"][-1]}"' in suggested)
     ]
     if len(problems) > _MOST_PROBLEMS:
-        more = Problem((), f"There are {len(details) - _MOST_PROBLEMS} more problems. Mend these and check again.")
+        more = Problem((), "There are more problems. Mend these and check again.")
         return [*problems[:_MOST_PROBLEMS], more]
     return problems
+
+
+def crowded_objects(value: Any, free: tuple[str, ...], path: tuple[str | int, ...] = ()) -> Iterator[Problem]:
+    """Objects with so many keys that an error for each would fill the memory. The `free` keys may hold anything."""
+    if isinstance(value, dict) and len(value) > limits.KEYS_IN_AN_OBJECT:
+        yield Problem(path, f"This is past the limit of {limits.KEYS_IN_AN_OBJECT} keys. Remove the unknown ones.")
+        return
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if item and isinstance(item, dict | list) and key not in free:
+            yield from crowded_objects(item, free, (*path, key))
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -15,6 +15,8 @@ NOT_RECOGNISED = (
     "This is not a format that ukarec reads. It reads its own JSON, JSON Lines and text log, EGN and EMN, "
     "Trickster PTN, and score sheets (CSV, TSV, xlsx) with a row of headings; for odd headings see --column."
 )
+# zip, bzip2, xz, Zstandard and 7z
+_PACKED = (b"PK\x03\x04", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 
 
 def reader_for(source: Source, options: ReadOptions) -> tuple[str, ModuleType] | None:
@@ -32,6 +34,8 @@ def _why_unrecognised(source: Source) -> str:
         return f"This is binary EGN. {USE_EGN_CONVERT}"
     if source.head_bytes.startswith(b"\xd0\xcf\x11\xe0"):
         return "This is an old or password-protected Office file. Save it as .xlsx or .csv, with no password."
+    if source.head_bytes.startswith(_PACKED):
+        return "This is a compressed file other than gzip or xlsx. Unpack it first."
     return NOT_RECOGNISED if source.head.strip() else "The file is empty. Expected a game record, log or score sheet."
 
 

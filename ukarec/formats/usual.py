@@ -11,12 +11,15 @@ from ukarec.cards import MASK, SEATS
 from ukarec.formats.native import keys_in
 from ukarec.record import SIDES, USUAL_MOVES, Game
 
+# Enough for the longest game, and few enough that pydantic's error for each could not fill the memory.
+_MOST_KEYS = 20 * limits.HANDS
+
 
 @cache
 def _validator() -> SchemaValidator:
     """It takes less than the Hand model does, and never more."""
     seat, card = core_schema.literal_schema(list(SEATS)), core_schema.literal_schema(list(MASK))
-    cards = core_schema.list_schema(card, max_length=limits.CARDS_IN_A_LIST)
+    cards = core_schema.list_schema(card, max_length=limits.CARDS_IN_A_LIST, fail_fast=True)
     moves = core_schema.list_schema(core_schema.literal_schema(USUAL_MOVES), max_length=limits.MOVES)
     points = core_schema.dict_schema(core_schema.literal_schema(list(SIDES)), core_schema.int_schema(strict=True))
     required = {"dealer": seat, "turn_up": card, "moves": moves}
@@ -34,7 +37,8 @@ def _validator() -> SchemaValidator:
 
 def read_usual(text: str) -> tuple[Game, list[Any]] | None:
     """The game without its hands, and the hands. None for any record that needs the full reader."""
-    if len(text) > limits.RECORD_CHARACTERS:
+    written_colons = text.count(":")
+    if len(text) > limits.RECORD_CHARACTERS or written_colons > _MOST_KEYS:
         return None
     try:
         data = _validator().validate_json(text)
@@ -48,4 +52,4 @@ def read_usual(text: str) -> tuple[Game, list[Any]] | None:
     colons += len(data["rules"]) if isinstance(data["rules"], dict) else 0
     for hand in hands:
         colons += len(hand) + len(hand.get("deal", ())) + len(hand.get("points", ()))
-    return (game, hands) if text.count(":") == colons and "format" in data and "version" in data else None
+    return (game, hands) if written_colons == colons and "format" in data and "version" in data else None

@@ -13,6 +13,7 @@ Warn = Callable[[str], None]
 SUFFIXES = {
     ".json": "json",
     ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
     ".log": "log",
     ".txt": "log",
     ".egn": "egn",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ukarec.engine.table import table_for
 from ukarec.findings import Finding
-from ukarec.record import Game
+from ukarec.record import Game, checked_again
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.ledger import Ledger
 
@@ -38,6 +38,9 @@ class Replay:
         #: The winning side, or None for a drawn or unfinished game.
         self.winner: str | None = ledger.winner
 
+    def __repr__(self) -> str:
+        return f"<Replay hands={len(self.hands)} score={self.score} valid={self.valid} finished={self.finished}>"
+
     @property
     def valid(self) -> bool:
         """Whether no finding is an error."""
@@ -68,4 +71,8 @@ class Replay:
 
 def replay(game: Game) -> Replay:
     """Walk a game through its rules. Faults never raise: they are the result's `findings`."""
-    return Replay(game)
+    try:
+        return Replay(game)
+    except (KeyError, AttributeError):
+        # Checking every game again would double the time, so only one that was changed into a bad shape pays.
+        return Replay(checked_again(game))

@@ -77,6 +77,9 @@ class HandReplay:
         if ruling := hand.ruling:
             self.counted = table.as_points(ruling.points)
 
+    def __repr__(self) -> str:
+        return f"<HandReplay number={self.number} maker={self.maker!r} trump={self.trump!r} points={self.points}>"
+
     def _read_result(self, table: Table) -> None:
         walk, summary = self.walk, self.record.summary
         self.readings, self.computed = (), None

@@ -5,13 +5,17 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ukarec import limits
 from ukarec.cards import NOBODY
 from ukarec.engine.table import table_for
 from ukarec.errors import UkarecError
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.ledger import Ledger
 from ukarec.rules import KEYS, PRESETS, Rules, setting_text
 
+# Each candidate may replay the whole game. This many moves allow for the most hands, ordinarily played.
+_MOST_MOVES = 30 * limits.HANDS
 _USUAL_TARGETS = (5, 7, 10, 11, 15, 21)
 
 
@@ -62,20 +66,28 @@ def _from_the_scores(replay: Replay) -> Iterator[OtherRules]:
             yield from _one_change(rules, key, values)
 
 
+def _has_error(hand: HandReplay) -> bool:
+    return any(finding.severity == "error" for finding in hand.findings)
+
+
 def rules_that_fit(replay: Replay) -> list[OtherRules]:
     """Each preset, and each change of one key, under which all of a game's errors vanish."""
     game = replay.game
-    if replay.valid:
+    if replay.valid or sum(len(hand.moves) for hand in game.hands) > _MOST_MOVES:
         return []
-    faulty = next((hand for hand in replay.hands if any(f.severity == "error" for f in hand.findings)), None)
+    faulty = next(filter(_has_error, replay.hands), None)
 
     def fits(rules: Rules) -> bool:
         # Most candidates fail on the first faulty hand, which is cheaper than the whole game.
-        if faulty and not faulty.record.ruling:
-            alone = HandReplay(table_for(rules), game, faulty.record, faulty.number)
-            if any(finding.severity == "error" for finding in alone.findings):
+        table, changed = table_for(rules), game.model_copy(update={"rules": rules})
+        if faulty and not faulty.record.ruling and _has_error(HandReplay(table, changed, faulty.record, faulty.number)):
+            return False
+        ledger = Ledger(table, changed)
+        for number, record in enumerate(game.hands, 1):
+            ledger.enter(hand := HandReplay(table, changed, record, number))
+            if _has_error(hand):
                 return False
-        return Replay(game.model_copy(update={"rules": rules})).valid
+        return all(finding.severity != "error" for finding in ledger.close())
 
     return [
         other for other in dict.fromkeys([*_neighbours(game.rules), *_from_the_scores(replay)]) if fits(other.rules)
