@@ -1,7 +1,11 @@
-"""When two spellings are the same player."""
+"""When two spellings are the same player, and when they may be."""
 
+import re
 import unicodedata
 from functools import lru_cache
+
+SHORTEST_NICKNAME = 3
+_LONGEST_COMPARED = 40
 
 
 @lru_cache(maxsize=4096)
@@ -13,3 +17,32 @@ def tidy_name(name: str) -> str:
 def name_key(name: str) -> str:
     """What identifies a name. Case and spacing never make a new player."""
     return tidy_name(name).casefold()
+
+
+@lru_cache(maxsize=4096)
+def name_letters(name: str) -> str:
+    """A name without its macrons, spaces or punctuation."""
+    return "".join(c for c in unicodedata.normalize("NFKD", name_key(name)) if c.isalnum())[:_LONGEST_COMPARED]
+
+
+def _is_mistyped(one: str, other: str) -> bool:
+    """One letter added, dropped or changed, or two swapped. Short names differ that little without any slip."""
+    short, long = sorted((one, other), key=len)
+    at = next((index for index, letter in enumerate(short) if letter != long[index]), len(short))
+    if len(long) != len(short):
+        return len(long) >= 4 and at > 0 and short[at:] == long[at + 1 :]
+    swapped = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    return (swapped and len(long) >= 4) or (len(long) >= (5 if at else 7) and short[at + 1 :] == long[at + 1 :])
+
+
+def look_alike(name: str, other: str) -> bool:
+    """Whether one name could be the other mistyped, shortened or without its macrons."""
+    one, two = name_letters(name), name_letters(other)
+    if one == two:
+        return bool(one)
+    # Numbers and initials are there to tell people apart.
+    marks = [re.findall(r"\d+|\b\w\b", name_key(text)) for text in (name, other)]
+    if marks[0] != marks[1] and (all(marks) or any(mark.isdigit() for mark in marks[0] + marks[1])):
+        return False
+    short, long = sorted((one, two), key=len)
+    return (len(short) >= SHORTEST_NICKNAME and long.startswith(short)) or _is_mistyped(one, two)

@@ -1,13 +1,15 @@
 """Add games to an archive, each only once, and remove them."""
 
 import os
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
+from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
-from ukarec.archive import derived, revisions
+from ukarec.archive import derived, people, revisions
 from ukarec.archive.clues import Clues, clues_of
 from ukarec.archive.database import Archive
 from ukarec.archive.likeness import Comparison, Verdict, is_an_export
@@ -29,6 +31,8 @@ class Outcome(NamedTuple):
     game: int
     checked: Checked
     resembles: int | None = None
+    #: It is known, but as a revision that a later one has replaced.
+    outdated: bool = False
 
 
 class _Newcomer(NamedTuple):
@@ -62,7 +66,7 @@ class Adder:
         self._deriver = derived.Deriver(archive)
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         self.last_game: int = archive.setting("last_game", 0)
-        self._seal = 0
+        self._seal, self._at_first = 0, self.last_game
         self.begin_source()
 
     def begin_source(self) -> None:
@@ -71,6 +75,7 @@ class Adder:
         self._met: set[int] = set()
         self._met_up_to: dict[int, int] = {}
         self._waiting: list[_Newcomer] = []
+        self._aliases = people.alias_keys(self.archive)
 
     def add_source(self, games: Iterable[Checked]) -> None:
         """Two rows of one source are two games unless their cards or ids say otherwise."""
@@ -81,7 +86,7 @@ class Adder:
             if checked.entry.source != source:
                 source, origin = checked.entry.source, _origin_of(checked.entry.source)
             revision = revisions.unnumbered(checked, self._now, origin, self.options.force_rules)
-            self._take(_Newcomer(checked, checked.replay, revision, clues_of(checked.replay)))
+            self._take(_Newcomer(checked, checked.replay, revision, clues_of(checked.replay, self._aliases)))
             if len(self._waiting) > _MOST_WAITING:
                 self._settle_waiting(whole_source=False)
         self._settle_waiting(whole_source=self.options.pick is None)
@@ -103,26 +108,37 @@ class Adder:
             self._met_up_to[clue] = games.pop(0)
         return [game for game in games if game not in self._met]
 
+    def _closely_like(self, new: _Newcomer, up_to: int) -> list[int]:
+        sure = Counter(game for clue in new.clues.sure for game in self._with_clue(clue, 0, up_to, _MOST_CANDIDATES))
+        exact = [game for clue in new.clues.exact for game in self._unmet(clue)]
+        return [game for game, _ in sure.most_common()] + exact
+
     def _loosely_like(self, new: _Newcomer) -> list[int]:
         found = [self._with_clue(clue, 0, self._before, _MOST_CANDIDATES + 1) for clue in new.clues.loose]
         return [game for games in found if len(games) <= _MOST_CANDIDATES for game in games if game not in self._met]
+
+    @cached_property
+    def _sheets(self) -> dict[str, list[tuple[int, int]]]:
+        """For the path of each sheet added by an earlier command, its games' places in it and their numbers."""
+        sheets = defaultdict(list)
+        query = "SELECT origin, source_game, game FROM revision WHERE format = 'sheet' AND game <= ? ORDER BY added"
+        for origin, place, game in self.archive.execute(query, (self._at_first,)):
+            sheets[str(origin).partition(" ")[0]].append((place, game))
+        return sheets
+
+    def _earlier_rows(self, new: _Newcomer) -> list[tuple[int, int]]:
+        return self._sheets.get(new.revision.origin.split()[0], []) if new.revision.format == "sheet" else []
 
     def _take(self, new: _Newcomer) -> None:
         clues = new.clues
         sought = clues.sure + clues.exact + clues.loose
         query = f"SELECT 1 FROM clue WHERE clue IN (?{', ?' * (len(sought) - 1)}) LIMIT 1"
-        if not self.archive.execute(query, sought).fetchone():
+        if not self._earlier_rows(new) and not self.archive.execute(query, sought).fetchone():
             return self._add(new)
-        sure = Counter(
-            game for clue in clues.sure for game in self._with_clue(clue, 0, self.last_game, _MOST_CANDIDATES)
-        )
-        candidates = [game for game, _ in sure.most_common()] + [
-            game for clue in clues.exact for game in self._unmet(clue)
-        ]
-        same, resembles = self._find(new, candidates)
+        same, resembles = self._find(new, self._closely_like(new, self.last_game))
         if same:
             return self._merge(new, same)
-        if self._loosely_like(new):
+        if self._earlier_rows(new) or self._loosely_like(new):
             # It may be an edited row, but the rows still to come have first claim on the games that they match.
             return self._waiting.append(new)
         self._add(new, resembles or self._twin(new))
@@ -135,9 +151,16 @@ class Adder:
         return self._find(new, games)[1]
 
     def _settle_waiting(self, whole_source: bool) -> None:
-        sheet_came_again = whole_source and bool(self._met)
+        came_again = whole_source and bool(self._met)
+        # No clue survives a corrected date or name, so a row is also compared with those gone from its sheet.
+        gone = [row for new in self._waiting[:1] for row in self._earlier_rows(new) if row[1] not in self._met]
+        in_place = dict(gone)
+        anywhere = [game for _, game in gone] if came_again and len(gone) <= _MOST_CANDIDATES else []
         for new in self._waiting:
-            same, resembles = self._find(new, self._loosely_like(new), sheet_came_again)
+            replaced = [in_place.get(new.revision.source_game), *anywhere]
+            unmet = [game for game in replaced if game and game not in self._met]
+            candidates = self._closely_like(new, self.last_game) + self._loosely_like(new) + unmet
+            same, resembles = self._find(new, candidates, came_again)
             if same:
                 self._merge(new, same)
             else:
@@ -156,10 +179,10 @@ class Adder:
             and rules.players == after.game.rules.players
         ):
             after = Replay(after.game.model_copy(update={"rules": rules}))
-        return before, Comparison(before, after)
+        return before, Comparison(before, after, self._aliases)
 
     def _find(
-        self, new: _Newcomer, candidates: list[int], sheet_came_again: bool = False
+        self, new: _Newcomer, candidates: list[int], came_again: bool = False
     ) -> tuple[list[Revision] | None, int | None]:
         """The history of the game that this is a copy of; or else a game that it might be a copy of."""
         resembles = None
@@ -170,10 +193,8 @@ class Adder:
             for old in reversed(history):
                 if old.record == new.revision.record and new.clues.sure:
                     return history, None
-                same_path = old.origin.startswith(path)
-                verdict = self._compare(old, new, by_old_rules=True)[1].verdict(
-                    same_path or old.origin.endswith(content), same_path and sheet_came_again, side_by_side
-                )
+                same_file = old.origin.startswith(path) or old.origin.endswith(content)
+                verdict = self._compare(old, new, by_old_rules=True)[1].verdict(same_file, came_again, side_by_side)
                 if verdict is Verdict.SAME:
                     return history, None
                 if verdict is Verdict.DOUBTFUL:
@@ -227,7 +248,9 @@ class Adder:
         elif action == KEPT_ASIDE:
             self._seal += revisions.store(self.archive, revision._replace(kind=COPY))
             self._deriver.store_clues(game, new.clues.stored)
-        self._done(Outcome(action, game, new.checked))
+        copies = [old for old in history if old.record == revision.record and old.kind != COPY]
+        outdated = action == KNOWN and bool(copies) and revisions.current_of(history) not in copies
+        self._done(Outcome(action, game, new.checked, outdated=outdated))
 
     def _add(self, new: _Newcomer, resembles: int | None = None) -> None:
         self.last_game += 1
@@ -243,17 +266,13 @@ class Adder:
         """Take in a game from a backup with its whole history, unless it is here already."""
         games = [check(revision.entry()) for revision in history]
         newcomers = [
-            _Newcomer(checked, checked.replay, revision, clues_of(checked.replay))
+            _Newcomer(checked, checked.replay, revision, clues_of(checked.replay, self._aliases))
             for checked, revision in zip(games, history, strict=True)
             if checked.replay
         ]
         current = newcomers[history.index(revisions.current_of(history))]
         for new in () if keep_number else newcomers:
-            clues = new.clues
-            candidates = [
-                game for clue in clues.sure for game in self._with_clue(clue, 0, self._before, _MOST_CANDIDATES)
-            ]
-            same, _ = self._find(new, candidates + [game for clue in clues.exact for game in self._unmet(clue)])
+            same, _ = self._find(new, self._closely_like(new, self._before))
             if same:
                 for copy in newcomers:
                     self._merge(copy, revisions.history(self.archive, same[0].game))
@@ -274,8 +293,9 @@ def remove(archive: Archive, games: Iterable[int]) -> None:
     """Delete games with all their revisions. Their numbers are not used again."""
     deriver = derived.Deriver(archive)
     for game in games:
-        digests = archive.execute("SELECT digest FROM revision WHERE game = ?", (game,)).fetchall()
-        archive.reseal(-sum(int(digest, 16) for (digest,) in digests))
+        for revision, digest in revisions.stored(archive, f"game = {game}"):
+            # Removing a damaged game must work, whether its record or its digest was hit.
+            archive.reseal(-int(digest if re.fullmatch("[0-9a-f]{64}", str(digest)) else revision.digest, 16))
         archive.execute("DELETE FROM revision WHERE game = ?", (game,))
         deriver.drop(game)
     archive.execute("DELETE FROM clue WHERE game NOT IN (SELECT game FROM game)")

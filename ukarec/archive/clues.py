@@ -1,6 +1,8 @@
 """Numbers by which an archive finds the few games that a new one might be a copy of."""
 
+from collections.abc import Mapping
 from hashlib import blake2b
+from itertools import islice, product
 from typing import NamedTuple
 
 from ukarec.names import name_key
@@ -9,6 +11,7 @@ from ukarec.replayer.game import Replay
 
 #: So many known cards do not come twice by chance.
 TELLING_CARDS = 8
+_MOST_SPELLINGS = 32
 
 
 class Clues(NamedTuple):
@@ -41,8 +44,25 @@ def opening(hand: Hand) -> str:
     return "".join(cards)
 
 
-def clues_of(replay: Replay) -> Clues:
-    game, names = replay.game, player_keys(replay.game)
+def clues_of(replay: Replay, aliases: Mapping[str, str] | None = None) -> Clues:
+    """A game is stored under its own spellings, and sought under all that `aliases` joins to them."""
+    names = player_keys(replay.game)
+    clues = _clues_under(replay, names)
+    if not aliases:
+        return clues
+    choices = []
+    for name in names.values():
+        usual = aliases.get(name, name)
+        choices.append(dict.fromkeys([name, usual, *(odd for odd in aliases if aliases[odd] == usual)]))
+    for spellings in islice(product(*choices), 1, _MOST_SPELLINGS):
+        more = _clues_under(replay, dict(zip(names, spellings, strict=True)))
+        sought = (list(dict.fromkeys(own + other)) for own, other in zip(clues[1:], more[1:], strict=True))
+        clues = Clues(clues.stored, *sought)
+    return clues
+
+
+def _clues_under(replay: Replay, names: dict[str, str]) -> Clues:
+    game = replay.game
     sides = sorted([(sorted([names[seat] for seat in side]), place) for place, side in enumerate(replay.score)])
     who, scores = repr([pair for pair, _ in sides]), list(replay.score.values())
     day, first = (game.date or "")[:10], sides[0][1]

@@ -2,19 +2,18 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import Any
 
 from ukarec.archive.clues import TELLING_CARDS, opening, player_keys
-from ukarec.archive.people import look_alike
 from ukarec.errors import UkarecError
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.reading import read_source
 from ukarec.formats.source import Source
 from ukarec.formats.writing import pieces
 from ukarec.moves import BIDS
-from ukarec.names import name_key
+from ukarec.names import look_alike, name_key
 from ukarec.record import Game, Player
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
@@ -44,9 +43,13 @@ class Verdict(Enum):
     DIFFERENT = "different"
 
 
-def _seat_map(old: Game, new: Game) -> dict[str, str]:
+def _people(game: Game, aliases: Mapping[str, str]) -> dict[str, str]:
+    return {seat: aliases.get(name, name) for seat, name in player_keys(game).items()}
+
+
+def _seat_map(old: Game, new: Game, aliases: Mapping[str, str]) -> dict[str, str]:
     """The seat in `old` of each seat in `new`. A sheet that is sorted anew seats the same pairs differently."""
-    before, after = player_keys(old), player_keys(new)
+    before, after = _people(old, aliases), _people(new, aliases)
     seat_of = {name: seat for seat, name in before.items()}
     moved = {seat: seat_of.get(name, "") for seat, name in after.items()}
     if sorted(moved.values()) == sorted(before) and "" not in seat_of:
@@ -66,9 +69,11 @@ def _offset(old: Game, new: Game) -> int:
 class _Statements:
     """All that a record says, in a form that does not depend on its format or on what it leaves to be derived."""
 
-    def __init__(self, replay: Replay, seats: dict[str, str] | None = None, offset: int = 0) -> None:
+    def __init__(
+        self, replay: Replay, aliases: Mapping[str, str], seats: dict[str, str] | None = None, offset: int = 0
+    ) -> None:
         self.seats = seats or {seat: seat for seat in replay.game.players}
-        said = dict(self._of_game(replay))
+        said = dict(self._of_game(replay, aliases))
         for hand in replay.hands:
             said |= {(topic, hand.number + offset, what): value for topic, what, value in self._of_hand(hand)}
         self.said = {subject: value for subject, value in said.items() if value is not None and value != ""}
@@ -79,9 +84,9 @@ class _Statements:
     def _score(self, score: dict[str, int] | None) -> Any:
         return None if score is None else sorted((self._side(side), points) for side, points in score.items() if points)
 
-    def _of_game(self, replay: Replay) -> Iterator[tuple[Subject, Any]]:
+    def _of_game(self, replay: Replay, aliases: Mapping[str, str]) -> Iterator[tuple[Subject, Any]]:
         game = replay.game
-        for seat, name in player_keys(game).items():
+        for seat, name in _people(game, aliases).items():
             player = game.players[seat]
             yield (NAME, 0, self.seats[seat]), name
             yield (NAME, 0, self.seats[seat] + " id"), player.id if isinstance(player, Player) else None
@@ -145,9 +150,9 @@ class _Statements:
 class Comparison:
     """A new record set beside an old one."""
 
-    def __init__(self, old: Replay, new: Replay) -> None:
-        self._old = _Statements(old).said
-        self._new = _Statements(new, _seat_map(old.game, new.game), _offset(old.game, new.game)).said
+    def __init__(self, old: Replay, new: Replay, aliases: Mapping[str, str]) -> None:
+        self._old = _Statements(old, aliases).said
+        self._new = _Statements(new, aliases, _seat_map(old.game, new.game, aliases), _offset(old.game, new.game)).said
         shared = self._old.keys() & self._new.keys()
         self._differ = {subject for subject in shared if self._old[subject] != self._new[subject]}
         self._agree = shared - self._differ
@@ -204,8 +209,8 @@ class Comparison:
             return not differ
         return self._share("id") or look_alike(self._old[differ[0]], self._new[differ[0]])
 
-    def verdict(self, same_file: bool, replaces_a_row: bool, side_by_side: bool) -> Verdict:
-        """`side_by_side`: both are in the source being read. `replaces_a_row`: the old one has gone from its file."""
+    def verdict(self, same_file: bool, came_again: bool, side_by_side: bool) -> Verdict:
+        """`side_by_side`: both are in the source being read. `came_again`: it has known games, but not the old one."""
         same_id, same_players = self._share("id"), self._same_players()
         same_time = not self._count(self._differ, WHEN)
         agree, differ = (self._count(subjects, CARD) for subjects in (self._agree, self._differ))
@@ -213,16 +218,20 @@ class Comparison:
             if agree < _MOSTLY * (agree + differ):
                 return Verdict.DOUBTFUL if same_id and same_players and self._share("day") else Verdict.DIFFERENT
             return Verdict.SAME if same_players and (same_id or same_time) else Verdict.DOUBTFUL
+        same_result = (SCORE, 0, "final") in self._agree and not self._count(self._differ, *_PLAY)
+        may_be_edited = same_file and same_result and not side_by_side
         if not same_players:
+            if may_be_edited and same_time and self._count(self._differ, NAME) <= self._count(self._agree, NAME):
+                return Verdict.SAME if came_again and self._share("day", "round") else Verdict.DOUBTFUL
             return Verdict.DIFFERENT
         if not same_time or (self._count(self._differ, TITLE) and not self._hands_tell()):
             # An id alone is weak: sheets number each night's games from 1.
             if self._hands_tell():
                 return Verdict.SAME if same_id and not self.conflicts else Verdict.DOUBTFUL
-            return Verdict.DOUBTFUL if same_id and not self.conflicts else Verdict.DIFFERENT
+            return Verdict.DOUBTFUL if may_be_edited or (same_id and not self.conflicts) else Verdict.DIFFERENT
         if side_by_side:
             return Verdict.DIFFERENT if self.conflicts else Verdict.SAME if same_id else Verdict.DOUBTFUL
-        return self._verdict_without_cards(same_file, replaces_a_row)
+        return self._verdict_without_cards(same_file, came_again)
 
     def _hand_tally(self) -> tuple[int, int]:
         """How many hands agree, and how many do not."""
@@ -234,31 +243,36 @@ class Comparison:
         agree, differ = self._hand_tally()
         return agree >= max(_TELLING_HANDS, _MOSTLY * (agree + differ))
 
-    def _verdict_without_cards(self, same_file: bool, replaces_a_row: bool) -> Verdict:
+    def _verdict_without_cards(self, same_file: bool, came_again: bool) -> Verdict:
         agree, differ = self._hand_tally()
         same_day, same_id = self._share("day"), self._share("id")
         same_slot = same_id or (same_day and self._share("round", "time"))
         if not self.conflicts:
             same_score = (SCORE, 0, "final") in self._agree
             alike = same_score or agree >= 2 or not (self._count(self._gained | self._lost, *_PLAY))
+            # A fixture is written down first, and its result filled in later.
+            is_fixture = not all(self._count(set(said), *_PLAY) for said in (self._old, self._new))
             told_alike = not self._count(self._differ, REMARK)
             if (
                 same_slot
                 or self._hands_tell()
-                or ((alike or agree) and same_file)
+                or ((alike or agree or is_fixture) and same_file)
                 or (alike and same_day and told_alike)
             ):
                 return Verdict.SAME
-            return Verdict.DOUBTFUL if alike or agree else Verdict.DIFFERENT
+            return Verdict.DOUBTFUL if alike or agree or (is_fixture and same_day) else Verdict.DIFFERENT
         if self._hands_tell():
             return Verdict.SAME if same_slot or same_day or same_file or self._share("round") else Verdict.DOUBTFUL
         if differ > max(1, agree):
             return Verdict.DOUBTFUL if same_slot else Verdict.DIFFERENT
         numbered_only = same_id and not same_day and str(self._new[WHEN, 0, "id"]).strip().isdigit()
-        if (same_slot and not numbered_only) or (replaces_a_row and (same_day or same_id or self._share("round"))):
+        if (same_slot and not numbered_only) or (
+            same_file and came_again and (same_day or same_id or self._share("round"))
+        ):
             return Verdict.SAME
         only_respelt = not self._count(self._differ, *_PLAY)
-        return Verdict.DOUBTFUL if same_slot or only_respelt or (same_file and same_day) else Verdict.DIFFERENT
+        may_be_corrected = same_day + same_file + came_again >= 2
+        return Verdict.DOUBTFUL if same_slot or only_respelt or may_be_corrected else Verdict.DIFFERENT
 
 
 def is_an_export(old: Game, new: Replay, kind: str) -> bool:
@@ -272,5 +286,5 @@ def is_an_export(old: Game, new: Replay, kind: str) -> bool:
     echo = next(read_source(Source("", io.BytesIO(text.encode())), ReadOptions(old.rules))).game
     if echo is None:
         return False
-    change = Comparison(Replay(echo), new)
+    change = Comparison(Replay(echo), new, {})
     return not (change.changes_the_game or change.changes_the_rules or change.changes_remarks or change.loses_play)

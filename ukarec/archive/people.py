@@ -1,16 +1,14 @@
 """Who is who: spellings joined by case, by id and by alias. No record is rewritten."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import combinations
 from typing import NamedTuple
 
-from ukarec.archive.database import TOTALS, Archive
+from ukarec.archive.database import TOTALS, Archive, Damaged
 from ukarec.archive.revisions import digest_of, storable
 from ukarec.errors import UkarecError, did_you_mean, quoted
-from ukarec.names import name_key, tidy_name
+from ukarec.names import look_alike, name_key, name_letters, tidy_name
 from ukarec.record import Game, Player
 
 _MOST_NAMES_COMPARED = 500
@@ -26,6 +24,11 @@ class Person(NamedTuple):
 def aliases_of(archive: Archive) -> dict[str, str]:
     """Each spelling that has been joined to a name."""
     return dict(archive.execute("SELECT spelling, name FROM alias ORDER BY spelling"))
+
+
+def alias_keys(archive: Archive) -> dict[str, str]:
+    """The aliases in the form in which names are compared."""
+    return {name_key(spelling): name_key(name) for spelling, name in aliases_of(archive).items()}
 
 
 def alias_seal(aliases: dict[str, str]) -> int:
@@ -73,19 +76,15 @@ def part(archive: Archive, spelling: str) -> None:
     _replace_aliases(archive, kept)
 
 
-def _bare(name: str) -> str:
-    return "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if char.isalnum())
+class _BySpelling(dict[int, Person]):
+    """The person for each number in the `spelling` table."""
 
+    def __init__(self, archive: Archive, people: dict[int, Person]) -> None:
+        super().__init__(people)
+        self._name = archive.name
 
-def look_alike(first: str, second: str) -> bool:
-    """Whether one name may be the other shortened, mistyped or without its macrons."""
-    short, long = sorted((_bare(first), _bare(second)), key=len)
-    if [char for char in short if char.isdigit()] != [char for char in long if char.isdigit()]:
-        return False
-    if short == long or (len(short) >= 3 and long.startswith(short)):
-        return True
-    swapped = sorted(short) == sorted(long) and sum(a != b for a, b in zip(short, long, strict=True)) == 2
-    return len(long) >= 4 and (swapped or SequenceMatcher(None, short, long).ratio() >= 0.8)
+    def __missing__(self, number: int) -> Person:
+        raise Damaged(self._name, "a seat has no player")
 
 
 class People:
@@ -109,8 +108,9 @@ class People:
             who: Person(f"{name} ({who[1]})" if who[1] and len(self._ids[name_key(name)]) > 1 else name, who[1] or None)
             for who, name in names.items()
         }
-        #: The person for each number in the `spelling` table.
-        self.by_spelling = {number: self._people[self._identity(name, identifier)] for number, name, identifier in rows}
+        self.by_spelling = _BySpelling(
+            archive, {number: self._people[self._identity(name, identifier)] for number, name, identifier in rows}
+        )
         self._keys = {number: self._key(name) for number, name, _ in rows}
 
     def _key(self, name: str) -> str:
@@ -159,7 +159,7 @@ class People:
         groups: dict[str, list[Person]] = defaultdict(list)
         for person in people:
             # Comparing all with all is too slow for a crowd.
-            groups[_bare(person.label)[: 0 if len(people) <= _MOST_NAMES_COMPARED else 3]].append(person)
+            groups[name_letters(person.label)[: 0 if len(people) <= _MOST_NAMES_COMPARED else 3]].append(person)
         alike = [
             (one, other)
             for group in groups.values()

@@ -19,6 +19,10 @@ from ukarec.stats import coverage
 def load(archive: Archive, batch: Batch, report: Callable[[Outcome], None]) -> Adder:
     """Add a batch's games to an archive. Backups among its sources are restored first."""
     adder = Adder(archive, batch.options, report)
+    for given in batch.inputs:
+        if not given.in_folder and is_archive(given.path):
+            with database.reading(given.path) as other:
+                people.adopt(archive, people.aliases_of(other))
     backups = [given for given in batch.inputs if is_backup(given.path)]
     for given in backups:
         batch.inputs.remove(given)
@@ -41,10 +45,6 @@ def load(archive: Archive, batch: Batch, report: Callable[[Outcome], None]) -> A
         for _, of_one_source in groupby(games, lambda checked: pass_of(checked.entry.source, checked.entry.number)):
             adder.add_source(of_one_source)
     adder.finish()
-    for given in batch.inputs:
-        if not given.in_folder and is_archive(given.path):
-            with database.reading(given.path) as other:
-                people.adopt(archive, people.aliases_of(other))
     return adder
 
 

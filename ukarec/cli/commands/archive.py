@@ -1,7 +1,7 @@
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os.path import realpath
 from typing import TYPE_CHECKING
 
 import click
@@ -17,11 +17,9 @@ from ukarec.formats.entry import ReadOptions
 from ukarec.formats.writing import pieces, write_pieces
 
 if TYPE_CHECKING:
-    from ukarec.archive.adding import Outcome
     from ukarec.archive.database import Archive
     from ukarec.archive.selection import Filters, Selection
 
-_MOST_TOLD = 20
 archive_argument = click.argument("path", metavar="ARCHIVE", type=click.Path(readable=False))
 game_option = click.option("--game", "--id", "pick", metavar="N|ID", help="Only the game with this number or id.")
 
@@ -71,43 +69,6 @@ def _one_game(archive: "Archive", pick: str, or_several: bool = False) -> int:
     return numbers[0]
 
 
-class _Teller:
-    """Says what became of the games that were not simply added."""
-
-    def __init__(self, as_json: bool) -> None:
-        self._as_json = as_json
-        self._told: Counter[str] = Counter()
-        self.marked = 0
-
-    def __call__(self, outcome: "Outcome") -> None:
-        action, game, checked, resembles = outcome
-        entry = checked.entry
-        self.marked += bool(checked.findings) and action in ("added", "revised")
-        if self._as_json:
-            place = {"source": entry.source, "source_game": entry.number}
-            say_json(place | {"action": action, "game": game, "resembles": resembles, "valid": checked.valid})
-        if resembles:
-            what = (
-                f"is like game {resembles}, but not certainly the same, so both are kept. "
-                f"If they are one game, `ukarec archive remove` game {game}."
-            )
-        elif action == "revised":
-            what = f"is now the current revision of game {game}. The earlier ones are kept."
-        elif action == "kept_aside":
-            what = f"differs from game {game} but leaves out much of it, so it is kept aside and the game is unchanged."
-        else:
-            return
-        self._told[action] += 1
-        if self._told[action] <= _MOST_TOLD:
-            tell(f"{entry.source}, game {entry.number}, {what}")
-
-    def finish(self) -> None:
-        if untold := sum(max(count - _MOST_TOLD, 0) for count in self._told.values()):
-            tell(f"The like is true of {counted(untold, 'more game')}. --format json gives a line for each.")
-        if self.marked:
-            tell(f"Kept as written, and marked: {counted(self.marked, 'game')} with findings. See `ukarec validate`.")
-
-
 @command.command("add")
 @archive_argument
 @sources_argument
@@ -120,37 +81,23 @@ def add(path: str, sources: tuple[str, ...], kind: str, options: ReadOptions) ->
     If the command is stopped, nothing is added.
     """
     from ukarec.archive.people import People
+    from ukarec.cli.additions import Teller
     from ukarec.cli.selecting import load
 
-    batch, teller = Batch(sources, options), _Teller(kind == "json")
+    batch, teller = Batch(sources, options), Teller(kind == "json")
     refuse_overwriting(path, [given.path for given in batch.inputs if not given.in_folder])
     batch.inputs = [given for given in batch.inputs if not _is_part_of(path, given.path)]
     with _changing(path, may_create=True) as archive:
         known = set(People(archive).labels)
         tally = load(archive, batch, teller).tally
         likely = [two for two in People(archive).likely_aliases() if not known.issuperset(two)]
-    if kind == "text":
-        others = {"revised": "revised", "kept_aside": "kept aside", "known": "already there"}
-        rest = "".join(f", {tally[action]:,} {words}" for action, words in others.items() if tally[action])
-        say([out_style().line(f"{path}: {counted(tally['added'], 'game')} added{rest}.")])
-    sys.stdout.flush()
-    teller.finish()
-    if batch.unreadable:
-        tell(f"Left out {counted(batch.unreadable, 'game')} that could not be read.")
-    for odd, usual in likely[:_MOST_TOLD]:
-        tell(_suggestion(path, odd, usual))
+    teller.finish(path, tally, batch.unreadable, likely)
     batch.exit()
 
 
 def _is_part_of(archive: str, path: str) -> bool:
     """Closing any handle on a database drops this process's locks on it, so a folder's scan must not open it."""
-    from os.path import realpath
-
     return realpath(path).removesuffix("-wal").removesuffix("-shm").removesuffix("-journal") == realpath(archive)
-
-
-def _suggestion(path: str, odd: str, usual: str) -> str:
-    return f'{odd} may be {usual}. If so: ukarec archive alias "{path}" {quoted(odd, 400)} {quoted(usual, 400)}'
 
 
 @command.command("list")
@@ -295,6 +242,7 @@ def alias(path: str, spelling: str | None, name: str | None, parting: bool, kind
     """
     from ukarec.archive import people
     from ukarec.archive.selection import opened
+    from ukarec.cli.additions import alias_suggestion
 
     if (spelling is None and parting) or (spelling is not None and parting == (name is not None)):
         raise UkarecError("Give the odd spelling and then the right name, or --remove and the spelling alone.")
@@ -305,7 +253,7 @@ def alias(path: str, spelling: str | None, name: str | None, parting: bool, kind
             for odd, usual in joined + likely:
                 say_json({"spelling": odd, "name": usual, "suggested": (odd, usual) in likely})
         elif lines := [f"{odd} counts as {usual}." for odd, usual in joined] + [
-            _suggestion(path, *two) for two in likely
+            alias_suggestion(path, *two) for two in likely
         ]:
             say(map(out_style().line, lines))
         else:

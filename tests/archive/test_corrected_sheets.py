@@ -1,0 +1,86 @@
+"""A sheet that is put right and added again never counts a game twice in silence."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+FIRST, SECOND = "13/3/26,Ann & Bob,Cy & Di,10-7", "13/3/26,Ann & Cy,Bob & Di,6-10"
+
+
+@pytest.fixture
+def sheet(run, club, tmp_path):
+    """Save and add these rows, and give each one's action and the game that it resembles."""
+
+    def add(*rows, name="night.csv", options=()):
+        (tmp_path / name).write_text("\n".join(["Date,Pair 1,Pair 2,Score", *rows]), "utf-8")
+        result = run("archive", "add", club, tmp_path / name, "--format", "json", *options)
+        add.said = result.stderr
+        return [row["action"] + (f" like {row['resembles']}" if row["resembles"] else "") for row in result.rows()]
+
+    return add
+
+
+@pytest.mark.parametrize(
+    ("before", "outcome"),
+    [
+        ("13/3/26,Ann & Cy,Bob & Wiremu,6-10", "revised"),
+        ("13/3/26,Ann & Di,Bob & Cy,6-10", "revised"),
+        ("13/3/26,Ann & Cy,Bob & Di,", "revised"),
+        ("14/3/26,Ann & Cy,Bob & Di,6-10", "added like 2"),
+        ("13/3/26,Ed & Flo,Gus & Hal,6-10", "added"),
+        ("14/3/26,Ann & Cy,Bob & Di,5-10", "added"),
+    ],
+)
+def test_a_row_is_changed(sheet, before, outcome):
+    sheet(FIRST, before)
+    assert sheet(FIRST, SECOND) == ["known", outcome]
+
+
+def test_settling_the_order_of_dates_dates_the_games(sheet, listed):
+    rows = [row.replace("13/", "4/") for row in (FIRST, SECOND)]
+    sheet(*rows)
+    assert sheet(*rows, options=["--date-order", "dmy"]) == ["revised"] * 2
+    assert [row["date"] for row in listed()] == ["2026-03-04"] * 2
+
+
+def test_a_file_used_again_next_week_holds_new_games(sheet):
+    sheet(FIRST, SECOND)
+    assert sheet("20/3/26,Ann & Bob,Cy & Di,10-7", "20/3/26,Ann & Cy,Bob & Di,10-1") == ["added like 1", "added"]
+
+
+def test_a_correction_under_another_file_name_is_in_doubt(sheet):
+    sheet(FIRST, SECOND)
+    assert sheet(FIRST, SECOND.replace("6-10", "5-10"), name="copy.csv") == ["known", "added like 2"]
+
+
+def test_going_back_to_an_earlier_revision_is_said_to_change_nothing(sheet):
+    sheet(FIRST, SECOND)
+    sheet(FIRST, SECOND.replace("6-10", "5-10"))
+    assert sheet(FIRST, SECOND) == ["known"] * 2
+    assert sheet.said.count("is an earlier revision of game") == 1
+
+
+@pytest.mark.parametrize("names", [("Bob", "Robert"), ("Robert", "Bob"), ("Bob", "Bert")])
+def test_a_copy_under_an_alias_is_known(run, club, sheet, names):
+    sheet(FIRST.replace("Bob", names[0]))
+    for odd in ("Bob", "Bert"):
+        run("archive", "alias", club, odd, "Robert")
+    assert sheet(f"13/3/26,Cy & Di,{names[1]} & Ann,7-10", name="other.csv") == ["known"]
+    assert run("archive", "verify", club).exit_code == 0
+
+
+@pytest.mark.parametrize("damage", ["digest = 'zz'", "record = '{}'"])
+def test_a_damaged_game_can_be_removed(run, club, sheet, damage):
+    sheet(FIRST, SECOND)
+    with closing(sqlite3.connect(club)) as connection, connection:
+        connection.execute(f"UPDATE revision SET {damage} WHERE game = 2")
+    assert [run("archive", *words).exit_code for words in (("remove", club, 2), ("verify", club))] == [0, 0]
+
+
+def test_a_seat_with_no_player_is_damage(run, club, sheet):
+    sheet(FIRST)
+    with closing(sqlite3.connect(club)) as connection, connection:
+        connection.execute("UPDATE seat SET spelling = 99")
+    result = run("archive", "list", club)
+    assert (result.exit_code, "is damaged" in result.stderr) == (2, True)
