@@ -31,6 +31,10 @@ RESULT = {"Ann & Bob": 10, "Cy & Di": 7}
         "Winner 1,Winner 2,Loser 1,Loser 2,Final score\nAnn,Bob,Cy,Di,10 to 7",
         "Name,Partner,Opponents,Our score,Their score\nAnn,Bob,Cy & Di,10,7",
         "Team 1,,,Team 2,,\nPlayer 1,Player 2,Score,Player 1,Player 2,Score\nAnn,Bob,10,Cy,Di,7",
+        "Your name,Partner's name,Opponent 1,Opponent 2,Your score,Opponents' score\nAnn,Bob,Cy,Di,10,7",
+        "Player,Partner,Opponents,For,Against,W/L\nAnn,Bob,Cy & Di,10,7,W",
+        "Home,Away,For,Against\nAnn & Bob,Cy & Di,10,7",
+        "Game,Player,Team,Score\n1,Ann,A,10\n1,Cy,B,7\n1,Bob,a,10\n1,Di,B,7",
         "sep=;\nPair 1;Pair 2;Score 1;Score 2\nAnn & Bob;Cy & Di;10,0;7,0",
         (HEAD + GOOD).replace(",", "\t"),
         (HEAD + GOOD).replace(",", "\u00a0, ").replace("\n", "\r\n\r\n"),
@@ -180,3 +184,23 @@ def test_a_score_for_each_player_is_not_misread_as_one_for_each_side():
     text = "P1,P2,P3,P4,Score 1,Score 2,Score 3,Score 4\nAnn,Bob,Cy,Di,10,10,7,7"
     assert slips(only(text)) == ["malformed error G2"]
     assert points_by_pair(only(text, columns={"Score 3": "score 2"})) == RESULT
+
+
+@pytest.mark.parametrize("opening", ["{}", "Date: {}", "Date:,{}", "Week 3 - {}", "Round 3 ({})"])
+def test_a_line_above_the_headings_or_between_games_dates_those_below(opening):
+    table = "\nPair 1,Pair 2,Score\nAnn & Bob,Cy & Di,10-7\n"
+    results = checked("".join(opening.format(day) + table for day in ("6/3/26", "13 March 2026", "20/3/26")))
+    assert [result.entry.game.date for result in results] == ["2026-03-06", "2026-03-13", "2026-03-20"]
+    assert slips(*results) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Team 1,Team 2,Result\nKiwis,Keas,10-7", "do not name four players"),
+        ("Player A,Player B,Score A,Score B\nAnn,Bob,10,7", "--rule players=2"),
+        ("Round,Table,Player,Score\n1,1,Ann,10", "no column for partner."),
+    ],
+)
+def test_a_sheet_that_names_too_few_players_is_told_so(text, words):
+    assert words in only(text).findings[0].message

@@ -108,3 +108,12 @@ def test_a_blank_sheet_filled_in_is_read(run, tmp_path, layout):
 def test_a_blank_sheet_never_replaces_a_filled_one(run, tmp_path):
     (path := tmp_path / "scores.csv").write_text("precious")
     assert (run("sheet", "-o", path).exit_code, path.read_text()) == (2, "precious")
+
+
+def test_an_unrelated_workbook_is_skipped_in_a_folder_and_refused_by_name(run, tmp_path):
+    (tmp_path / "raffle.xlsx").write_bytes(workbook(Raffle=[["Prize", "Cost"], ["Ham", 20]]))
+    (tmp_path / "scores.xlsx").write_bytes(workbook(Scores=[HEAD, ROW]))
+    result = run("validate", tmp_path, "--format", "json")
+    assert (result.exit_code, len(result.rows())) == (0, 1)
+    assert "raffle.xlsx: skipped" in result.stderr
+    assert run("validate", tmp_path / "raffle.xlsx").exit_code == 1

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime
+from functools import lru_cache
 
 from ukarec.errors import UkarecError, quoted
 from ukarec.record import DATE_PATTERN
@@ -52,6 +53,7 @@ def is_date(text: str) -> bool:
     return bool(_readings(text)[0])
 
 
+@lru_cache(maxsize=1024)
 def _readings(text: str) -> tuple[dict[str, date], str]:
     """The days that the text could mean, under `dmy`, `mdy` or `plain` (no doubt), and its time as an ISO suffix."""
     text = " ".join(unicodedata.normalize("NFKC", text[: _LONGEST * 4]).split())

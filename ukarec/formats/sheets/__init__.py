@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from ukarec.errors import quoted
 from ukarec.findings import Finding, malformed
@@ -27,10 +28,8 @@ _LOG_LINE = re.compile(r"^[ \t]*(?:players[ \t]*:|hand[ \t]*\d+[ \t]*(?::|$))", 
 _LOG_PLAYERS = re.compile(r"^Players: \S", re.MULTILINE)
 _LOG_RULES = re.compile(r"^Rules: \S", re.MULTILINE)
 _OPEN_DOCUMENT = b"opendocument.spreadsheet"
-_NO_HEADINGS = (
-    f"No worksheet has a score sheet's headings in its first {ROWS_SEARCHED} rows. `ukarec sheet` writes a sheet "
-    "with the usual ones; for odd headings see --column."
-)
+# A workbook must be opened to be recognised, and a source can be read only once.
+_opened: WeakKeyDictionary[Source, dict[str, list[Row]]] = WeakKeyDictionary()
 
 
 def _is_workbook(source: Source) -> bool:
@@ -60,7 +59,9 @@ def _delimiter(source: Source, options: ReadOptions) -> str | None:
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
-    return _is_workbook(source) or (not source.is_binary and _delimiter(source, options) is not None)
+    if _is_workbook(source):
+        return any(find_header(rows, options) for rows in _grids(source, options).values())
+    return not source.is_binary and _delimiter(source, options) is not None
 
 
 def _grids(source: Source, options: ReadOptions) -> dict[str, list[Row]]:
@@ -68,17 +69,17 @@ def _grids(source: Source, options: ReadOptions) -> dict[str, list[Row]]:
         return {"": list(delimited_rows(source.text(), _delimiter(source, options) or ","))}
     if _OPEN_DOCUMENT in source.head_bytes[:200]:
         raise Unreadable("This is an OpenDocument spreadsheet. Save it as .xlsx or .csv.")
-    from ukarec.formats.sheets.workbook import worksheets
+    if source not in _opened:
+        from ukarec.formats.sheets.workbook import worksheets
 
-    grids = worksheets(source.data())
-    return grids if len(grids) != 1 else {"": grids.popitem()[1]}
+        grids = worksheets(source.data())
+        _opened[source] = grids if len(grids) != 1 else {"": grids.popitem()[1]}
+    return _opened[source]
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     grids = _grids(source, options)
     headers = {name: find_header(rows, options) for name, rows in grids.items()}
-    if not any(headers.values()):
-        raise Unreadable(_NO_HEADINGS, 1)
     sheets = {name: Sheet(header, grids[name], options, name) for name, header in headers.items() if header}
     readable = [sheet for sheet in sheets.values() if sheet.header.layout]
     roster = Roster(name for sheet in readable for row in sheet.body() for name in sheet.names_in(row))

@@ -16,7 +16,6 @@ from ukarec.formats.problems import problems_in
 from ukarec.formats.sheets import cells
 from ukarec.formats.sheets.grid import Row, Uncalculated
 from ukarec.formats.sheets.sheet import Sheet
-from ukarec.formats.sheets.vocabulary import heading_words
 from ukarec.names import name_key
 from ukarec.record import REASONS, Game
 
@@ -87,15 +86,10 @@ class Draft:
         return next((row for row in self.rows if not cells.says_nothing(self.sheet.text(row, field))), self.rows[0])
 
     def first(self, field: str, parse: Callable[[str], _T], spare: Severity | None = None) -> _T | None:
-        return self.value(self.row_with(field), field, parse, spare)
+        return self.value(self.row_with(field), field, parse, spare) if self.sheet.tells(field) else None
 
     def score_fields(self, kind: str) -> dict[str, str]:
-        """Each side's own column of this kind, if every side has one."""
-        for names in (self.rules.sides, "123"):
-            fields = {side: f"{kind} {name}" for side, name in zip(self.rules.sides, names, strict=False)}
-            if all(map(self.sheet.has, fields.values())):
-                return fields
-        return {}
+        return self.sheet.score_fields(kind, self.rules.sides)
 
     def scores(self, row: Row, kind: str) -> dict[str, int]:
         """What a row gives each side, from a column for each or from one cell such as `10-7`."""
@@ -157,12 +151,7 @@ class Draft:
 
     def _seats_by_number(self) -> str:
         """Players 1 and 2 are partners, unless a score's heading puts 1 with 3."""
-        if self.rules.players == 4 and not any(
-            [word for word in heading_words(heading).split() if word.isdigit()] == ["1", "3"]
-            for heading in self.sheet.header.headings
-        ):
-            return "NSEW"
-        return "".join(self.rules.seats)
+        return "NSEW" if self.rules.players == 4 and not self.sheet.header.pairs_1_with_3 else "".join(self.rules.seats)
 
     def _read_pairs(self) -> None:
         header = self.sheet.header

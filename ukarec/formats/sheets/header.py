@@ -41,6 +41,8 @@ class Header:
     pairs: Sequence[str] = ()
     layout: str | None = None
     lacks: Sequence[str] = ()
+    #: A likelier remedy than adding what it lacks.
+    advice: str = ""
 
     @cached_property
     def name_fields(self) -> list[str]:
@@ -50,6 +52,10 @@ class Header:
     def hand_numbers(self) -> list[int]:
         """The hands that have columns of their own."""
         return sorted({int(field.split()[1]) for field in self.columns if re.match(r"hand \d", field)})
+
+    @cached_property
+    def pairs_1_with_3(self) -> bool:
+        return any(re.findall("[0-9]+", heading_words(heading)) == ["1", "3"] for heading in self.headings)
 
     @property
     def unread(self) -> list[int]:
@@ -62,6 +68,8 @@ class Header:
     @property
     def complaint(self) -> str:
         """Why a header with no layout is not enough."""
+        if self.advice:
+            return self.advice
         unread = [self.headings[column] for column in self.unread]
         odd = f" These headings were not understood: {listed(map(quoted, unread[:8]))}." if unread else ""
         example = quoted(f"{unread[0][:30] if unread else 'Your heading'}={self.lacks[0]}")
@@ -132,7 +140,8 @@ def _header(
     _number_repeats(fields, headings)
     _settle_sides(fields, samples, headings)
     for column, field in fields.items():
-        header.columns.setdefault(field, column)
+        is_a_score = field == "opponent" and _mostly_numbers(samples[column])
+        header.columns.setdefault("against" if is_a_score else field, column)
     _settle_synonyms(header, samples)
     _choose_layout(header, samples, options.fallback_rules.players, bool(told))
     return header
@@ -185,10 +194,12 @@ def _settle_synonyms(header: Header, samples: dict[int, list[str]]) -> None:
 
     if "day" in columns and all(re.search(r"\d\D+\d", cell) for cell in samples[columns["day"]]):
         rename("day", "date")
-    if "opponent" in columns and _mostly_numbers(samples[columns["opponent"]]):
-        rename("opponent", "against")
     rename("opponent", "opponents")
-    if "partner" in columns and "hand" not in columns and "caller" not in columns:
+    lists_players = columns.keys() >= {"name", "round", "table"}
+    is_of_games = not columns.keys() & {"hand", "caller"}
+    if is_of_games and "name" in columns and "partner" not in columns:
+        rename("won by", "team")
+    if is_of_games and (columns.keys() & {"partner", "team"} or lists_players):
         rename("player 1", "name")
         for kind in ("score", "points"):
             numbered = [field for field in columns if re.fullmatch(rf"{kind} \d+", field)]
@@ -198,6 +209,13 @@ def _settle_synonyms(header: Header, samples: dict[int, list[str]]) -> None:
             rename(kind, "total")
             rename(f"{kind} 1", "total")
             rename(f"{kind} 2", "against")
+    elif (
+        "against" in columns
+        and "name" not in columns
+        and (kind := next((kind for kind in SCORE_KINDS if kind in columns), ""))
+    ):
+        rename(kind, f"{kind} 1")
+        rename("against", f"{kind} 2")
     elif not any(map(header.has_scores, SCORE_KINDS)):
         named = [column for column in header.unread if len(split_pair(header.headings[column])) == 2]
         if len(named) == 2 and all(_mostly_numbers(samples[column]) for column in named):
@@ -224,9 +242,10 @@ def _choose_layout(header: Header, samples: dict[int, list[str]], players: int, 
         if hand_signs >= 3 or (hand_signs == 2 and has_result and columns.keys() & {"hand", "caller"}):
             header.layout = PER_HAND
             return
-    if columns.keys() & {"partner", "opponents", "opponent 1", "opponent 2"}:
+    at_a_table = columns.keys() >= {"name", "round", "table", "total"}
+    if columns.keys() & {"partner", "team", "opponents", "opponent 1", "opponent 2"} or (at_a_table and names == 1):
         layout, lacks = PER_PLAYER, _per_player_lacks(header)
-        near = names >= 3 or len(header.hand_numbers) >= 3
+        near = names >= 3 or len(header.hand_numbers) >= 3 or at_a_table
     else:
         layout, lacks = PER_GAME, _per_game_lacks(header, players, len(pairs))
         near = names >= 3 or (two_scores and (bool(pairs) or not columns.keys() & {"pair 1", "pair 2"}))
@@ -234,8 +253,24 @@ def _choose_layout(header: Header, samples: dict[int, list[str]], players: int, 
         header.layout = layout
     elif len(of_a_hand) >= 2:
         header.lacks = ["points"]
+    elif layout == PER_GAME and scored and (advice := _too_few_names(header, players, len(pairs))):
+        header.lacks, header.advice = lacks, advice
     elif near or told:
         header.lacks = lacks
+
+
+def _too_few_names(header: Header, players: int, pairs: int) -> str:
+    """What to do about a sheet of four-handed games that has one name for each side."""
+    if players < 4 or sorted(header.name_fields) not in (["pair 1", "pair 2"], ["player 1", "player 2"]):
+        return ""
+    headings = [header.headings[header.columns[field]] for field in header.name_fields]
+    # Home and Away could be any sport's.
+    if pairs == 2 or not all(re.match("p|team", heading_words(heading)) for heading in headings):
+        return ""
+    return (
+        f"This looks like a score sheet, but {listed(map(quoted, headings))} do not name four players. Write each "
+        "pair as Ann & Bob under Pair 1 and Pair 2 or, if the games were for two, add --rule players=2."
+    )
 
 
 def _holds_pairs(cells: list[str]) -> bool:
@@ -244,7 +279,7 @@ def _holds_pairs(cells: list[str]) -> bool:
 
 def _per_player_lacks(header: Header) -> list[str]:
     columns = header.columns
-    lacks = [field for field in ("name", "partner") if field not in columns]
+    lacks = [field for field in ("name", "team" if "team" in columns else "partner") if field not in columns]
     if not columns.keys() & {"opponents", "table", "game"}:
         lacks += [field for field in ("opponent 1", "opponent 2") if field not in columns]
     return lacks if "total" in columns or "hand 1 score" in columns else [*lacks, "total"]

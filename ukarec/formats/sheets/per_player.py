@@ -12,10 +12,10 @@ from ukarec.formats.entry import Place
 from ukarec.formats.sheets import cells, tables
 from ukarec.formats.sheets.draft import Draft, parse_text
 from ukarec.formats.sheets.grid import Row, Uncalculated
-from ukarec.formats.sheets.roster import is_near
 from ukarec.formats.sheets.sheet import Sheet
 from ukarec.formats.sheets.tables import Account, Seating
 from ukarec.formats.sheets.tally import Call, HandClaims, caller_of, settle
+from ukarec.names import look_alike
 
 _ROLES = ("the player", "the partner", "an opponent", "an opponent")
 _OCCASION = ("date", "event", "round", "table", "game", "id")
@@ -145,7 +145,7 @@ class _Table:
 
     def _report_name(self, name: str, right: str, role: str, seating: Seating, place: Place) -> None:
         written, meant = self.sheet.roster.usual(name), self.sheet.roster.usual(right)
-        if name not in seating.lineup and (name not in self.habits.writers or is_near(name, right)):
+        if name not in seating.lineup and (name not in self.habits.writers or look_alike(name, right)):
             message = f"{quoted(written)} is taken to be {meant}, as the game's other rows have it."
             self.draft.report("doubtful_name", "warning", message, place)
         else:

@@ -1,14 +1,11 @@
 """The names on a sheet: how each is usually spelt, and which look like slips for others."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from ukarec.names import name_key, tidy_name
+from ukarec.names import SHORTEST_NICKNAME, look_alike, name_key, name_letters, tidy_name
 
-_LONGEST_COMPARED = 40
-_SHORTEST_NICKNAME = 3
 _MOST_CANDIDATES = 20
 
 
@@ -31,39 +28,12 @@ class Roster:
         return self._usual.get(name_key(name)) or tidy_name(name)
 
 
-def _letters(name: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", name_key(name)) if c.isalnum())[:_LONGEST_COMPARED]
-
-
-def _is_mistyped(one: str, other: str) -> bool:
-    """One letter added, dropped or changed, or two swapped. Short names differ that little without any slip."""
-    short, long = sorted((one, other), key=len)
-    at = next((index for index, letter in enumerate(short) if letter != long[index]), len(short))
-    if len(long) != len(short):
-        return len(long) >= 4 and at > 0 and short[at:] == long[at + 1 :]
-    swapped = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
-    return (swapped and len(long) >= 4) or (len(long) >= 5 and at > 0 and short[at + 1 :] == long[at + 1 :])
-
-
-def is_near(name: str, other: str) -> bool:
-    """Whether one name could be the other mistyped or shortened."""
-    one, two = _letters(name), _letters(other)
-    if one == two:
-        return bool(one)
-    # Numbers and initials are there to tell people apart.
-    marks = [re.findall(r"\d+|\b\w\b", name_key(text)) for text in (name, other)]
-    if marks[0] != marks[1] and (all(marks) or any(mark.isdigit() for mark in marks[0] + marks[1])):
-        return False
-    short, long = sorted((one, two), key=len)
-    return (len(short) >= _SHORTEST_NICKNAME and long.startswith(short)) or _is_mistyped(one, two)
-
-
 def _neighbourhood(name: str) -> Iterator[str]:
     """Two names that are near share one of these."""
-    letters = _letters(name)
+    letters = name_letters(name)
     yield from (letters[:index] + letters[index + 1 :] for index in range(len(letters)))
     yield letters
-    yield letters[:_SHORTEST_NICKNAME] + "..."
+    yield letters[:SHORTEST_NICKNAME] + "..."
 
 
 def likely_slips(occasions: Mapping[str, list[object]]) -> dict[str, str]:
@@ -78,8 +48,8 @@ def likely_slips(occasions: Mapping[str, list[object]]) -> dict[str, str]:
         count, keys = len(occasions[name]), list(_neighbourhood(name))
         for other in dict.fromkeys(other for key in keys for other in index[key][:_MOST_CANDIDATES]):
             is_rare = count * 3 <= len(occasions[other]) or (count == 1 and len(occasions[other]) > 1)
-            alike = _letters(name) == _letters(other) or (is_rare and count <= 2 and is_near(name, other))
-            if alike and _letters(name) and seen[name].isdisjoint(seen[other]):
+            alike = name_letters(name) == name_letters(other) or (is_rare and count <= 2 and look_alike(name, other))
+            if alike and name_letters(name) and seen[name].isdisjoint(seen[other]):
                 slips[name] = other
                 break
         else:

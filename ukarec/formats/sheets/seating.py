@@ -11,10 +11,9 @@ from ukarec.errors import UkarecError, closest, listed, quoted
 from ukarec.formats.sheets.cells import says_nothing, split_pair
 from ukarec.formats.sheets.draft import Draft
 from ukarec.formats.sheets.grid import Row
-from ukarec.formats.sheets.roster import is_near
 from ukarec.formats.sheets.tally import possible_points
 from ukarec.formats.sheets.vocabulary import field_of
-from ukarec.names import name_key
+from ukarec.names import look_alike, name_key
 
 _NOBODY = frozenset({"none", "nobody", "no one", "pass", "passed", "all pass", "all passed", "thrown in", "misdeal"})
 _SEAT_WORDS = {word.lower(): seat for seat, name in SEAT_NAMES.items() for word in (seat, name)}
@@ -48,7 +47,7 @@ def who(draft: Draft, row: Row, field: str, hand: int) -> str | None:
         short = [name for name in seats if key in (name.split()[0], name[0], "".join(w[0] for w in name.split()))]
         if len(short) == 1:
             return seats[short[0]]
-        near = [name for name in seats if is_near(key, name)]
+        near = [name for name in seats if look_alike(key, name)]
         if len(near) != 1:
             known = listed(filter(None, draft.players.values())) or "not named"
             likely = closest(key, filter(None, draft.players.values()))
@@ -75,7 +74,7 @@ def seat_by_the_deal(draft: Draft, rows: Sequence[Row], points: Sequence[dict[st
         return
     names: list[str] = []
     for name, _ in counts.most_common(20):
-        if len(counts) <= len(table.seats) or not any(is_near(name, other) for other in names):
+        if len(counts) <= len(table.seats) or not any(look_alike(name, other) for other in names):
             names.append(name)
     names = [*names, "", "", ""][: len(table.seats)]
     first = next(name for name in dealers + callers if name in names and name)

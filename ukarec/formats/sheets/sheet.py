@@ -1,7 +1,7 @@
 """One table of a source: its headings, its rows, and the rows that are not results."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -18,7 +18,8 @@ from ukarec.formats.spreadsheet_text import from_text_cell
 NOT_A_GAME = "not_a_game"
 
 _TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|averages?|avg|mean|count)\b|^final(?: score)?:?$")
-_SECTION = re.compile(r"(round|table|game) ?#?([0-9]{1,4}):?")
+_SECTION = re.compile(r"(?:(round|table|game|week) ?#?([0-9]{1,4})\b|date\b)?[-:,( ]*(.*?)\)?")
+_OF_A_SECTION = ("date", "event", "round", "table", "game")
 #: Fields that people write once and leave blank in the rows below.
 _CARRIED_DOWN = ("date", "event", "venue", "round")
 _DITTO = frozenset({'"', "''", "〃", "”", "“", "ditto"})
@@ -34,6 +35,17 @@ def _is_a_total_word(text: str) -> bool:
     return bool(_TOTAL.search(plain(text)))
 
 
+def _section(filled: list[str]) -> dict[str, str]:
+    """What a line such as `Round 2`, `Date: 13/03/2026` or `Week 3 - 20 March 2026` says of the rows below."""
+    if len(filled) > 2 or not (found := _SECTION.fullmatch(plain(" ".join(filled)))):
+        return {}
+    kind, number, day = found.groups()
+    if (day and not is_date(day)) or (len(filled) == 2 and plain(filled[1]) != day):
+        return {}
+    said = {"event": f"Week {number}"} if kind == "week" else {kind: number} if kind else {}
+    return said | ({"date": day} if day else {})
+
+
 @dataclass
 class Sheet:
     header: Header
@@ -47,9 +59,23 @@ class Sheet:
     asides: list[Finding] = field(default_factory=list)
     _inherited: dict[int, dict[str, str]] = field(default_factory=dict)
     _body: list[Row] | None = None
+    _score_fields: dict[object, dict[str, str]] = field(default_factory=dict)
 
     def has(self, name: str) -> bool:
         return name in self.header.columns
+
+    def tells(self, name: str) -> bool:
+        """Whether a column, or a line that opens a section, can give this field."""
+        return name in self.header.columns or name in _OF_A_SECTION
+
+    def score_fields(self, kind: str, sides: Sequence[str]) -> dict[str, str]:
+        """Each side's own column of this kind, if every side has one."""
+        if (kind, sides) not in self._score_fields:
+            options = (
+                {side: f"{kind} {name}" for side, name in zip(sides, names, strict=False)} for names in (sides, "123")
+            )
+            self._score_fields[kind, sides] = next((one for one in options if all(map(self.has, one.values()))), {})
+        return self._score_fields[kind, sides]
 
     def reread(self, name: str, other: str) -> None:
         """Take a column as another field, once its values have shown what it is."""
@@ -58,8 +84,11 @@ class Sheet:
 
     def own(self, row: Row, name: str) -> str:
         """The text of a row's own cell."""
-        cell = row.cell(self.header.columns.get(name))
-        return from_text_cell(cell) if cell.startswith("'") else cell
+        column = self.header.columns.get(name)
+        if column is None or column >= len(row.cells):
+            return ""
+        cell = row.cells[column]
+        return from_text_cell(cell) if cell[:1] == "'" else cell
 
     def text(self, row: Row, name: str) -> str:
         """The text of a cell or, for a date or round left blank, what stands above it."""
@@ -126,13 +155,12 @@ class Sheet:
         for row in self.rows:
             filled = row.filled
             if row.line <= self.header.rows[-1].line:
+                above |= {name: text for name, text in _section(filled).items() if not self.has(name)}
                 continue
             if plain(filled[0]) in first_words and tuple(map(plain, filled)) in headings:
                 continue
-            if len(filled) == 1 and (section := _SECTION.fullmatch(plain(filled[0]))):
-                above[section[1]] = section[2]
-            elif len(filled) == 1 and is_date(filled[0]):
-                above["date"] = filled[0]
+            if section := _section(filled):
+                above |= {name: text for name, text in section.items() if name != "event" or not self.has(name)}
             else:
                 self._inherit(row, above)
                 yield row

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from ukarec.formats.sheets.cells import parse_label, plain, says_nothing, split_pair
 from ukarec.formats.sheets.grid import Row
-from ukarec.formats.sheets.roster import is_near
 from ukarec.formats.sheets.sheet import Sheet
-from ukarec.names import name_key
+from ukarec.names import look_alike, name_key
 
 _MOST_NEIGHBOURS = 24
 #: Four names by seat, so that partners are two apart.
@@ -47,6 +46,20 @@ def account_of(sheet: Sheet, row: Row) -> Account:
     return Account(row, tuple(map(name_key, written_names(sheet, row))), (sheet.day_of(row), *occasion))
 
 
+def _with_partners(sheet: Sheet, accounts: list[Account]) -> list[Account]:
+    """On a sheet that gives each player a team and no partner, that is the team's other player in the game."""
+    teams = [(account.occasion, plain(sheet.own(account.row, "team"))) for account in accounts]
+    members: defaultdict[object, set[str]] = defaultdict(set)
+    for team, account in zip(teams, accounts, strict=True):
+        members[team].add(account.names[0])
+    completed = []
+    for team, account in zip(teams, accounts, strict=True):
+        name = account.names[0]
+        partner = min(members[team] - {name}) if team[1] and len(members[team]) == 2 else ""
+        completed.append(account._replace(names=(name, partner, *account.names[2:])))
+    return completed
+
+
 def _with_opponents(accounts: list[Account]) -> list[Account]:
     """On a sheet that numbers the tables and names no opponents, they are the other pair at the table."""
     present: defaultdict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
@@ -62,6 +75,8 @@ def _with_opponents(accounts: list[Account]) -> list[Account]:
 
 def games_of(sheet: Sheet, accounts: list[Account]) -> list[list[Account]]:
     """The accounts of each game, in the order of the sheet."""
+    if sheet.has("team"):
+        accounts = _with_partners(sheet, accounts)
     if not sheet.has("opponents") and not sheet.has("opponent 1"):
         accounts = _with_opponents(accounts)
     games: list[list[Account]] = []
@@ -111,7 +126,7 @@ def _join_strays(parts: list[list[Account]], same_occasion: bool, least: int) ->
 
 
 def _alike(name: str, other: str) -> bool:
-    return bool(name and other) and (name == other or (name[0] == other[0] and is_near(name, other)))
+    return bool(name and other) and (name == other or (name[0] == other[0] and look_alike(name, other)))
 
 
 def _have_a_writer_in_common(one: list[Account], two: list[Account]) -> bool:

@@ -16,7 +16,7 @@ _OPPONENT = "(?:opponent|opp|oppo|opposition)"
 
 _SCORES = {
     "points": "(?:hand )?(?:points?|pts?)(?: (?:scored|won|awarded|earned|for|this hand))?|hand score",
-    "score": "scores?(?: for)?",
+    "score": "scores?(?: for)?|for",
     "total": rf"(?:running|cumulative)(?: total| {_POINTS})?|totals?(?: {_POINTS})?|{_POINTS} (?:total|after|so far)",
     "final": rf"(?:final|game|end)(?: total| {_POINTS})|final",
     "start": rf"(?:start|starting|initial) {_POINTS}",
@@ -70,7 +70,7 @@ _NUMBERED = {
     "total {}": "total ([1-3a-c])",
 }
 _SIDES = {
-    "1": "ns|n (?:and )?s|north (?:and )?south|us|we|ours?|my|home|winn(?:ers?|ing)|(?:team|pair|side|t) [1a]"
+    "1": "ns|n (?:and )?s|north (?:and )?south|us|we|y?ours?|my|home|winn(?:ers?|ing)|(?:team|pair|side|t) [1a]"
     "|(?:players? |p )?1 (?:and )?(?:p )?[23]",
     "2": "ew|e (?:and )?w|east (?:and )?west|them|they|theirs?|away|visitors?|los(?:ers?|ing)|(?:team|pair|side|t) [2b]"
     "|(?:players? |p )?[23] (?:and )?(?:p )?4",
@@ -87,6 +87,7 @@ USUAL = (
 )  # fmt: skip
 
 
+@lru_cache(maxsize=1024)
 def heading_words(heading: str) -> str:
     """A heading's words and numbers, without case, accents or punctuation."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", heading[:200]) if not unicodedata.combining(c))
