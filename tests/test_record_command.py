@@ -65,6 +65,21 @@ def test_piles_give_the_same_moves_as_tricks(enter, path, tmp_path):
     assert moves_in(path) == moves_in(tmp_path / "tricks.json")
 
 
+@pytest.mark.parametrize("name", ["night.json", "night.log"])
+def test_each_pile_is_saved_as_it_is_typed_and_entry_resumes(enter, path, tmp_path, name):
+    piles = tmp_path / f"piles-{name}"
+    enter(piles, *START, *PILES[:3])
+    assert "the pile of Aroha and Mere?" in enter(piles, "undo").stderr
+    assert enter(piles, *PILES[2:]).exit_code == 0
+    enter(path, *START, *TRICKS)
+    assert list(ukarec.read(piles)) == list(ukarec.read(path))
+
+
+def test_a_bower_is_a_card_once_trump_is_made(enter, path):
+    enter(path, *START, "left bower", "right bower")
+    assert moves_in(path)[2:] == ["E play JD", "S play JH"]
+
+
 @pytest.mark.parametrize("name", ["night.json", "night.jsonl", "night.log", "night.json.gz", "night"])
 def test_every_format_resumes_and_keeps_its_earlier_games(enter, tmp_path, name):
     path = tmp_path / name

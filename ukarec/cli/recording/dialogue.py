@@ -83,7 +83,7 @@ class Dialogue:
         before = self.sitting
         after = before.entered(text)
         self._move_to(after)
-        if (after.games, after.waiting) != (before.games, before.waiting):
+        if after.games != before.games:
             self.history.append((before, text.strip()))
         findings = prompts.new_findings(before, after)
         for finding in findings:
@@ -104,7 +104,7 @@ class Dialogue:
     def _take_leave(self) -> int:
         sitting, path = self.sitting, self.store.path
         if sitting.piles_wanted:
-            tell("The last hand's piles were not all given, so none of them is saved.")
+            tell("The last hand's piles were not all given, so they are saved as notes until the rest are.")
         if self.lines_refused:
             tell(f"{counted(self.lines_refused, 'line')} could not be entered, so check the moves that came after.")
         if self.is_saved:

@@ -38,7 +38,7 @@ def _wanted(sitting: Sitting) -> str:
     if sitting.dealer and sitting.before_the_bidding and (sitting.between_hands or "turn_up" not in hand):
         return f"{label(sitting.dealer)} deals. What is the turn-up?"
     if sitting.piles_wanted:
-        return f"the pile of {listed(map(label, sitting.piles_wanted))}? Piles are saved once all are in."
+        return f"the pile of {listed(map(label, sitting.piles_wanted))}?"
     state = turns.after_bidding
     auction = state.auction
     if state.phase == "bidding":

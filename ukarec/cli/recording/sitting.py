@@ -25,6 +25,8 @@ from ukarec.replayer.game import Replay
 from ukarec.rules import Rules
 
 _OPEN_A_HAND = ("turn_up", "holds", "kitty", "pass", "all_pass", "order", "call", "swap", "made", "maker", "thrown_in")
+#: Starts a note that keeps a line which is no moves yet: a pile until all are in, or "Ben leads" until its card.
+_WAITING = "Waiting for the rest of the play: "
 _WRITTEN_LAST = ("ruling", "score_after", "points")
 
 
@@ -40,8 +42,6 @@ class Sitting:
     date_order: str | None = None
     #: At a keyboard, a heading in mid-game is a correction. From a pipe it starts the next game, as in a log.
     is_typed: bool = False
-    #: Lines that are no moves yet: piles until all are in, and "Ben leads" until its card.
-    waiting: tuple[str, ...] = ()
     #: What to say about the line that led here.
     remarks: tuple[str, ...] = ()
 
@@ -98,10 +98,21 @@ class Sitting:
         deals_again = unplayed == "redeal" or (unplayed == "thrown_in" and rules.all_pass == "redeal_same")
         return dealer if deals_again else SEATS[table_for(rules).left[SEATS.index(dealer)]]
 
+    def _waiting_in(self, note: dict[str, Any]) -> list[Clause]:
+        """A note that no longer reads as a line, as after a change of names, is only a note."""
+        with suppress(UkarecError):
+            if note.get("text", "").startswith(_WAITING):
+                return read_clauses(note["text"].removeprefix(_WAITING), self.people, 0)
+        return []
+
+    @property
+    def waiting(self) -> list[Clause]:
+        return [clause for note in self.hand.get("notes", ()) for clause in self._waiting_in(note)]
+
     @property
     def piles_wanted(self) -> list[str]:
         """The seats whose piles are still to come, once one has been given."""
-        piles = [c.seat for text in self.waiting for c in read_clauses(text, self.people, 0) if c.cards]
+        piles = [clause.seat for clause in self.waiting if clause.cards]
         return [seat for seat in self.turns.active if seat not in piles] if piles else []
 
     def entered(self, text: str) -> "Sitting":
@@ -180,29 +191,32 @@ class Sitting:
             hand.pop("dealer", None)
         if is_one_card and (is_new or is_unbegun) and "turn_up" not in hand:
             clauses[0].verb = "turn_up"
-        waiting = () if is_new else self.waiting
         if not is_new and (held := self._held_back(row, clauses)):
             return held
         draft = HandDraft(self.game.rules, self.people, 0, hand)
-        if any(clause.verb in (*CARD_VERBS, "pile") for clause in clauses):
-            draft.add([clause for text in waiting for clause in read_clauses(text, self.people, 0)])
-            waiting = ()
+        if not is_new and any(clause.verb in (*CARD_VERBS, "pile") for clause in clauses):
+            draft.add(self.waiting)
+            draft.data["notes"] = [note for note in hand.get("notes", ()) if not self._waiting_in(note)]
         if clauses:
             draft.add(clauses)
         else:
             draft.read(row)
-        draft.finish()
+        draft.finish(self.game.seats_known)
         hands = data.get("hands", [])
         data["hands"] = [*(hands if is_new else hands[:-1]), draft.data]
-        return replace(self._with(data), waiting=waiting, remarks=tuple(map(str, draft.warnings)))
+        return replace(self._with(data), remarks=tuple(map(str, draft.warnings)))
 
     def _held_back(self, row: Row, clauses: list[Clause]) -> "Sitting | None":
-        held = replace(self, waiting=(*self.waiting, row.value))
+        def held() -> Sitting:
+            data = self.game.to_dict()
+            data["hands"][-1].setdefault("notes", []).append({"text": _WAITING + row.value})
+            return self._with(data)
+
         if clauses and all(map(is_a_whole_pile, clauses)):
-            return held if held.piles_wanted else None
+            return sitting if (sitting := held()).piles_wanted else None
         if any(clause.cards and clause.verb in CARD_VERBS for clause in clauses):
             self._refuse_while_waiting()
-        return held if len(clauses) == 1 and clauses[0].verb == "lead" and not clauses[0].cards else None
+        return held() if len(clauses) == 1 and clauses[0].verb == "lead" and not clauses[0].cards else None
 
     def shortened(self) -> "Sitting":
         """Without the last thing in the record, for an undo that reaches back before this run."""
@@ -213,6 +227,9 @@ class Sitting:
             what = f"the {key.replace('_', ' ')}"
         elif not self.game.hands:
             raise UkarecError("There is nothing to undo.")
+        elif self._waiting_in(last := hand.get("notes", [{}])[-1]):
+            what = f'"{last["text"].removeprefix(_WAITING)}"'
+            hand["notes"].pop()
         elif written := next((key for key in _WRITTEN_LAST if key in hand), None):
             del hand[written]
             what = f"the hand's {written.removesuffix('_after')}"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ukarec import limits
+from ukarec.engine.table import HAND_SIZE
 from ukarec.errors import UkarecError
 from ukarec.formats.dates import is_date, parse_date, settle_order
 from ukarec.formats.entry import Entry, ReadOptions
@@ -21,8 +22,8 @@ _OPENING_LINES = 8
 _WEAK_SIGNS = frozenset({"players", "rules", "event"})
 _NAMES = re.compile(r"[^=\[{,;&]++[,;&][^=\[{,;&]++[,;&]")
 _HAND_WORDS = re.compile(
-    r"\b(?:deals|dealer|turn.?up|away|pass(?:es)?|pick it up|orders?"
-    r"|calls|made|took|discards|holds|pile|plays|leads)\b",
+    r"\b(?:deals|dealt|dealer|trumps?|turn.?up|away|pass(?:es)?|pick it up|orders?"
+    r"|calls|called|made|took|discards|holds|pile|plays|leads|led)\b",
     re.I,
 )
 _SCORE = re.compile(r"\s*+[0-9]++[^\w]{1,5}[0-9]")
@@ -63,7 +64,9 @@ def _signs_in(row: Row) -> set[str]:
         return {row.kind} & _WEAK_SIGNS
     if len(words) > 1 and all(card_named(word) or word == "," for word in words):
         return {"trick"}
-    return {"deal"} if "deals" in words[1:3] and len(words) <= 8 else set()
+    if len(words) <= 16 and 3 <= sum(bool(card_named(word)) for word in words if word != "?") <= HAND_SIZE:
+        return {"pile"} if words.count(",") < HAND_SIZE and card_named(words[-1]) and words[1] != "," else set()
+    return {"deal"} if {"deals", "dealt"} & set(words[1:3]) and len(words) <= 8 else set()
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:

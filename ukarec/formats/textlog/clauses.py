@@ -10,6 +10,7 @@ from ukarec.formats.textlog.layout import KEYS
 from ukarec.formats.textlog.people import People
 from ukarec.formats.textlog.text import folded, uncommented, whole_number, words_of
 from ukarec.formats.textlog.vocabulary import (
+    BOWERS,
     COUNTS,
     LONGEST_PHRASE,
     NEXT,
@@ -265,6 +266,8 @@ class _Parser:
             self._skip("the")
             length = 1 if self._word() not in _RANKS else 3 if self._word(1) == "of" else 2
             card = card_named(" ".join(self.words[self.at : self.at + length]))
+            if (bower := f"{self._word()} {self._word(1)}") in BOWERS:
+                card, length = bower, 2
             if not card or (cards and self.people.find(self.words, self.at)[0] and self._starts_a_clause(length)):
                 self.at = start
                 break

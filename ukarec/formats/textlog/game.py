@@ -19,13 +19,14 @@ from ukarec.formats.textlog.layout import BLANK, CLOSING_KEYS, COMMENT, GAME, GA
 from ukarec.formats.textlog.people import SEAT_WORDS, People, read_player
 from ukarec.formats.textlog.text import LineError, bounded, words_of
 from ukarec.formats.textlog.values import read_rules
-from ukarec.formats.textlog.vocabulary import card_named
+from ukarec.formats.textlog.vocabulary import card_named, suit_named
 from ukarec.record import Game
 
 _MOST_PROBLEMS = 10
 _MOST_TITLE_LINES = 5
 _KEY_OF_CODE = {"wrong_points": ("points", "score_after"), "wrong_tricks": ("summary",), "wrong_dealer": ("dealer",)}
 _BEFORE_COLON = re.compile(r"([^:]{1,30}):(.*)", re.DOTALL)
+_ANNOUNCES_CARDS = re.compile(r"[^:#]{1,60}\s(?:pile|holds)\s?:?", re.I)
 
 
 class _TooManyProblems(Exception):
@@ -65,7 +66,7 @@ class _GameDraft:
         # Without the rules and the players, every later line would be a problem too.
         if self.problems:
             return None
-        self._read_rest(rows, has_hands=not block.kinds.isdisjoint((HAND, GAP)))
+        self._read_rest(_with_cards_joined(rows), has_hand_lines=not block.kinds.isdisjoint((HAND, GAP)))
         if not self.problems and not self.hands and not self.lines.keys() & {"players", "final_score"}:
             self._report('No game follows these lines. Add "Players:" and the hands, or move them above.', self.line)
         return None if self.problems else self._validated()
@@ -139,12 +140,14 @@ class _GameDraft:
                 raise UkarecError(f"Line {self.lines[key]} already gives this, differently. Keep the right one.")
             self.data[key], self.lines[key] = value, row.number
 
-    def _read_rest(self, rows: list[Row], has_hands: bool) -> None:
+    def _read_rest(self, rows: list[Row], has_hand_lines: bool) -> None:
         hand: HandDraft | None = None
+        has_hands = has_hand_lines or any(row.kind == OTHER for row in rows)
         problems_before, is_closed = 0, False
         for row in rows:
             with self._reading(row.number):
-                if row.kind in (HAND, GAP) or self._deals_anew(row, hand):
+                opens_the_only_hand = row.kind == OTHER and not hand and not has_hand_lines
+                if row.kind in (HAND, GAP) or opens_the_only_hand or self._deals_anew(row, hand):
                     self._finish(hand, problems_before)
                     hand, problems_before, is_closed = self._start(row), self.problems, False
                 is_closed = is_closed or row.kind in CLOSING_KEYS
@@ -183,7 +186,7 @@ class _GameDraft:
         # After an unreadable line the seats of the later cards cannot be told.
         if hand and self.problems == problems_before:
             with self._reading(hand.line):
-                hand.finish()
+                hand.finish(self.data.get("seats_known", True))
             for warning in hand.warnings:
                 self.findings.append(Finding("malformed", "warning", str(warning), len(self.hands), line=warning.line))
 
@@ -213,6 +216,19 @@ class _GameDraft:
         return Place(next((hand.lines[key] for key in keys if key in hand.lines), hand.line))
 
 
+def _with_cards_joined(rows: list[Row]) -> list[Row]:
+    """A line such as `Ben's pile:` takes its cards from the next line."""
+    joined: list[Row] = []
+    for row in rows:
+        if joined and joined[-1].kind == row.kind == OTHER and _ANNOUNCES_CARDS.fullmatch(joined[-1].value):
+            first_word = words_of(row.value[: limits.NAME_CHARACTERS])[:1]
+            if ":" not in row.value and any(map(card_named, first_word)):
+                joined[-1] = joined[-1]._replace(value=f"{joined[-1].value} {row.value}")
+                continue
+        joined.append(row)
+    return joined
+
+
 def _key_like(label: str) -> str | None:
     """The key that a word before a colon is probably a slip for."""
     match = closest(label, KEYS)
@@ -226,4 +242,7 @@ def _could_be_a_title(text: str) -> bool:
     label = _BEFORE_COLON.fullmatch(text)
     if label and (label[1].strip().lower() in SEAT_WORDS or _key_like(label[1].strip().lower())):
         return False
-    return sum(bool(card_named(word)) for word in words) < 2 and "deals" not in map(str.lower, words[1:])
+    lowered = [word.lower() for word in words]
+    tells_trump = not {"made", "called", "trump", "trumps"}.isdisjoint(lowered) and any(map(suit_named, lowered))
+    tells_dealer = not {"deals", "dealt"}.isdisjoint(lowered[1:])
+    return sum(bool(card_named(word)) for word in words) < 2 and not tells_trump and not tells_dealer

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ukarec import limits
-from ukarec.cards import SEATS, UNKNOWN
-from ukarec.engine.table import TRICKS, table_for
+from ukarec.cards import SAME_COLOUR, SEATS, UNKNOWN
+from ukarec.engine.table import TRICKS, partner, table_for
 from ukarec.errors import UkarecError, listed, quoted
 from ukarec.formats.textlog.clauses import DEALER, Clause, read_clauses
 from ukarec.formats.textlog.layout import Row
@@ -15,13 +15,15 @@ from ukarec.formats.textlog.seating import Seater, suit_meant
 from ukarec.formats.textlog.text import LineError, read_text, uncommented, whole_number, words_of
 from ukarec.formats.textlog.turns import Turns
 from ukarec.formats.textlog.values import read_extra, read_score
-from ukarec.formats.textlog.vocabulary import card_named
+from ukarec.formats.textlog.vocabulary import BOWERS, card_named
 from ukarec.moves import UNKNOWN_SUIT, parse_move
 from ukarec.record import GRADES
 from ukarec.rules import Rules
 
 _DEAL_VERBS = ("dealer", "turn_up", "holds", "kitty")
-_SUMMARY_VERBS = ("made", "maker", "trump", "took", "march", "euchred", "partnered", "winners", "thrown_in")
+_SUMMARY_VERBS = ("made", "maker", "trump", "took", "march", "euchred", "partnered", "winners", "thrown_in", "sat_out")
+#: These are checked against the rest of the summary, so are taken after it.
+_TOLD_LAST = {"sat_out": 1, "took": 2, "euchred": 3}
 _BIDS = ("pass", "all_pass", "order", "call")
 #: Ways of putting a bid that tell who made trump, and not that it was the hand's first bid.
 _LOOKING_BACK = ("", "called", "named", "went", "played", "ordered", "picked", "took")
@@ -67,6 +69,8 @@ class HandDraft:
             if clause.verb == "dealer" and clause.seat != DEALER:
                 self._set(self.data, "dealer", clause.seat, clause.line)
             elif clause.verb == "turn_up":
+                if clause.cards[0] in BOWERS:
+                    raise UkarecError("No card is a bower until trump is made. Write the turn-up like JH.")
                 self._set(self.data, "turn_up", clause.cards[0], clause.line)
             elif clause.verb in _SUMMARY_VERBS or (clause.verb in ("misdeal", "redeal") and not clause.seat):
                 self._told.append(clause)
@@ -110,17 +114,21 @@ class HandDraft:
         else:
             self._set(self.data["ruling"], row.kind, read_text(row.value), row.number)
 
-    def finish(self) -> None:
+    def finish(self, seats_known: bool) -> None:
         """Raises LineError."""
         for clause in (*self._clauses, *self._told):
             self._on_its_line(self._name_the_dealer, clause)
         for clause in self._clauses:
+            self._on_its_line(self._name_the_bowers, clause)
             self._on_its_line(self._note_cards, clause)
         actions = self._without_told([clause for clause in self._clauses if clause.verb not in _DEAL_VERBS])
-        for clause in sorted(self._told, key=lambda clause: (clause.verb == "euchred", clause.verb == "took")):
+        for clause in sorted(self._told, key=lambda clause: _TOLD_LAST.get(clause.verb, 0)):
             self._on_its_line(self._tell, clause)
         seater = Seater(self.rules, self.people, self.data, self.data.get("moves", []))
         seater.take(actions)
+        if seater.first_pile and not seats_known:
+            message = 'The order of these piles turns on who sat where. List the players clockwise after "Players:".'
+            raise LineError(message, seater.first_pile.line)
         if seater.moves:
             self.data["moves"] = seater.moves
         self.lines.update(seater.lines.items())
@@ -142,6 +150,19 @@ class HandDraft:
             clause.seat = self.data.get("dealer")
             if not clause.seat:
                 raise UkarecError(f'The dealer is not given. Add "{self.people.label("N")} deals", or write the name.')
+
+    def _name_the_bowers(self, clause: Clause) -> None:
+        if set(clause.cards).isdisjoint(BOWERS):
+            return
+        turn_up, moves = self.data.get("turn_up"), self.data.get("moves", ())
+        said = [other for other in (*self._clauses, *self._told) if other.suit or other.verb == "order"]
+        suits = {suit_meant(other.suit, turn_up) if other.suit else (turn_up or UNKNOWN)[1] for other in said}
+        suits.add(Turns(self.rules, self.data, moves).after_bidding.auction.trump)
+        if len(suits := suits & SAME_COLOUR.keys()) != 1:
+            raise UkarecError("Which jack is a bower turns on the trump suit. Give that, or write the card like JH.")
+        [trump] = suits
+        jacks = dict(zip(BOWERS, ("J" + trump, "J" + SAME_COLOUR[trump]), strict=True))
+        clause.cards = [jacks.get(card, card) for card in clause.cards]
 
     def _note_cards(self, clause: Clause) -> None:
         if clause.verb == "kitty":
@@ -189,6 +210,8 @@ class HandDraft:
         if verb in ("made", "maker", "trump", "call", "alone"):
             suit = clause.suit and suit_meant(clause.suit, self.data.get("turn_up"))
             facts = {"maker": clause.seat, "trump": None if suit == UNKNOWN_SUIT else suit, "alone": clause.alone}
+        elif verb == "sat_out":
+            facts = self._who_was_alone(clause)
         elif verb == "partnered":
             facts = {"alone": False}
         elif verb in ("took", "march"):
@@ -209,11 +232,20 @@ class HandDraft:
                 self._set(self.data.setdefault("summary", {}), key, value, clause.line)
                 self.lines.setdefault("summary", clause.line)
 
-    def _check_is_a_maker(self, clause: Clause) -> None:
+    @property
+    def _maker(self) -> str | None:
         bidders = [c.seat for c in self._clauses if c.verb in ("order", "call")]
         bidders += [move[0] for move in self.data.get("moves", ()) if parse_move(move).verb in ("order", "call")]
-        maker = self.data.get("summary", {}).get("maker") or next(iter(bidders), None)
-        if clause.seat and clause.seat != maker:
+        return self.data.get("summary", {}).get("maker") or next(iter(bidders), None)
+
+    def _who_was_alone(self, clause: Clause) -> dict[str, Any]:
+        if not (clause.seat and self._maker) or clause.seat == self._maker or self.rules.players < len(SEATS):
+            raise UkarecError('Only the partner of a lone player sits out. Write it like "North made hearts alone".')
+        lone = SEATS[partner(SEATS.index(clause.seat))]
+        return {"alone": True} if lone == self._maker else {"lone_defender": lone}
+
+    def _check_is_a_maker(self, clause: Clause) -> None:
+        if clause.seat and clause.seat != self._maker:
             raise UkarecError(
                 f"The tricks counted are the makers', and {self.people.label(clause.seat)} is not given as the maker. "
                 'Write it like "North made hearts, took 3".'
@@ -250,6 +282,7 @@ class HandDraft:
             clauses = read_clauses(row.value, self.people, row.number)
             for clause in clauses:
                 self._name_the_dealer(clause)
+                self._name_the_bowers(clause)
                 if clause.verb in (*_DEAL_VERBS, *_SUMMARY_VERBS):
                     raise UkarecError('An alternative holds only moves, like "Alternative from move 4: Ben plays 7D".')
             seater = Seater(self.rules, self.people, self.data, moves[: start - 1], most=limits.MOVES + start - 1)

@@ -16,7 +16,7 @@ from ukarec.moves import parse_move
 from ukarec.rules import Rules
 
 CARD_VERBS = ("play", "lead")
-_ENDINGS = ("claim", "concede", "misdeal")
+_ENDINGS = ("claim", "concede", "misdeal", "stopped")
 
 
 def suit_meant(suit: str, turn_up: str | None) -> str:
@@ -42,6 +42,7 @@ class Seater:
         self.moves = list(moves)
         self.lines: dict[int, int] = {}
         self._turns = Turns(rules, hand, moves)
+        self.first_pile: Clause | None = None
         self._line: int | None = None
         self._leader: str | None = None
         self._cards_by_line: dict[int, int] = {}
@@ -54,6 +55,7 @@ class Seater:
                 self._cards_by_line[clause.line] = self._cards_by_line.get(clause.line, 0) + len(clause.cards)
                 if piles and not clause.cards:
                     self._leader = self._leader or clause.seat
+        self.first_pile = next(iter(piles), None)
         pile_ids = set(map(id, piles))
         for clause in clauses:
             try:
@@ -94,7 +96,7 @@ class Seater:
         elif verb == "claim":
             count = TRICKS - turns.tricks_done if clause.count is None else clause.count
             self._add(self._known(clause.seat, clause), f"claim {count}", clause.line)
-        else:
+        elif verb != "stopped":
             action = "defend alone" if verb == "defend" else " ".join([verb, *clause.cards])
             self._add(self._known(clause.seat, clause), action, clause.line)
 
@@ -199,7 +201,7 @@ class Seater:
         return named
 
     def _deal_out(self, piles: list[Clause], may_stop: bool) -> None:
-        """Play the piles out in the order that the rules give. Only a hand that `may_stop` ends inside a trick."""
+        """Play the piles out in turn. Only a hand that `may_stop` ends inside a trick."""
         turns, label = self._turns, self._people.label
         by_seat: dict[str, Clause] = {}
         for pile in piles:
@@ -216,7 +218,7 @@ class Seater:
             raise self._too_short(shortest)
         left = {seat: list(pile.cards) for seat, pile in by_seat.items()}
         while any(left.values()):
-            player, self._leader = self._leader or turns.player, None
+            player, self._leader = self._leader or turns.told_leader or turns.player, None
             if not player:
                 raise LineError(
                     f"Cannot tell the order of these piles, because {turns.why_no_player()}.", piles[0].line
@@ -235,6 +237,6 @@ class Seater:
         name = self._people.label(pile.seat or "")
         return LineError(
             f"{name}'s pile has {counted(len(pile.cards), 'card')}, fewer than another's. "
-            "Write ?? in the place of a card nobody noted.",
+            'Write ?? in the place of a card nobody noted, or add a line "Play stopped" if it stopped inside a trick.',
             pile.line,
         )

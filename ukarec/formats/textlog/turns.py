@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ukarec.cards import NOBODY, SEATS
+from ukarec.cards import NOBODY, SEATS, card_label
 from ukarec.engine.auction import assume_contract, open_auction
 from ukarec.engine.state import HandState
 from ukarec.engine.table import table_for
@@ -66,10 +66,14 @@ class Turns:
     def player(self) -> str | None:
         """Who plays the next card. Where unknown cards leave a lead open, the table's list of winners may settle it."""
         seats = [SEATS[seat] for seat in self.after_bidding.to_play]
-        if len(seats) > 1 and self.tricks_done:
-            winner = self._summary.get("trick_winners", [])[self.tricks_done - 1 : self.tricks_done]
-            seats = [seat for seat in seats if seat in winner]
-        return seats[0] if len(seats) == 1 else None
+        return seats[0] if len(seats) == 1 else self.told_leader if self.told_leader in seats else None
+
+    @property
+    def told_leader(self) -> str | None:
+        """Between tricks, the player whom the table gave the last one, rightly or not, and who therefore led."""
+        winners: list[str] = self._summary.get("trick_winners", [])
+        is_told = self.at_a_lead and 0 < self.tricks_done <= len(winners)
+        return winners[self.tricks_done - 1] if is_told and winners[self.tricks_done - 1] in self.active else None
 
     @property
     def tricks_done(self) -> int:
@@ -96,6 +100,9 @@ class Turns:
             return 'the dealer is not given. Add "North deals", or say who led, as in "East leads"'
         if state.auction.trump == UNKNOWN_SUIT:
             return 'the trump suit is not given. Add the turn-up, or a line such as "Trump: hearts"'
+        played = [move.cards[0] for move in state.play.cards if move.bit] if state.play else []
+        if twice := next((card for card in played if played.count(card) > 1), None):
+            return f"{card_label(twice)} is written twice. Check the cards, and correct one of them"
         return (
             f"an unknown card leaves the winner of trick {self.tricks_done} open. Name the player who led next, "
             'or list who won each trick, as in "Winners: North, East"'

@@ -25,6 +25,8 @@ _PHRASES = {
     "swap": "swap, swaps, swapped, go under, goes under, went under, going under",
     "redeal": "redeal, redealt, no face no ace no trump",
     "misdeal": "misdeal, misdeals, misdealt",
+    "sat_out": "sat out, sits out",
+    "stopped": "play stopped, play stops, hand stopped",
     "thrown_in": "thrown in, throw in, passed out",
     "claim": "claim, claims, claimed",
     "concede": "concede, concedes, conceded",
@@ -32,7 +34,7 @@ _PHRASES = {
     "turn_up": "turn up, turnup, turned up, turns up, up card, upcard, up",
     "holds": "holds, hold, held, has, had, was dealt, hand",
     "kitty": "kitty",
-    "made": "made, makes, make, made it, makes it",
+    "made": "made, makes, make, made it, makes it, called it",
     "maker": "maker, caller",
     "trump": "trump, trumps, trump is, trumps are, trump was, trumps were",
     "took": "took, takes, taking, won, tricks, makers took",
@@ -49,10 +51,12 @@ PICKING_UP = frozenset(_PICKING_UP.split(", "))
 SEPARATORS = frozenset({",", ";", ":", "|", "/", "and", "then", "but"})
 COUNTS = {word: count for count, word in enumerate(["none", "one", "two", "three", "four", "five"])} | {"all": 5}
 NEXT = "next"
+#: These stand for a card until the hand's trump is known.
+BOWERS = ("right bower", "left bower")
 
 _OTHER_WORDS = "someone the rest of in on is are was were trick no nothing game gap new v vs versus to by id unknown"
 _RESERVED = frozenset(
-    [*(word for phrase in VERBS for word in phrase), *" ".join(KEYS).split(), *_OTHER_WORDS.split(), *COUNTS, NEXT]
+    [*(word for phrase in VERBS for word in phrase), *" ".join([*KEYS, *BOWERS, _OTHER_WORDS]).split(), *COUNTS, NEXT]
 )
 
 
