@@ -1,10 +1,13 @@
 import json
+import re
 
 import pytest
 
 import ukarec
 from ukarec import Game
+from ukarec.auditor import report, slips
 from ukarec.auditor.verdicts import Inquiry
+from ukarec.hindsight import Hindsight
 
 PLAYERS = {"N": "Ana", "E": "Ben", "S": "Cy", "W": "Di"}
 BIDS = ["E pass", "S pass", "W pass", "N pass", "E pass", "S call H"]
@@ -196,7 +199,7 @@ def test_a_ruling_is_recorded_in_a_copy_and_leaves_the_moves_untouched(run, tmp_
     assert [row["scores"][kind]["score"]["NS"] for kind in ("written", "computed", "ruled")] == [1, 1, 2]
 
 
-@pytest.mark.parametrize("typed", ["0-3", "0 – 3", "EW=3", "ns=0, ew=3"])
+@pytest.mark.parametrize("typed", ["0-3", "0 – 3", "EW=3", "ns=0, ew=3", "3 to Ben"])
 def test_a_ruling_takes_points_as_people_type_them(run, typed):
     result = run("ruling", "-", "--points", typed, "--move", 22, input=ukarec.dumps(game_of(BIDS + STOPPED, "uka")))
     assert json.loads(result.stdout)["hands"][0]["ruling"] == {"points": {"NS": 0, "EW": 3}, "moves": [22]}
@@ -206,6 +209,7 @@ def test_a_ruling_takes_points_as_people_type_them(run, typed):
     ("arguments", "message"),
     [
         (["--points", "3"], "is not points"),
+        (["--points", "0-10000"], "is not points"),
         (["--points", "0-2", "--move", 99], "no move 99"),
         (["--points", "0-2"], "already has a ruling"),
         ([], "either --points or --suggested"),
@@ -230,3 +234,53 @@ def test_the_audit_reads_out_its_four_questions(run, samples):
     assert result.exit_code == 1
     for words in ("What happened?", "PROVEN", "How sure is it?", "Did it matter?", "What now?", "With the remedy"):
         assert words in result.stdout
+
+
+def test_a_terminal_gets_the_same_words_wrapped(run, samples, monkeypatch):
+    whole = run("audit", samples / "disputed.json").stdout
+    monkeypatch.setattr("ukarec.cli.commands.audit._width", lambda: 60)
+    wrapped = run("audit", samples / "disputed.json").stdout
+    assert wrapped.split() == whole.split()
+    assert max(map(len, wrapped.splitlines()[1:])) <= 60 < max(map(len, whole.splitlines()[1:]))
+
+
+def test_the_result_as_played_is_told_once_however_many_the_infractions():
+    messages = [comparison.message for comparison in audit_of(BIDS + TWO_RENEGES).hands[0].comparisons]
+    assert [message.startswith("As played") for message in messages] == [True, False]
+
+
+def test_a_line_of_play_is_told_a_trick_at_a_time():
+    message = audit_of([*BIDS, *CLEAN[:13], "S claim 2"], deal=DEAL).hands[0].claim.message
+    assert message.startswith("Cy claimed the last 2 tricks. The claim fails")
+    assert [len(re.findall("[♣♦♥♠]", trick)) for trick in message.split(";")] == [3, 4]
+
+
+def test_a_hand_with_no_score_does_not_hide_the_points_of_the_others():
+    game = Game(rules="euchre", players=PLAYERS, hands=[{"gap": True}, game_of(BIDS + CLEAN).hands[0]])
+    conclusion = ukarec.audit(ukarec.replay(game)).conclusion
+    assert "hand 1 has no score. The points that are known come to 1 to Ana & Cy and 0 to Ben & Di" in conclusion
+
+
+def test_a_finished_hand_that_cannot_be_scored_is_not_counted_as_nothing():
+    assert audit_of(CLEAN, summary={"trump": "H"}).standings["computed"].score is None
+
+
+def test_the_search_for_slips_is_bounded_in_a_hand_and_in_a_game(monkeypatch):
+    hand = game_of([move.replace("W play JC", "W play JS") for move in BIDS + CLEAN]).hands[0]
+    replay = ukarec.replay(Game(rules="euchre", players=PLAYERS, hands=[hand] * 3))
+    monkeypatch.setattr(report, "MOST_HANDS_EXPLAINED", 2)
+    assert [bool(one.explanations) for one in ukarec.audit(replay).hands] == [True, True, False]
+    assert report.audit_game(replay, replay.hands[2:]).hands[0].explanations
+    monkeypatch.setattr(slips, "MOST_TRIALS", 0)
+    assert not any(one.explanations for one in ukarec.audit(replay).hands)
+
+
+def test_unknown_cards_already_played_count_towards_the_solvers_bound(monkeypatch):
+    monkeypatch.delattr(Hindsight, "_enumerate")
+    [hand] = ukarec.replay(game_of(BIDS + [move[:-2] + "??" for move in CLEAN])).hands
+    assert "too many deals" in ukarec.solve(hand, 26).reason
+
+
+def test_a_title_above_a_log_does_not_stop_a_ruling(run, samples):
+    result = run("ruling", "-", "--suggested", input="Semi final\n" + (samples / "four-piles.log").read_text("utf-8"))
+    assert (result.exit_code, "taken as a title" in result.stderr) == (0, True)

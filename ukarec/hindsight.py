@@ -112,9 +112,14 @@ class Hindsight:
             return "the record does not say who dealt"
         return None
 
-    def points(self, tricks: int) -> Points:
-        auction = self.auction
-        return hand_points(auction.table, auction.maker, tricks, auction.alone, auction.lone_defender)
+    def points_of(self, solution: Solution) -> Points | None:
+        """What best play scores, if that is the same all through its range."""
+        auction, (least, most) = self.auction, solution.trick_range or (1, 0)
+        outcomes = {
+            hand_points(auction.table, auction.maker, tricks, auction.alone, auction.lone_defender)
+            for tricks in range(least, most + 1)
+        }
+        return outcomes.pop() if len(outcomes) == 1 else None
 
     def solve(self, move: int | None = None, with_line: bool = True) -> Solution:
         """From a move in the bidding, the call and any swap or gift stand as recorded, and the discard is chosen."""
@@ -205,6 +210,11 @@ class Hindsight:
             for void in self._voids:
                 candidates &= ~void.cards if void.seat == seat and void.time <= time else ANY_CARD
             estimate, used = estimate * comb(max(candidates.bit_count() - used, count), count), used + count
+        for seat in counts:
+            holding = self.holdings[seat]
+            for loss in holding.losses:
+                if loss.kind == "play" and loss.time <= time:
+                    estimate *= max(holding.narrowed(loss).bit_count(), 1)
         return None if estimate > most else self._enumerate(play, time, discard, most)
 
     def _enumerate(self, play: Play, time: int, discard: int, most: int) -> list[_Position] | None:

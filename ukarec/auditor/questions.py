@@ -24,8 +24,9 @@ class Question(NamedTuple):
     seat: int
     move: int | None
     trick: int | None
-    #: In the past tense, to follow a name.
+    #: To follow a name: in the past tense, and then as it goes after "did not".
     deed: str
+    denial: str
     innocent: Alternatives
     guilty: Alternatives
     #: The cards whose place in the seat's hand decides it, and what one of them is called. None if a play is unknown.
@@ -62,6 +63,7 @@ def _call(walk: Walk, seen: Seen) -> Iterator[Question]:
             walk.call_move or None,
             None,
             f"made {suit} trump without holding one",
+            f"make {suit} trump without holding one",
             [[Holds(seat, time, needed)], *innocent],
             [[Lacks(seat, time, needed), *(Holds(seat, time, ANY_CARD & ~useless) for useless in excuses)]],
             Holds(seat, time, needed),
@@ -76,13 +78,16 @@ def _redeal(walk: Walk, seen: Seen) -> Iterator[Question]:
         return
     if auction.outcome == "redeal":
         seat = walk.moves[walk.lead_move - 1].seat
-        holds, deed = Holds(seat, time, high), f"had the hand redealt while holding a {noun}"
-        yield Question("move_not_allowed", seat, walk.lead_move, None, deed, [[Lacks(*holds)]], [[holds]], holds, noun)
+        holds, what = Holds(seat, time, high), f"for a redeal while holding a {noun}"
+        deeds = f"asked {what}", f"ask {what}"
+        yield Question(
+            "move_not_allowed", seat, walk.lead_move, None, *deeds, [[Lacks(*holds)]], [[holds]], holds, noun
+        )
     elif rule == "automatic" and walk.play and walk.play.cards:
         for seat in indexes(walk.play.seating.active):
-            holds, deed = Holds(seat, time, high), f"played on with no {noun}"
+            holds, deeds = Holds(seat, time, high), (f"played on with no {noun}", f"play on with no {noun}")
             yield Question(
-                "redeal_required", seat, walk.lead_move, None, deed, [[holds]], [[Lacks(*holds)]], holds, noun
+                "redeal_required", seat, walk.lead_move, None, *deeds, [[holds]], [[Lacks(*holds)]], holds, noun
             )
 
 
@@ -107,9 +112,7 @@ def _renege(play: Play, position: int) -> Iterator[Question]:
             guilty.append([led, failed, Holds(move.seat, time, suit)])
     plain = len(suits) == 1 and not move.mask & suits[0]
     turns_on, noun = (Holds(move.seat, time, suits[0]), suit_noun(suits[0], trump)) if plain else (None, "")
-    yield Question(
-        "renege", move.seat, number, trick + 1, f"reneged in trick {trick + 1}", innocent, guilty, turns_on, noun
-    )
+    yield Question("renege", move.seat, number, trick + 1, "reneged", "renege", innocent, guilty, turns_on, noun)
 
 
 def _lead(play: Play, trick: int) -> Iterator[Question]:
@@ -134,5 +137,5 @@ def _lead(play: Play, trick: int) -> Iterator[Question]:
         return ways
 
     guilty = [way for at in possible if at != own for way in wins(at)]
-    deed = f"led to trick {trick + 1} out of turn"
-    yield Question("out_of_turn", leader, play.numbers[trick * size], trick + 1, deed, wins(own), guilty)
+    deeds = "led out of turn", "lead out of turn"
+    yield Question("out_of_turn", leader, play.numbers[trick * size], trick + 1, *deeds, wins(own), guilty)

@@ -99,8 +99,7 @@ def remedy_for(
     if points is None and any(verdict.code == "redeal_required" for verdict in standing):
         points = table.no_points
     if points is None and claim and claim.sound is False:
-        tricks = hindsight.solve(claim.move - 1, with_line=False).maker_tricks
-        points = None if tricks is None else hindsight.points(tricks)
+        points = hindsight.points_of(hindsight.solve(claim.move - 1, with_line=False))
         gives = f": {award_text(hand.game, table, points)}" if points else ""
         sentences += (f"The claim is unsound. Score the hand by the best defence{gives}.",)
     return Remedy(tuple(dict.fromkeys(sentences)), points)
@@ -125,9 +124,13 @@ def _standing(game: Game, rulings: Mapping[int, Ruling]) -> Standing:
         for hand in replay.hands[:-1]:
             if hand.total and table.is_over(hand.total, 0):
                 return Standing(hand.score, True, table.leader(hand.total), hand.number)
-    # A last hand that is still being played has added nothing yet.
-    known = replay.score_known or (not hands[-1].gap and replay.score_before(len(hands)) is not None)
+    known = replay.score_known or (_is_being_played(replay.hands[-1]) and replay.score_before(len(hands)) is not None)
     return Standing(replay.score if known else None, replay.finished, replay.winner)
+
+
+def _is_being_played(last: HandReplay) -> bool:
+    """Such a hand has added nothing to the score yet."""
+    return last.walk.is_complete and not (last.walk.is_over or last.record.gap or last.game.final_score)
 
 
 def _as_written(replay: Replay) -> Standing:

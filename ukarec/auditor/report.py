@@ -1,15 +1,16 @@
 """The audit of a game: for each hand what happened, how sure it is, whether it mattered and what to do now."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ukarec.auditor.consequences import ClaimCheck, Comparison, check_claim, compare
+from ukarec.auditor.consequences import ClaimCheck, Comparison, check_claim, comparisons
 from ukarec.auditor.remedies import Remedy, Standing, remedy_for, standings
 from ukarec.auditor.slips import Explanation, explanations
 from ukarec.auditor.verdicts import Inquiry, Verdict, verdict_of
 from ukarec.cards import SEATS
 from ukarec.engine.table import Points
+from ukarec.errors import listed
 from ukarec.findings import BOOKKEEPING, INFRACTIONS, Finding
 from ukarec.hindsight import Hindsight
 from ukarec.replayer.game import Replay
@@ -17,6 +18,14 @@ from ukarec.replayer.hand import HandReplay
 
 #: Each way of scoring, and its heading.
 SCORINGS = {"written": "Written", "computed": "Computed", "ruled": "Ruled", "suggested": "With the remedy"}
+_IN_A_SENTENCE = {
+    "written": "as written",
+    "computed": "as computed",
+    "ruled": "as ruled",
+    "suggested": "with the remedy",
+}
+#: How many of a game's hands are searched for slips of the pen. Any other is searched when it is audited by itself.
+MOST_HANDS_EXPLAINED = 10
 _NOT_ABOUT_CARDS = {"wrong_dealer", "wrong_points", "hand_after_game_end", "dealer_must_call"}
 
 
@@ -38,6 +47,11 @@ class HandAudit:
     def needs_attention(self) -> bool:
         """Whether there is more to say than that all is well."""
         return any(one.verdict != "cleared" for one in self.verdicts) or bool(self.claim or self.hand.record.ruling)
+
+    @property
+    def could_be_a_slip(self) -> bool:
+        """Whether a wrongly written card might be behind something that stands proven."""
+        return any(not one.resolved and one.code not in _NOT_ABOUT_CARDS for one in self.having("proven"))
 
     @property
     def scores(self) -> dict[str, dict[str, int] | None]:
@@ -99,13 +113,24 @@ class GameAudit:
         """Whether the winner changes, as a sentence."""
         known = {kind: standing for kind, standing in self.standings.items() if standing.score}
         if not known:
-            return "The record does not give the game's score."
+            return self._without_a_total()
         if self.winner_changes:
-            ways = [f"{SCORINGS[kind].lower()}, {self.outcome_of(standing)}" for kind, standing in known.items()]
+            ways = [f"{_IN_A_SENTENCE[kind]}, {self.outcome_of(standing)}" for kind, standing in known.items()]
             return f"The winner changes: {'; '.join(ways)}."
         outcome = self.outcome_of(next(iter(known.values())))
         differs = len({str(standing.score) for standing in known.values()}) > 1
-        return f"The winner does not change: {outcome}." if differs else f"{outcome[0].upper()}{outcome[1:]}."
+        if differs and any(standing.finished for standing in known.values()):
+            return f"The winner does not change: {outcome}."
+        return f"{outcome[0].upper()}{outcome[1:]}{' either way' * differs}."
+
+    def _without_a_total(self) -> str:
+        replay, game = self.replay, self.replay.game
+        unscored = [hand.number for hand in replay.hands if hand.counted is None]
+        if not unscored or len(unscored) == len(replay.hands):
+            return "The record does not give the game's score."
+        which = f"hand {unscored[0]} has" if len(unscored) == 1 else f"hands {listed(unscored)} have"
+        points = listed(f"{points} to {game.side_label(side)}" for side, points in replay.score.items())
+        return f"The game's total is not known, as {which} no score. The points that are known come to {points}."
 
     def outcome_of(self, standing: Standing) -> str:
         if standing.winner:
@@ -132,35 +157,31 @@ def _bookkeeping(findings: Sequence[Finding]) -> Iterator[Verdict]:
 
 def audit_hand(hand: HandReplay) -> HandAudit:
     verdicts = Inquiry(hand).verdicts()
-    proven = [verdict for verdict in verdicts if verdict.verdict == "proven"]
+    infractions = {one.move: one for one in verdicts if one.verdict == "proven" and one.code in INFRACTIONS}
     verdicts += _bookkeeping(hand.findings)
-    by_search_alone = len(proven) > sum(finding.code not in BOOKKEEPING for finding in hand.findings)
-
-    def is_clean(mended: HandReplay) -> bool:
-        return not by_search_alone or all(verdict.verdict != "proven" for verdict in Inquiry(mended).verdicts())
-
-    standing = {verdict.code for verdict in verdicts if verdict.verdict == "proven" and not verdict.resolved}
     hindsight = Hindsight(hand)
-    infractions = {verdict.move: verdict for verdict in proven if verdict.code in INFRACTIONS}
-    comparisons = [] if hand.unplayed else [compare(hindsight, verdict) for verdict in infractions.values()]
+    compared = [] if hand.unplayed else comparisons(hindsight, infractions.values())
     claim = check_claim(hindsight)
-    return HandAudit(
-        hand,
-        tuple(verdicts),
-        tuple(explanations(hand, is_clean)) if standing - _NOT_ABOUT_CARDS else (),
-        tuple(comparisons),
-        claim,
-        remedy_for(hindsight, verdicts, comparisons, claim),
-    )
+    remedy = remedy_for(hindsight, verdicts, compared, claim)
+    return HandAudit(hand, tuple(verdicts), (), tuple(compared), claim, remedy)
+
+
+def _with_explanations(audit: HandAudit) -> HandAudit:
+    found = {finding.message for finding in audit.hand.findings}
+    by_search_alone = any(verdict.message not in found for verdict in audit.having("proven"))
+    offers = explanations(audit.hand, lambda mended: not by_search_alone or Inquiry(mended).could_be_legal())
+    return replace(audit, explanations=tuple(offers))
 
 
 def audit_game(replay: Replay, hands: Sequence[HandReplay], asked: tuple[str, int] | None = None) -> GameAudit:
     """`asked` is the seat and trick of the referee's own question about the first of the hands."""
-    audits = tuple(map(audit_hand, hands))
+    audits = list(map(audit_hand, hands))
+    for place in [place for place, audit in enumerate(audits) if audit.could_be_a_slip][:MOST_HANDS_EXPLAINED]:
+        audits[place] = _with_explanations(audits[place])
     suggested = {audit.hand.number: audit.remedy.points for audit in audits if audit.remedy.points is not None}
     final = [finding for finding in replay.findings if finding.hand is None] if len(hands) == len(replay.hands) else []
     answer = Inquiry(hands[0]).did_renege(SEATS.index(asked[0]), asked[1]) if asked else None
-    return GameAudit(replay, audits, tuple(_bookkeeping(final)), standings(replay, suggested), answer)
+    return GameAudit(replay, tuple(audits), tuple(_bookkeeping(final)), standings(replay, suggested), answer)
 
 
 def audit(replay: Replay) -> GameAudit:

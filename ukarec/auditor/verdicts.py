@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ukarec.auditor.questions import Alternatives, Question, questions_in
 from ukarec.cards import SEATS, bits, card_phrase, spelling_of
+from ukarec.engine.table import TRICKS
 from ukarec.errors import listed
 from ukarec.findings import CODES, IMPOSSIBILITIES, INFRACTIONS, Evidence, Finding
 from ukarec.knowledge.deals import Deals, Holds, SearchLimit
@@ -89,13 +90,16 @@ class Inquiry:
             verdict, question.code, message, seat, (seat,), question.move, question.trick, resolved=resolved, **details
         )
 
+    def _cleared(self, question: Question, why: str) -> Verdict:
+        return self._verdict(question, "cleared", f"{self.words.name(question.seat)} did not {question.denial}. {why}")
+
     def answer(self, question: Question) -> Verdict:
         if finding := self._finding_for(question):
             return verdict_of(finding)
         claim = f"{self.words.name(question.seat)} {question.deed}"
         try:
             if not self._can(question.guilty):
-                return self._verdict(question, "cleared", f"it cannot be that {claim}. {self._why_cleared(question)}")
+                return self._cleared(question, self._why_cleared(question))
             if not self._can(question.innocent):
                 cards = self._candidates(question)
                 why = "Every deal that fits the record makes it so"
@@ -124,11 +128,8 @@ class Inquiry:
             if held & cards:
                 return f"The hand held {_phrases(held & cards, 'and')}."
             if held.bit_count() == holding.size(time):
-                return (
-                    f"The cards left were {_phrases(held, 'and')}: no {question.noun}."
-                    if held
-                    else "It was the last card."
-                )
+                left = "The only card left was" if held.bit_count() == 1 else "The cards left were"
+                return f"{left} {_phrases(held, 'and')}: no {question.noun}." if held else "It was the last card."
             if not holding.possible_cards(time) & cards:
                 return f"Every {question.noun} is accounted for elsewhere."
         return "No deal that fits the record allows it."
@@ -139,16 +140,27 @@ class Inquiry:
             return f"It turns on whether {self.words.name(question.seat)} held {which}."
         times = {condition.time for way in question.guilty for condition in way}
         unknown = [
-            f"{self.words.name(SEATS.index(card.seat))} played to trick {trick}"
+            (self.words.name(SEATS.index(card.seat)), trick)
             for trick, played in enumerate(tricks_of(self.hand.walk), 1)
             for card in played
             if card.status == "unknown" and card.move * TICKS_PER_MOVE in times
         ]
-        return f"It turns on the card that {listed(unknown)}." if unknown else "It turns on cards that nobody noted."
+        if not unknown:
+            return "It turns on cards that nobody noted."
+        return f"It turns on what {listed(name for name, _ in unknown)} played to trick {unknown[0][1]}."
+
+    def could_be_legal(self) -> bool:
+        """Whether the search finds a deal that clears every question."""
+        try:
+            return self.deals.allow_one_of_each([question.innocent for question in self.questions])
+        except SearchLimit:
+            return False
 
     def verdicts(self) -> list[Verdict]:
         """What the findings prove, then each question's answer, then anything proven of several together."""
-        answers = [(question, self.answer(question)) for question in self.questions]
+        # Nobody can renege with a last card, so that is answered only when the referee asks.
+        worth_asking = (one for one in self.questions if (one.code, one.trick) != ("renege", TRICKS))
+        answers = [(question, self.answer(question)) for question in worth_asking]
         found = [
             verdict_of(finding) for finding in self.hand.findings if finding.code in (*INFRACTIONS, *IMPOSSIBILITIES)
         ]
@@ -166,13 +178,13 @@ class Inquiry:
         if any(verdict.code == "turn_up_discarded" for verdict in found):
             return
         dealer, card = walk.auction.dealer, spelling_of(self.seen.turn_up)
-        question = Question("turn_up_discarded", dealer, None, None, "", [], [])
+        question = Question("turn_up_discarded", dealer, None, None, "", "discard the turn-up", [], [])
         claim = f"{self.words.name(dealer)} discarded the turn-up"
         shown = [other for other in self.seen.shown if other.seat == dealer]
         if any(other.cards == self.seen.turn_up for other in shown) and self.seen.turn_up.bit_count() == 1:
-            yield self._verdict(question, "cleared", f"it cannot be that {claim}. It was played later.")
+            yield self._cleared(question, "It was played later.")
         elif any(other.kind == "discard" and not other.cards & self.seen.turn_up for other in shown):
-            yield self._verdict(question, "cleared", f"it cannot be that {claim}. The discard was another card.")
+            yield self._cleared(question, "The discard was another card.")
         elif walk.play.seating.active >> dealer & 1:
             sentence = f"the record does not show whether {claim}. It turns on whether {card_phrase(card)} was kept."
             yield self._verdict(question, "undetermined", sentence, settled_by=(card,))
@@ -201,7 +213,10 @@ class Inquiry:
 
     def _joint_verdict(self, questions: list[Question]) -> Verdict:
         seats = tuple(dict.fromkeys(SEATS[question.seat] for question in questions))
-        deeds = listed((f"{self.words.name(question.seat)} {question.deed}" for question in questions), "or")
+        whens = [f" in trick {question.trick}" if question.trick else "" for question in questions]
+        deeds = listed(
+            (f"{self.words.name(one.seat)} {one.deed}{when}" for one, when in zip(questions, whens, strict=True)), "or"
+        )
         blame = "The record does not show which" if len(seats) == 1 else "It cannot be pinned on one player"
         cards = 0
         for question in questions:
@@ -230,7 +245,7 @@ class Inquiry:
         tricks = tricks_of(walk)
         cards = tricks[trick - 1] if trick <= len(tricks) else ()
         card = next((card for card in cards if card.seat == SEATS[seat]), None)
-        asked = Question("renege", seat, card and card.move, trick, "", [], [])
+        asked = Question("renege", seat, card and card.move, trick, "", "", [], [])
         if walk.auction.sitting_out >> seat & 1 or self.hand.unplayed in ("thrown_in", "redeal"):
             return self._verdict(asked, "cleared", f"{name} did not play in this hand, so cannot have reneged")
         if card is None:

@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import click
@@ -54,7 +55,12 @@ def command(
         if kind == "json":
             say_json({"source": checked.entry.source, "game": checked.entry.number, **audit.to_dict()})
         elif not html:
-            say([*[""] * bool(count), *audit_lines(checked, audit, len(hands) == 1, out_style())])
+            say([*[""] * bool(count), *audit_lines(checked, audit, len(hands) == 1, out_style(), _width())])
     if proven:
         sys.exit(SOME_ERROR)
     batch.exit()
+
+
+def _width() -> int | None:
+    """Only a terminal's text is wrapped, so that a pipe gets each sentence whole."""
+    return min(max(shutil.get_terminal_size().columns - 1, 30), 110) if sys.stdout.isatty() else None

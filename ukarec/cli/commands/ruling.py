@@ -1,4 +1,4 @@
-import re
+from contextlib import suppress
 from dataclasses import replace
 
 import click
@@ -8,6 +8,7 @@ from ukarec.cli.batch import Batch, chosen_hands
 from ukarec.cli.console import output_file, tell
 from ukarec.cli.options import output_option, read_options, source_argument
 from ukarec.errors import UkarecError, counted, quoted
+from ukarec.findings import Finding
 from ukarec.formats import writing
 from ukarec.formats.entry import ReadOptions
 from ukarec.record import Game, Ruling
@@ -55,7 +56,7 @@ def command(
     picked = [checked for checked in entries if checked.entry.is_picked(options.pick)]
     if len(picked) != 1:
         raise UkarecError(f"{source} has {counted(len(entries), 'game')}. Pick one of them with --game.")
-    if lost := next((one for one in entries if any(found.code == "malformed" for found in one.findings)), None):
+    if lost := next((one for one in entries if any(map(_is_unreadable, one.findings))), None):
         raise UkarecError(
             f"Game {lost.entry.number} cannot be read whole, so a copy would lose it. See `ukarec validate`."
         )
@@ -67,11 +68,17 @@ def command(
     _check_ruling(ruled, moves, replacing, by, reason)
     awarded = _typed_points(ruled.game, points) if points else _suggested_points(ruled)
     ruled.record.ruling = Ruling(points=awarded, by=by, reason=reason, moves=list(moves) or None)
+    for note in (found for one in entries for found in one.findings if found.code == "malformed"):
+        tell(f"Line {note.line}: {note.message}" if note.line else note.message)
     games = [checked.replay.game for checked in entries if checked.replay]
     with output_file(output, batch.paths) as file:
         writing.write_pieces(file, writing.pieces(games, kind, tell), output or "")
     table = ruled.walk.auction.table
     tell(f"Hand {ruled.number} is ruled: {award_text(ruled.game, table, table.as_points(awarded))}.")
+
+
+def _is_unreadable(finding: Finding) -> bool:
+    return finding.code == "malformed" and finding.severity == "error"
 
 
 def _check_ruling(
@@ -100,13 +107,13 @@ def _suggested_points(hand: HandReplay) -> dict[str, int]:
 
 
 def _typed_points(game: Game, text: str) -> dict[str, int]:
+    from ukarec.formats.textlog.people import People
+    from ukarec.formats.textlog.values import read_score
+
     sides = game.rules.sides
-    in_order = re.split(r"\s*[-‐-―−,:]\s*", text.strip())
-    if len(in_order) == len(sides) and all(re.fullmatch("[0-9]{1,4}", part) for part in in_order):
-        return dict(zip(sides, map(int, in_order), strict=True))
-    named = [re.fullmatch(r"\s*([A-Z]+)\s*[=:\s]\s*([0-9]{1,4})\s*", part) for part in text.upper().split(",")]
-    given = {match[1]: int(match[2]) for match in named if match and match[1] in sides}
-    if len(given) != len(named):
-        example = "-".join(["0"] * (len(sides) - 1) + ["2"])
-        raise UkarecError(f"{quoted(text)} is not points. Write {'-'.join(sides)} like {example}, or {sides[-1]}=2.")
-    return dict.fromkeys(sides, 0) | given
+    with suppress(UkarecError):
+        given = read_score(text, game.rules, People(game.players))
+        if given and max(map(abs, given.values())) <= limits.POINTS:
+            return dict.fromkeys(sides, 0) | given
+    example = "-".join(["0"] * (len(sides) - 1) + ["2"])
+    raise UkarecError(f"{quoted(text)} is not points. Write {'-'.join(sides)} like {example}, or {sides[-1]}=2.")

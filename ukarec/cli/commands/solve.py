@@ -41,6 +41,8 @@ def command(source: str, hand: int | None, move: int | None, kind: str, options:
 
 
 def _lines(game: int, hand: HandReplay, solution: "Solution", from_lead: bool) -> Iterator[str]:
+    from ukarec.auditor.consequences import line_in_words
+
     place, names = f"Game {game}, hand {hand.number}", hand.game.seat_label
     if solution.trick_range is None or hand.maker is None:
         yield f"{place}: not solved: {solution.reason}."
@@ -55,4 +57,5 @@ def _lines(game: int, hand: HandReplay, solution: "Solution", from_lead: bool) -
         values = ", ".join(f"{card_label(card)} {total}" for card, total in solution.cards.items())
         yield f"  The makers' total after each of {names(solution.turn)}'s cards: {values}"
     if solution.line:
-        yield "  A best line: " + ", ".join(f"{move[0]} {card_label(move[-2:])}" for move in solution.line)
+        playing = len(hand.game.rules.seats) - hand.walk.auction.sitting_out.bit_count()
+        yield f"  A best line: {line_in_words(hand.game, solution.line, playing)}"
