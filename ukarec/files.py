@@ -8,6 +8,18 @@ from typing import BinaryIO
 
 from ukarec.errors import UkarecError
 
+_SQLITE_HEADER = b"SQLite format 3\0"
+
+
+def is_database(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+    except OSError:
+        return False
+
 
 def refuse_overwriting(output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]) -> None:
     """Refuse an output that is one of the input files, under any name."""

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ukarec.errors import UkarecError
+from ukarec.files import is_database
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import read_source, reader_for, unreadable_entry
 from ukarec.formats.source import Source, Unreadable
 
 STDIN = "-"
-_SQLITE_HEADER = b"SQLite format 3\0"
 _GAME_SUFFIXES = (".jsonl", ".egn", ".emn", ".egnb", ".ptn")
 _GAME_KEYS = re.compile(r"ukarec|Euchre (Game|Match) Notation|[\"'“](players|hands)[\"'”]")
 
@@ -51,13 +51,7 @@ def _files_under(folder: str) -> Iterator[str]:
 
 
 def is_archive(path: str) -> bool:
-    if path == STDIN or not os.path.isfile(path):
-        return False
-    try:
-        with open(path, "rb") as file:
-            return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
-    except OSError:
-        return False
+    return path != STDIN and is_database(path)
 
 
 @contextmanager

@@ -244,3 +244,25 @@ def test_sensible_players_are_euchred_and_go_alone_about_as_often_as_club_player
     hands = [hand for game in ukarec.simulate("euchre", 30) for hand in ukarec.replay(game).hands if hand.maker]
     assert 0.09 < sum(hand.outcome == "euchred" for hand in hands) / len(hands) < 0.2
     assert 0.16 < sum(hand.alone for hand in hands) / len(hands) < 0.3
+
+
+def test_a_forced_key_need_only_suit_each_games_own_rules(run):
+    swapped = json.dumps(record({"dealer": "N", "moves": ["E swap 9C 9D 9S"]}, rules={"preset": "euchre"}))
+    assert run("validate", "-", input=swapped).exit_code == 1
+    forced = ["--force-rules", "--rule", "farmer=mixed", "--format", "json"]
+    rows = run("validate", "-", *forced, input=f"{swapped}\n{SOUND}\n{swapped}\n").rows()
+    assert [row["valid"] for row in rows] == [True, False, True]
+    assert "farmer=mixed and deck=32 cannot go together" in rows[1]["findings"][0]["message"]
+
+
+def test_convert_does_not_put_json_in_a_workbooks_name(run, tmp_path):
+    result = run("convert", "-", "-o", tmp_path / "games.xlsx", input=SOUND)
+    assert (result.exit_code, ".csv" in result.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_an_output_never_replaces_an_archive(run, saved, tmp_path):
+    archive = tmp_path / "club.db"
+    run("archive", "add", archive, saved(SOUND))
+    before = archive.read_bytes()
+    result = run("simulate", "-o", archive)
+    assert (result.exit_code, "is an archive" in result.stderr, archive.read_bytes()) == (2, True, before)

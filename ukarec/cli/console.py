@@ -8,7 +8,8 @@ from typing import Any, BinaryIO, TextIO
 
 import click
 
-from ukarec.files import atomic_write, refuse_overwriting
+from ukarec.errors import UkarecError
+from ukarec.files import atomic_write, is_database, refuse_overwriting
 from ukarec.render.terminal import Style, encodable
 
 ALL_WELL, SOME_ERROR, COULD_NOT_RUN = 0, 1, 2
@@ -49,11 +50,13 @@ def tell(message: str) -> None:
 
 @contextmanager
 def output_file(path: str | None, inputs: Iterable[str] = ()) -> Iterator[BinaryIO]:
-    """A file written atomically and never over an input; or standard output, for None or `-`."""
+    """A file written atomically and never over an input or an archive; or standard output, for None or `-`."""
     if path in (None, "-"):
         sys.stdout.flush()
         yield sys.stdout.buffer
         return
     refuse_overwriting(path, inputs)
+    if is_database(path):
+        raise UkarecError(f"{path} is an archive, and would be lost. Choose another name, or use `ukarec archive add`.")
     with atomic_write(path) as file:
         yield file

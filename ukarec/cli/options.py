@@ -10,7 +10,7 @@ import click
 from ukarec.errors import UkarecError, did_you_mean, listed, quoted
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.source import Source
-from ukarec.rules import PRESETS, Rules, parse_setting
+from ukarec.rules import PRESETS, Rules, RulesError, parse_setting
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _PATH = click.Path(allow_dash=True, readable=False)
@@ -68,6 +68,17 @@ def chosen_rules(preset: str | None, settings: Sequence[str]) -> Rules:
     return (_named_rules(preset) if preset else Rules.of()).changed(**dict(map(parse_setting, settings)))
 
 
+def _rules_for_sources(preset: str | None, settings: Sequence[str], forced: bool) -> Rules | None:
+    try:
+        return chosen_rules(preset, settings) if preset or settings else None
+    except RulesError:
+        if preset or not forced:
+            raise
+        # Forced keys change each game's own rules, so they need not suit Uka's deck, as farmer=mixed does not.
+        chosen_rules("euchre", settings)
+        return None
+
+
 def _columns(mappings: Sequence[str]) -> dict[str, str]:
     for mapping in mappings:
         if "=" not in mapping:
@@ -99,7 +110,7 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
         **others: Any,
     ) -> None:
         options = ReadOptions(
-            rules=chosen_rules(preset, settings) if preset or settings else None,
+            rules=_rules_for_sources(preset, settings, force_rules),
             force_rules=force_rules,
             preset=chosen_rules(preset, ()) if preset else None,
             changes=dict(map(parse_setting, settings)),

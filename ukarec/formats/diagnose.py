@@ -29,7 +29,10 @@ def diagnose(data: Any, options: ReadOptions, is_long: bool) -> tuple[Game | Non
         ]
     if _has_half_a_character(data):
         return None, [Problem((), "Some text has half of a \\u surrogate pair, which is no character. Remove it.")]
-    given = _with_rules(data, options)
+    try:
+        given = _with_rules(data, options)
+    except UkarecError as error:
+        return None, [Problem(("rules",), str(error))]
     if is_long:
         if crowded := next(crowded_objects(data, ("extra",)), None):
             return None, [crowded]

@@ -28,7 +28,7 @@ class ReadOptions:
 
     @property
     def fallback_rules(self) -> Rules:
-        return self.rules or Rules.of()
+        return self.rules or Rules.of().changed(**self.changes)
 
     def rules_for(self, stated: Rules | None) -> Rules:
         """The rules to read a game by, given what its source states."""

@@ -83,7 +83,9 @@ def _entry(tags: Tags, options: ReadOptions) -> Entry:
         raise Unreadable("There is no Dealer, Auction or Contract tag. Export the hand again.", tags.line)
     findings: list[Finding] = []
     states_rules = bool(tags.get("GameOptionsJson")) or options.rules is None
-    rules = options.rules_for(_stated_rules(tags, findings) if states_rules else None)
+    stated = _stated_rules(tags, findings) if states_rules else None
+    with at(Tag("Rules", "", tags.line)):
+        rules = options.rules_for(stated)
     if rules.players != 4:
         raise Unreadable("A PTN hand has four players. Use rules for four.", tags.line)
     reader = _HandReader(tags, rules)

@@ -1,3 +1,4 @@
+import os
 from itertools import chain
 
 import click
@@ -5,8 +6,12 @@ import click
 from ukarec.cli.batch import Batch
 from ukarec.cli.console import output_file, tell
 from ukarec.cli.options import output_option, read_options, sources_argument
+from ukarec.errors import UkarecError, listed
 from ukarec.formats import writing
 from ukarec.formats.entry import ReadOptions
+
+# JSON under one of these names would only be found wanting later, by the program that opens it.
+_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".ptn", ".egnb", ".db", ".parquet", ".html", ".pdf", ".zip")
 
 
 @click.command("convert")
@@ -24,6 +29,9 @@ def command(sources: tuple[str, ...], kind: str | None, output: str | None, opti
 
     An output whose name ends in .gz is gzipped.
     """
+    suffix = os.path.splitext(output or "")[1].lower()
+    if not kind and suffix in _NEVER_WRITTEN:
+        raise UkarecError(f"convert cannot write {suffix}. End the name in {listed(writing.SUFFIXES, 'or')}.")
     batch = Batch(sources, options, streams_output=output is None)
     games = (replay.game for _, replay in batch.readable())
     # With nothing to write, an existing output is left as it is.
