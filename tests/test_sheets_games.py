@@ -204,3 +204,23 @@ def test_a_line_above_the_headings_or_between_games_dates_those_below(opening):
 )
 def test_a_sheet_that_names_too_few_players_is_told_so(text, words):
     assert words in only(text).findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("winner", "found"),
+    [
+        *((right, []) for right in ("Bob & Ann", "ann", "Pair 1", "1", "Kiwis", "", "-")),
+        *((wrong, ["rows_disagree error D2"]) for wrong in ("Cy & Di", "Di", "Pair 2", "B", "Ann & Cy")),
+    ],
+)
+def test_a_winner_must_have_the_higher_score(winner, found):
+    assert slips(only(f"Pair 1,Pair 2,Score,Winner\nAnn & Bob,Cy & Di,10-7,{winner}")) == found
+
+
+def test_the_winners_column_must_have_the_higher_score():
+    assert slips(only("Winners,Losers,Score\nAnn & Bob,Cy & Di,7-10")) == ["rows_disagree error C2"]
+
+
+def test_standings_kept_beside_the_games_are_not_games():
+    result = only("Pair 1,Pair 2,Score,,Player,Wins\nAnn & Bob,Cy & Di,10-7,,Ann,1\n,,,,Bob,1")
+    assert (points_by_pair(result), slips(result)) == (RESULT, ["not_a_game note 3"])

@@ -124,3 +124,10 @@ def test_a_mistyped_date_does_not_split_a_game():
 def test_hands_may_be_numbered_on_from_one_game_to_the_next():
     results = checked("Game,Hand,NS,EW\n1,1,1,0\n1,2,0,4\n2,3,2,0\n3,2,1,0")
     assert [[hand.gap for hand in result.entry.game.hands] for result in results[1:]] == [[False], [True, False]]
+
+
+@pytest.mark.parametrize("caller", ["Ann (alone)", "Ann alone", "N (Loner)"])
+def test_a_caller_marked_alone_is_no_new_player(caller):
+    result = only(f"Hand,Pair 1,Pair 2,Caller,Tricks,Points\n1,Ann & Bob,Cy & Di,{caller},5,4-0")
+    summary = result.entry.game.hands[0].summary
+    assert (summary.maker, summary.alone, slips(result)) == ("N", True, [])

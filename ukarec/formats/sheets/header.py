@@ -251,6 +251,10 @@ def _choose_layout(header: Header, samples: dict[int, list[str]], players: int, 
         near = names >= 3 or (two_scores and (bool(pairs) or not columns.keys() & {"pair 1", "pair 2"}))
     if not lacks:
         header.layout = layout
+        if layout == PER_GAME:
+            # Such a column is of another table, like standings kept beside the games.
+            columns.pop("name", None)
+            del header.name_fields
     elif len(of_a_hand) >= 2:
         header.lacks = ["points"]
     elif layout == PER_GAME and scored and (advice := _too_few_names(header, players, len(pairs))):

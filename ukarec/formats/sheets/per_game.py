@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
-from ukarec.formats.sheets.cells import says_nothing
+from ukarec.errors import quoted
+from ukarec.formats.entry import Place
+from ukarec.formats.sheets.cells import says_nothing, split_pair
 from ukarec.formats.sheets.draft import Draft, parse_text
 from ukarec.formats.sheets.grid import Row
 from ukarec.formats.sheets.header import SCORE_KINDS
+from ukarec.formats.sheets.seating import seat_or_side
 from ukarec.formats.sheets.sheet import Sheet
+from ukarec.formats.sheets.vocabulary import heading_words
+from ukarec.names import name_key
 
 
 def drafts(sheet: Sheet) -> Iterator[Draft]:
@@ -45,6 +50,7 @@ def _game(sheet: Sheet, row: Row, kind: str) -> Draft:
     place = draft.places[None, "final"] = draft.score_place(row, kind, score)
     if len(score) == len(draft.rules.sides):
         draft.record["final_score"] = score
+        _check_winner(draft, row, score, place)
     elif score and draft.readable:
         message = "Not every side has a score, so the result is unknown. Fill in the rest, with 0 for none."
         draft.report("malformed", "warning", message, place)
@@ -52,3 +58,29 @@ def _game(sheet: Sheet, row: Row, kind: str) -> Draft:
         message = "This row has scores but no players. Name them or, if it adds up the rows above, label it Total."
         draft.refuse(message, place)
     return draft
+
+
+def _check_winner(draft: Draft, row: Row, score: dict[str, int], place: Place) -> None:
+    """Many write the winners' score first, whichever side they are, and that must not hand the win to the losers."""
+    sheet, header = draft.sheet, draft.sheet.header
+    if "result" in draft.record or not draft.readable:
+        return
+    if (text := sheet.own(row, "won by")) and heading_words(header.headings[header.columns["won by"]]) != "team":
+        seats = {name_key(name): seat for seat, name in draft.players.items() if name}
+        named = [seats.get(name_key(name)) for name in split_pair(text)]
+        winners = "".join(filter(None, named)) if all(named) else seat_or_side(draft, text)
+        place = sheet.place(row, "won by")
+    else:
+        first = header.columns.get("pair 1", header.columns.get("player 1"))
+        text = "" if first is None else header.headings[first]
+        winners = draft.rules.sides[0] if heading_words(text).startswith("winn") else None
+    sides = {draft.rules.side_of(seat) for seat in winners or ""}
+    if len(sides) > 1:
+        message = f"The winners, {quoted(text)}, are not partners in this row. Put partners next to each other."
+        draft.refuse(message, place, "rows_disagree")
+    elif sides and score[sides.pop()] < max(score.values()):
+        message = (
+            f"The side named as winning ({quoted(text)}) has the lower score. "
+            "Correct one, or write the scores in the same order as the sides."
+        )
+        draft.refuse(message, place, "rows_disagree")

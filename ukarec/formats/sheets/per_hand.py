@@ -11,7 +11,7 @@ from ukarec.formats.sheets import cells
 from ukarec.formats.sheets.draft import Draft, parse_text
 from ukarec.formats.sheets.grid import Row
 from ukarec.formats.sheets.hand_rows import GameRows, games_of
-from ukarec.formats.sheets.seating import is_nobody, seat_by_the_deal, who
+from ukarec.formats.sheets.seating import is_nobody, seat_by_the_deal, who, without_alone
 from ukarec.formats.sheets.sheet import Sheet
 from ukarec.formats.sheets.tally import possible_points
 from ukarec.names import name_key
@@ -183,10 +183,11 @@ class _Game:
 
     def _summary(self, row: Row, caller: str | None, outcome: str | None, number: int) -> dict[str, Any]:
         draft, sheet = self.draft, self.sheet
+        called = sheet.own(row, "caller")
         summary: dict[str, Any] = {
             "maker": caller if caller in SEATS else None,
             "trump": None if is_nobody(sheet.own(row, "trump")) else draft.value(row, "trump", parse_trump),
-            "alone": draft.value(row, "alone", cells.parse_flag),
+            "alone": without_alone(draft, called) != called or draft.value(row, "alone", cells.parse_flag),
             "lone_defender": who(draft, row, "lone defender", number),
             "tricks": self._tricks(row, caller, number),
         }

@@ -16,14 +16,20 @@ from ukarec.formats.sheets.vocabulary import field_of
 from ukarec.names import look_alike, name_key
 
 _NOBODY = frozenset({"none", "nobody", "no one", "pass", "passed", "all pass", "all passed", "thrown in", "misdeal"})
+_ALONE = re.compile(r"(?: ?\((?:alone|loner?|solo)\)|,? alone)$", re.IGNORECASE)
 _SEAT_WORDS = {word.lower(): seat for seat, name in SEAT_NAMES.items() for word in (seat, name)}
+
+
+def without_alone(draft: Draft, text: str) -> str:
+    """The caller in `Ann (alone)`."""
+    return text if text in draft.players.values() else _ALONE.sub("", text)
 
 
 def is_nobody(text: str) -> bool:
     return name_key(text) in _NOBODY
 
 
-def _seat_or_side(draft: Draft, text: str) -> str | None:
+def seat_or_side(draft: Draft, text: str) -> str | None:
     if (seat := _SEAT_WORDS.get(name_key(text))) in draft.rules.seats:
         return seat
     field = field_of(text) or field_of(f"team {text}" if len(text) == 1 else "") or ""
@@ -35,8 +41,9 @@ def who(draft: Draft, row: Row, field: str, hand: int) -> str | None:
     seats = {name_key(name): seat for seat, name in draft.players.items() if name}
 
     def parse(text: str) -> str | None:
+        text = without_alone(draft, text)
         key = name_key(text)
-        if found := seats.get(key) or _seat_or_side(draft, text):
+        if found := seats.get(key) or seat_or_side(draft, text):
             return found
         pair = {seats.get(name_key(name)) for name in split_pair(text)}
         if side := next((side for side in draft.rules.sides if set(side) == pair), None):
@@ -65,8 +72,8 @@ def seat_by_the_deal(draft: Draft, rows: Sequence[Row], points: Sequence[dict[st
     sheet, table = draft.sheet, table_for(draft.rules)
 
     def name_in(row: Row, field: str) -> str:
-        text = sheet.own(row, field)
-        return "" if says_nothing(text) or is_nobody(text) or _seat_or_side(draft, text) else name_key(text)
+        text = without_alone(draft, sheet.own(row, field))
+        return "" if says_nothing(text) or is_nobody(text) or seat_or_side(draft, text) else name_key(text)
 
     dealers, callers = ([name_in(row, field) for row in rows] for field in ("dealer", "caller"))
     counts = Counter(filter(None, dealers + callers))
@@ -79,7 +86,7 @@ def seat_by_the_deal(draft: Draft, rows: Sequence[Row], points: Sequence[dict[st
     names = [*names, "", "", ""][: len(table.seats)]
     first = next(name for name in dealers + callers if name in names and name)
     has_sides = any(points) or any(
-        re.fullmatch(r"NS|EW", _seat_or_side(draft, sheet.own(row, "won by")) or "") for row in rows
+        re.fullmatch(r"NS|EW", seat_or_side(draft, sheet.own(row, "won by")) or "") for row in rows
     )
 
     def fit(order: tuple[str, ...]) -> tuple[int, int]:

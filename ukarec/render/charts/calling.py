@@ -55,7 +55,8 @@ def _scatter(names: list[str], calls: Panel, successes: Panel, figure: Figure) -
     axes = figure.add_subplot()
     pairs = [(x, y) for x, y in zip(calls.estimates, successes.estimates, strict=True) if x and y]
     for x, y in pairs:
-        axes.plot([x.low, x.high], [y.value] * 2, [x.value] * 2, [y.low, y.high], color=PALE_BLUE, linewidth=0.8)
+        across, up = ([end for end in (rate.low, rate.high) if end is not None] for rate in (x, y))
+        axes.plot(across, [y.value] * len(across), [x.value] * len(up), up, color=PALE_BLUE, linewidth=0.8)
     points = [(x.value, y.value) for x, y in pairs]
     axes.plot(*zip(*points, strict=True), "o", color=BLUE, markersize=6.5, markeredgecolor="white")
     for axis in (axes.xaxis, axes.yaxis):

@@ -114,7 +114,7 @@ def _lines(text: str, size: float, inches: float, colour: str = MUTED, weight: s
 def _write(figure: Figure, lines: list[_Line], top: float) -> None:
     for line in lines:
         top -= line.height
-        place = {"transform": figure.dpi_scale_trans, "va": "bottom"}
+        place: dict[str, Any] = {"transform": figure.dpi_scale_trans, "va": "bottom"}
         figure.text(_MARGIN, top, line.text, size=line.size, color=line.colour, weight=line.weight, **place)
 
 

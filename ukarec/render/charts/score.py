@@ -143,7 +143,7 @@ def _key(replay: Replay, marks: list[Mark]) -> Iterator[tuple[Artist, str]]:
         yield Line2D([], [], linewidth=2.2, **pen), _side_name(replay.game, side)
     for kind, look in _MARKS.items():
         if any(mark.kind == kind for mark in marks):
-            small = look | {"markersize": min(look["markersize"], 12 if kind == MARCH else 9)}
+            small: dict[str, Any] = look | {"markersize": min(look["markersize"], 12 if kind == MARCH else 9)}
             yield Line2D([], [], linestyle="", color=INK, **small), kind
     if None in replay.points:
         yield Patch(**_UNKNOWN), "Points not known"
