@@ -47,6 +47,7 @@ def test_a_lone_hand_with_partner_s_best():
     [
         LONER.replace("% PTN", "% PBN 2.1"),
         LONER.removeprefix("% PTN\n"),
+        f"Was this a renege?\n\n```\n{LONER}```\n",
         LONER.replace("\n", " \r\n\r\n").encode("utf-16"),
         LONER.replace("♥alone", "♥\ufe0f Alone"),
         LONER.replace('":', '\\":').replace('{"', '{\\"').replace(',"', ',\\"'),
@@ -102,3 +103,8 @@ def test_the_real_export(shared):
     assert (slips(result), hand.maker, hand.trump, hand.maker_tricks) == ([], "S", "S", 4)
     assert (hand.points, result.replay.score) == ({"NS": 1, "EW": 0}, {"NS": 10, "EW": 7})
     assert hand.record.moves[2].startswith("E swap")
+
+
+def test_suit_signs_lost_to_a_code_page_are_named_as_the_cause():
+    [finding] = only(LONER.encode("cp1252", "replace")).findings
+    assert (finding.line, "saved as ANSI" in finding.message) == (15, True)

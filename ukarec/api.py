@@ -4,6 +4,7 @@ import io
 import os
 import warnings
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ukarec.errors import UkarecError, listed, quoted
 from ukarec.files import atomic_write
@@ -56,7 +57,9 @@ def loads(text: str, *, rules: Rules | str | None = None, date_order: str | None
 def _pieces(games: Game | Iterable[Game], format: str | None) -> Iterator[str]:
     if format not in writing.FORMATS:
         raise UkarecError(f"Cannot tell what format to write. Give format= one of {listed(writing.FORMATS, 'or')}.")
-    checked = map(checked_again, [games] if isinstance(games, Game | dict | str) else games)
+    # A dict or text is iterable too, and is refused as one wrong game rather than as many.
+    several: Iterable[Any] = [games] if isinstance(games, Game | dict | str) else games
+    checked = map(checked_again, several)
     return writing.pieces(checked, format, lambda loss: warnings.warn(loss, stacklevel=2))
 
 

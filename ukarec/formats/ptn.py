@@ -22,6 +22,7 @@ from ukarec.record import Game
 from ukarec.rules import Rules
 
 _OPENING = re.compile(r"\s*(?:%\s*P[TB]N\b|\[(?:Event|GameCode|GameOptionsJson|UTCDate|Dealer|Deal)\s+[\"“])", re.I)
+_MOST_TITLE_LINES = 5
 _OPTION = re.compile(r"(\w{1,60})\W{0,4}:\W{0,4}?(-?\w+)")
 _OPTIONS: dict[str, dict[str, Any]] = {
     "stickthedealer": {"all_pass": "stick"},
@@ -35,7 +36,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
-    return bool(_OPENING.match(source.head))
+    lines = [line for line in source.head.split("\n", 50)[:50] if line.strip()]
+    return any(map(_OPENING.match, lines[: _MOST_TITLE_LINES + 1]))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -299,4 +301,6 @@ def _bid(word: str) -> tuple[str | None, bool]:
     word = word.lower().strip()
     alone = "alone" in word or word.startswith("defend")
     suit = re.sub(r"alone|defend|pass|[-_()]", "", word).strip()
+    if suit == "?":
+        raise UkarecError("The suit sign was lost, as when a file is saved as ANSI. Put S, H, D or C in place of the ?")
     return (parse_trump(suit) if suit else None), alone

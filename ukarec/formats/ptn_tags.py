@@ -56,7 +56,8 @@ class Tags:
         self.lines.append(line)
         if tag:
             self.tags.append(tag)
-        elif not line or line.startswith(("%", ";", "#")):
+        elif not line or line.startswith(("%", ";", "#", "```")) or not (self.tags or line.startswith("[")):
+            # A remark, a title above the tags, or the fence that a forum puts round them.
             return
         elif self.tags and self.tags[-1].name.lower() in ("auction", "play") and not line.startswith("["):
             self.tags[-1].rows.append((number, line))
