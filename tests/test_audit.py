@@ -7,7 +7,7 @@ import ukarec
 from ukarec import Game
 from ukarec.auditor import report, slips
 from ukarec.auditor.verdicts import Inquiry
-from ukarec.hindsight import Hindsight
+from ukarec.hindsight.positions import Positions
 
 PLAYERS = {"N": "Ana", "E": "Ben", "S": "Cy", "W": "Di"}
 BIDS = ["E pass", "S pass", "W pass", "N pass", "E pass", "S call H"]
@@ -276,7 +276,7 @@ def test_the_search_for_slips_is_bounded_in_a_hand_and_in_a_game(monkeypatch):
 
 
 def test_unknown_cards_already_played_count_towards_the_solvers_bound(monkeypatch):
-    monkeypatch.delattr(Hindsight, "_enumerate")
+    monkeypatch.delattr(Positions, "_enumerate")
     [hand] = ukarec.replay(game_of(BIDS + [move[:-2] + "??" for move in CLEAN])).hands
     assert "too many deals" in ukarec.solve(hand, 26).reason
 

@@ -13,7 +13,7 @@ from ukarec.replayer.hand import HandReplay
 def remarks_on(hand: HandReplay) -> dict[int, list[str]]:
     """Sentences by move number."""
     hindsight, remarks = Hindsight(hand), defaultdict(list)
-    if not hindsight.holdings or not hand.trump or hand.unplayed:
+    if not hindsight.positions.holdings or not hand.trump or hand.unplayed:
         return {}
     for move, sentence in (*_fine_hands(hindsight), *_lead_against_loner(hindsight), *_mistakes(hindsight)):
         remarks[move].append(sentence)
@@ -26,8 +26,11 @@ def _fine_hands(hindsight: Hindsight) -> Iterator[tuple[int, str]]:
         return
     dutchman = MASK["J" + trump] | left_bower(trump) | MASK["A" + trump]
     perfect = dutchman | MASK["K" + trump] | MASK["Q" + trump]
-    for seat, holding in hindsight.holdings.items():
-        held, name = holding.certain_cards(hindsight.seen.lead_time), hindsight.hand.game.seat_label(SEATS[seat])
+    for seat, holding in hindsight.positions.holdings.items():
+        held, name = (
+            holding.certain_cards(hindsight.positions.seen.lead_time),
+            hindsight.hand.game.seat_label(SEATS[seat]),
+        )
         if not perfect & ~held:
             yield (
                 hindsight.before_lead,
@@ -41,8 +44,8 @@ def _lead_against_loner(hindsight: Hindsight) -> Iterator[tuple[int, str]]:
     auction, play = hindsight.auction, hindsight.walk.play
     if not (play and play.cards and auction.alone and auction.trump in tuple(SUITS)) or auction.lone_defender >= 0:
         return
-    lead, number, time = play.cards[0], play.numbers[0], hindsight.seen.lead_time
-    holding = hindsight.holdings[lead.seat]
+    lead, number, time = play.cards[0], play.numbers[0], hindsight.positions.seen.lead_time
+    holding = hindsight.positions.holdings[lead.seat]
     held = holding.certain_cards(time)
     if lead.seat == auction.maker or not lead.bit or held.bit_count() < holding.size(time):
         return
