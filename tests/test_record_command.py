@@ -75,6 +75,12 @@ def test_each_pile_is_saved_as_it_is_typed_and_entry_resumes(enter, path, tmp_pa
     assert list(ukarec.read(piles)) == list(ukarec.read(path))
 
 
+def test_a_pile_typed_again_replaces_the_first_and_piles_may_stop_inside_a_trick(enter, path):
+    piles = ["Ben pile AS", "Hēmi pile 7D", "Ben pile AD 7C", "Play stopped", "Mere pile 10D", "Aroha pile QD"]
+    assert enter(path, *START, *piles).exit_code == 0
+    assert [move[-2:] for move in moves_in(path)[2:]] == ["AD", "7D", "TD", "QD", "7C"]
+
+
 def test_a_bower_is_a_card_once_trump_is_made(enter, path):
     enter(path, *START, "left bower", "right bower")
     assert moves_in(path)[2:] == ["E play JD", "S play JH"]

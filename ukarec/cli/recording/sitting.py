@@ -105,6 +105,9 @@ class Sitting:
                 return read_clauses(note["text"].removeprefix(_WAITING), self.people, 0)
         return []
 
+    def _piles_in(self, note: dict[str, Any]) -> set[str | None]:
+        return {clause.seat for clause in self._waiting_in(note) if clause.cards}
+
     @property
     def waiting(self) -> list[Clause]:
         return [clause for note in self.hand.get("notes", ()) for clause in self._waiting_in(note)]
@@ -209,14 +212,17 @@ class Sitting:
     def _held_back(self, row: Row, clauses: list[Clause]) -> "Sitting | None":
         def held() -> Sitting:
             data = self.game.to_dict()
-            data["hands"][-1].setdefault("notes", []).append({"text": _WAITING + row.value})
+            # A pile that is typed again is a correction.
+            retyped = {clause.seat for clause in clauses if clause.cards}
+            kept = [note for note in self.hand.get("notes", ()) if not retyped or self._piles_in(note) != retyped]
+            data["hands"][-1]["notes"] = [*kept, {"text": _WAITING + row.value}]
             return self._with(data)
 
         if clauses and all(map(is_a_whole_pile, clauses)):
             return sitting if (sitting := held()).piles_wanted else None
         if any(clause.cards and clause.verb in CARD_VERBS for clause in clauses):
             self._refuse_while_waiting()
-        return held() if len(clauses) == 1 and clauses[0].verb == "lead" and not clauses[0].cards else None
+        return held() if len(clauses) == 1 and clauses[0].verb in ("lead", "stopped") and not clauses[0].cards else None
 
     def shortened(self) -> "Sitting":
         """Without the last thing in the record, for an undo that reaches back before this run."""
