@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ukarec.cards import BIT, SAME_COLOUR, card_phrase, cards_in
 from ukarec.errors import listed
 from ukarec.findings import IMPOSSIBILITIES
+from ukarec.knowledge.gather import fits, gather
 from ukarec.moves import parse_moves
 from ukarec.record import Hand
 from ukarec.replayer.hand import HandReplay
@@ -128,7 +129,8 @@ class _Search:
         possible = (one for one in candidates if self._touches_every_error(one))
         for changes in islice((one for one in possible if not self._puts_a_card_in_two_places(one)), MOST_TRIALS):
             mended = _rewritten(self.hand.record, changes)
-            if not Walk(self.table, mended, parse_moves(mended.moves)).slips:
+            walk = Walk(self.table, mended, parse_moves(mended.moves))
+            if not walk.slips and fits(seen := walk.seen(), gather(seen)):
                 replayed = HandReplay(self.table, self.hand.game, mended, self.hand.number)
                 if all(finding.severity != "error" for finding in replayed.findings) and self.is_clean(replayed):
                     yield changes
