@@ -44,6 +44,13 @@ def test_settling_the_order_of_dates_dates_the_games(sheet, listed):
     assert [row["date"] for row in listed()] == ["2026-03-04"] * 2
 
 
+def test_a_correction_is_found_among_many_new_rows(sheet, monkeypatch):
+    monkeypatch.setattr("ukarec.archive.adding._MOST_WAITING", 4)
+    sheet(FIRST, SECOND)
+    later = [FIRST.replace("13/", f"{day}/") for day in range(14, 24)]
+    assert sorted(sheet(FIRST, SECOND.replace("6-10", "5-10"), *later)) == ["added"] * 10 + ["known", "revised"]
+
+
 def test_a_file_used_again_next_week_holds_new_games(sheet):
     sheet(FIRST, SECOND)
     assert sheet("20/3/26,Ann & Bob,Cy & Di,10-7", "20/3/26,Ann & Cy,Bob & Di,10-1") == ["added like 1", "added"]

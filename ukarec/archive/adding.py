@@ -88,8 +88,8 @@ class Adder:
             revision = revisions.unnumbered(checked, self._now, origin, self.options.force_rules)
             self._take(_Newcomer(checked, checked.replay, revision, clues_of(checked.replay, self._aliases)))
             if len(self._waiting) > _MOST_WAITING:
-                self._settle_waiting(whole_source=False)
-        self._settle_waiting(whole_source=self.options.pick is None)
+                self._make_room()
+        self._settle(self._waiting, whole_source=self.options.pick is None)
 
     def finish(self) -> None:
         if self.tally.keys() - {KNOWN}:
@@ -150,13 +150,22 @@ class Adder:
         )
         return self._find(new, games)[1]
 
-    def _settle_waiting(self, whole_source: bool) -> None:
+    def _make_room(self) -> None:
+        """Only the likeliest corrections go on waiting for the end of the source."""
+        others: list[_Newcomer] = []
+        waiting, self._waiting = self._waiting, []
+        for new in waiting:
+            stays = len(self._waiting) < _MOST_WAITING // 2 and self._loosely_like(new)
+            (self._waiting if stays else others).append(new)
+        self._settle(others, whole_source=False)
+
+    def _settle(self, waiting: list[_Newcomer], whole_source: bool) -> None:
         came_again = whole_source and bool(self._met)
         # No clue survives a corrected date or name, so a row is also compared with those gone from its sheet.
-        gone = [row for new in self._waiting[:1] for row in self._earlier_rows(new) if row[1] not in self._met]
+        gone = [row for new in waiting[:1] for row in self._earlier_rows(new) if row[1] not in self._met]
         in_place = dict(gone)
         anywhere = [game for _, game in gone] if came_again and len(gone) <= _MOST_CANDIDATES else []
-        for new in self._waiting:
+        for new in waiting:
             replaced = [in_place.get(new.revision.source_game), *anywhere]
             unmet = [game for game in replaced if game and game not in self._met]
             candidates = self._closely_like(new, self.last_game) + self._loosely_like(new) + unmet
@@ -165,7 +174,6 @@ class Adder:
                 self._merge(new, same)
             else:
                 self._add(new, resembles or self._twin(new))
-        self._waiting = []
 
     def _compare(self, old: Revision, new: _Newcomer, by_old_rules: bool = False) -> tuple[Replay, Comparison]:
         before, after, entry = Replay(old.read()), new.replay, new.checked.entry
