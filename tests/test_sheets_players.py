@@ -138,3 +138,12 @@ def test_the_real_club_night(run, shared):
         for seat, name in game["players"].items():
             totals[name] += sum(hand["points"]["NS" if seat in "NS" else "EW"] for hand in game["hands"])
     assert totals == json.loads((club / "points-for.json").read_text())
+
+
+def test_a_table_written_once_holds_for_its_four_rows():
+    table = "{},Ann{},Bob{},10\n,Bob{},Ann{},10\n,Cy{},Di{},7\n,Di{},Cy{},7\n"
+    results = checked("Table,Name,Partner,Score\n" + "".join(table.replace("{}", number) for number in "12"))
+    assert [(result.entry.game.table, result.replay.score) for result in results] == [
+        (number, {"NS": 10, "EW": 7}) for number in (1, 2)
+    ]
+    assert slips(*results) == []

@@ -108,7 +108,11 @@ class _Table:
         return self.draft.players[SEATS[seat]] or "an unnamed player"
 
     def _pair(self, side: int) -> str:
-        return f"{self._name(side)} & {self._name(side + 2)}"
+        return (
+            f"{self._name(side)} & {self._name(side + 2)}"
+            if any(map(self.draft.players.get, SEATS[side::2]))
+            else "the other side"
+        )
 
     def _check_occasion(self, accounts: list[Account], usual: tuple[str, ...]) -> None:
         for account in accounts:
@@ -140,7 +144,7 @@ class _Table:
                 elif name and name != right:
                     self._report_name(name, right, role, seating, sheet.place(account.row, field))
         if len(accounts) < self.habits.rows_a_game:
-            missing = listed((self._name(seat) for seat in range(4) if seat not in seating.seats), "or")
+            missing = listed(dict.fromkeys(self._name(seat) for seat in range(4) if seat not in seating.seats), "or")
             self._warn(f"This game has no row for {missing}.", sheet.place(accounts[0].row, "name"))
 
     def _report_name(self, name: str, right: str, role: str, seating: Seating, place: Place) -> None:

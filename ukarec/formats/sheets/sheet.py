@@ -10,7 +10,7 @@ from ukarec.formats.dates import is_date, parse_date
 from ukarec.formats.entry import Place, ReadOptions
 from ukarec.formats.sheets.cells import looks_numeric, plain, says_nothing, split_pair
 from ukarec.formats.sheets.grid import Row, Uncalculated, column_letters
-from ukarec.formats.sheets.header import Header
+from ukarec.formats.sheets.header import PER_PLAYER, Header
 from ukarec.formats.sheets.roster import Roster, is_bye
 from ukarec.formats.spreadsheet_text import from_text_cell
 
@@ -22,6 +22,7 @@ _SECTION = re.compile(r"(?:(round|table|game|week) ?#?([0-9]{1,4})\b|date\b)?[-:
 _OF_A_SECTION = ("date", "event", "round", "table", "game")
 #: Fields that people write once and leave blank in the rows below.
 _CARRIED_DOWN = ("date", "event", "venue", "round")
+_CARRIED_DOWN_A_TABLE = (*_CARRIED_DOWN, "table", "game")
 _DITTO = frozenset({'"', "''", "〃", "”", "“", "ditto"})
 
 
@@ -171,7 +172,7 @@ class Sheet:
         # A row that states its rules, as an exported one does, is complete in itself.
         if self.own(row, "rules"):
             above.clear()
-        for name in _CARRIED_DOWN:
+        for name in _CARRIED_DOWN_A_TABLE if self.header.layout == PER_PLAYER else _CARRIED_DOWN:
             if (text := self.own(row, name)) and text not in _DITTO:
                 above[name] = text
         if inherited := {name: text for name, text in above.items() if self.own(row, name) in ("", *_DITTO)}:
