@@ -266,3 +266,8 @@ def test_an_output_never_replaces_an_archive(run, saved, tmp_path):
     before = archive.read_bytes()
     result = run("simulate", "-o", archive)
     assert (result.exit_code, "is an archive" in result.stderr, archive.read_bytes()) == (2, True, before)
+
+
+def test_a_huge_file_is_not_read_as_rules(run, saved):
+    result = run("rules", saved("preset = uka" + "\n" * 100_000, "club.rules"))
+    assert (result.exit_code, "limit of 100,000 characters" in result.stderr) == (2, True)

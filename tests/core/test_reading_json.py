@@ -201,3 +201,13 @@ def test_a_long_record_keeps_a_large_extra_and_reports_each_faulty_hand(verdicts
     assert verdicts(json.dumps(long))[0]["valid"]
     [row] = verdicts(json.dumps(long | {"hands": [{"dealer": "X"}, {}, {"turn_up": "1Z"}]}))
     assert [finding["hand"] for finding in row["findings"]] == [1, 3]
+
+
+def test_endless_blank_lines_are_refused_after_the_games_before_them(verdicts):
+    first, rest = verdicts(gzip.compress((LINE + "\n" * 100_000 + LINE).encode()))
+    assert first["valid"]
+    assert "limit of 10,000 blank lines" in rest["findings"][0]["message"]
+
+
+def test_a_line_of_nothing_but_beginnings_is_one_bad_record(verdicts):
+    assert [row["valid"] for row in verdicts(LINE + "\n" + '{"format":"ukarec"' * 10_001)] == [True, False]

@@ -87,6 +87,8 @@ def run_together(document: Document) -> list[Document]:
     if "\n" in text or not text.startswith("{") or len(text) > limits.RECORD_CHARACTERS:
         return [document]
     starts = [0, *(found.start() for found in re.compile(_RECORD_START).finditer(text, 1))]
+    if len(starts) > limits.UNREADABLE_LINES_IN_A_ROW:
+        return [document]
     return [
         Document(text[start:end], document.line, document.column + start)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ukarec import limits
 from ukarec.errors import UkarecError, quoted
 from ukarec.formats import json_text
 from ukarec.formats.source import Source
@@ -17,6 +18,11 @@ def read_rules(source: Source) -> Rules:
         if text.lstrip().startswith("{"):
             data = json_text.load(json_text.Document(text))
             return parse_rules(data.get("rules", data))
+        if len(text) > limits.RULES_FILE_CHARACTERS:
+            raise UkarecError(
+                f"This is past the limit of {limits.RULES_FILE_CHARACTERS:,} characters for a rules file. "
+                "Check that it is the right file."
+            )
         return parse_rules(_settings(text, lines))
     except UkarecError as error:
         line = lines.get(error.key or "") if isinstance(error, RulesError) else None

@@ -144,9 +144,17 @@ class Source:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its ending. A line past the record limit is cut just past it."""
         read, most = self.stream().readline, limits.RECORD_CHARACTERS + 1
-        number = 0
+        number = last_with_text = 0
         while line := read(most):
             number += 1
+            if not line.isspace():
+                last_with_text = number
+            elif number - last_with_text > limits.UNREADABLE_LINES_IN_A_ROW:
+                raise Unreadable(
+                    f"Past the limit of {limits.UNREADABLE_LINES_IN_A_ROW:,} blank lines in a row, "
+                    "so nothing after this line was read. Remove them.",
+                    number,
+                )
             yield number, line.removesuffix("\n")
             while len(line) == most and not line.endswith("\n"):
                 line = read(most)
