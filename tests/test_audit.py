@@ -4,7 +4,7 @@ import re
 import pytest
 
 import ukarec
-from ukarec import Game
+from ukarec import Game, limits
 from ukarec.auditor import report, slips
 from ukarec.auditor.verdicts import Inquiry
 from ukarec.hindsight.positions import Positions
@@ -70,9 +70,7 @@ def test_a_renege_that_cannot_be_pinned_on_one_player_is_still_proven(run):
 
 
 def test_the_search_answers_undetermined_at_its_bound():
-    inquiry = Inquiry(ukarec.replay(game_of(BIDS + CLEAN)).hands[0])
-    inquiry.deals.steps_left = 0
-    verdicts = inquiry.verdicts()
+    verdicts = Inquiry(ukarec.replay(game_of(BIDS + CLEAN)).hands[0], steps=0).verdicts()
     assert {verdict.verdict for verdict in verdicts} == {"undetermined"}
     assert "reached its limit" in verdicts[0].message
 
@@ -273,6 +271,14 @@ def test_the_search_for_slips_is_bounded_in_a_hand_and_in_a_game(monkeypatch):
     assert report.audit_game(replay, replay.hands[2:]).hands[0].explanations
     monkeypatch.setattr(slips, "MOST_TRIALS", 0)
     assert not any(one.explanations for one in ukarec.audit(replay).hands)
+
+
+def test_the_hands_of_a_long_game_share_one_bound(monkeypatch):
+    replay = ukarec.replay(Game(rules="euchre", players=PLAYERS, hands=game_of(BIDS + CLEAN).hands * 8))
+    monkeypatch.setattr(report, "_FULL_SEARCHES", 1)
+    monkeypatch.setattr(limits, "AUDIT_SEARCH_STEPS", 80)
+    assert ukarec.audit(replay).hands[0].having("undetermined")
+    assert not report.audit_game(replay, replay.hands[:1]).hands[0].having("undetermined")
 
 
 def test_unknown_cards_already_played_count_towards_the_solvers_bound(monkeypatch):

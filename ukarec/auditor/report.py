@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ukarec import limits
 from ukarec.auditor.consequences import ClaimCheck, Comparison, check_claim, comparisons
 from ukarec.auditor.remedies import Remedy, Standing, remedy_for, standings
 from ukarec.auditor.slips import Explanation, explanations
@@ -26,6 +27,8 @@ _IN_A_SENTENCE = {
 }
 #: How many of a game's hands are searched for slips of the pen. Any other is searched when it is audited by itself.
 MOST_HANDS_EXPLAINED = 10
+#: The hands of a longer game share the steps of this many searches.
+_FULL_SEARCHES = 40
 _NOT_ABOUT_CARDS = {"wrong_dealer", "wrong_points", "hand_after_game_end", "dealer_must_call"}
 
 
@@ -126,7 +129,7 @@ class GameAudit:
     def _without_a_total(self) -> str:
         replay, game = self.replay, self.replay.game
         unscored = [hand.number for hand in replay.hands if hand.counted is None]
-        if not unscored or len(unscored) == len(replay.hands):
+        if not unscored or not any(replay.score.values()):
             return "The record does not give the game's score."
         which = f"hand {unscored[0]} has" if len(unscored) == 1 else f"hands {listed(unscored)} have"
         points = listed(f"{points} to {game.side_label(side)}" for side, points in replay.score.items())
@@ -155,8 +158,8 @@ def _bookkeeping(findings: Sequence[Finding]) -> Iterator[Verdict]:
     return (verdict_of(found) for found in findings if found.code in BOOKKEEPING and found.severity != "warning")
 
 
-def audit_hand(hand: HandReplay) -> HandAudit:
-    verdicts = Inquiry(hand).verdicts()
+def audit_hand(hand: HandReplay, steps: int = limits.AUDIT_SEARCH_STEPS) -> HandAudit:
+    verdicts = Inquiry(hand, steps).verdicts()
     infractions = {one.move: one for one in verdicts if one.verdict == "proven" and one.code in INFRACTIONS}
     verdicts += _bookkeeping(hand.findings)
     hindsight = Hindsight(hand)
@@ -175,7 +178,8 @@ def _with_explanations(audit: HandAudit) -> HandAudit:
 
 def audit_game(replay: Replay, hands: Sequence[HandReplay], asked: tuple[str, int] | None = None) -> GameAudit:
     """`asked` is the seat and trick of the referee's own question about the first of the hands."""
-    audits = list(map(audit_hand, hands))
+    steps = limits.AUDIT_SEARCH_STEPS * _FULL_SEARCHES // max(len(hands), _FULL_SEARCHES)
+    audits = [audit_hand(hand, steps) for hand in hands]
     for place in [place for place, audit in enumerate(audits) if audit.could_be_a_slip][:MOST_HANDS_EXPLAINED]:
         audits[place] = _with_explanations(audits[place])
     suggested = {audit.hand.number: audit.remedy.points for audit in audits if audit.remedy.points is not None}

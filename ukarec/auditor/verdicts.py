@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ukarec import limits
 from ukarec.auditor.questions import Alternatives, Question, questions_in
 from ukarec.cards import SEATS, bits, card_phrase, spelling_of
 from ukarec.engine.table import TRICKS
@@ -65,10 +66,10 @@ def _phrases(cards: int, last: str) -> str:
 class Inquiry:
     """The verdicts on one hand."""
 
-    def __init__(self, hand: HandReplay) -> None:
+    def __init__(self, hand: HandReplay, steps: int = limits.AUDIT_SEARCH_STEPS) -> None:
         self.hand, self.words = hand, Words(hand.game, hand.number)
         self.seen, self.holdings = knowledge_of(hand)
-        self.deals = Deals(self.seen, self.holdings)
+        self.deals = Deals(self.seen, self.holdings, steps)
         self.questions = list(questions_in(hand.walk, self.seen)) if self.holdings else []
 
     def _can(self, alternatives: Alternatives) -> bool:
@@ -129,6 +130,7 @@ class Inquiry:
                 return f"The hand held {_phrases(held & cards, 'and')}."
             if held.bit_count() == holding.size(time):
                 left = "The only card left was" if held.bit_count() == 1 else "The cards left were"
+                left = left if question.trick else "The hand held"
                 return f"{left} {_phrases(held, 'and')}: no {question.noun}." if held else "It was the last card."
             if not holding.possible_cards(time) & cards:
                 return f"Every {question.noun} is accounted for elsewhere."
