@@ -31,8 +31,9 @@ def test_notes_in_any_usual_form_give_the_same_play(typed):
     assert game_of(typed).hands[0].moves[-20:] == game_of(HEADING + MADE + PILES).hands[0].moves
 
 
-def test_a_score_above_a_hand_with_no_hand_line_is_the_score_before_it():
-    game = game_of(HEADING + "Score: 7-9\nTom dealt\nSue made spades\n" + PILES)
+@pytest.mark.parametrize("heading", [HEADING + "Score: 7-9\n", "Score: 7-9\n" + HEADING])
+def test_a_score_above_a_hand_with_no_hand_line_is_the_score_before_it(heading):
+    game = game_of(heading + "Tom dealt\nSue made spades\n" + PILES)
     assert (game.start_score, game.final_score) == ({"NS": 7, "EW": 9}, None)
 
 

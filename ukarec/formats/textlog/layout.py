@@ -121,7 +121,9 @@ class Block:
 
     @property
     def has_play(self) -> bool:
-        return not self.kinds.isdisjoint((HAND, GAP, "points", "score_after", *CLOSING_KEYS))
+        # A score above the players is where their game starts.
+        is_scored = "score_after" in self.kinds and "players" in self.kinds
+        return is_scored or not self.kinds.isdisjoint((HAND, GAP, "points", *CLOSING_KEYS))
 
     def ends_before(self, row: Row) -> bool:
         if row.kind == GAME:
