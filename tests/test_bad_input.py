@@ -1,4 +1,4 @@
-"""A quick, seeded stand-in for the fuzzer, and the inputs that it has found."""
+"""A quick, seeded stand-in for the fuzzer, and small inputs of kinds that have crashed a reader or could."""
 
 import re
 from random import Random
@@ -52,5 +52,5 @@ def test_mutated_samples_are_read_or_refused_without_a_crash(reader):
 
 
 @pytest.mark.parametrize("path", sorted(CRASHES.glob("*-*")), ids=lambda path: path.name)
-def test_an_input_that_once_crashed_is_read_or_refused(path):
+def test_a_kept_regression_case_is_read_or_refused(path):
     exerciser(path.name.partition("-")[0])(path.read_bytes())

@@ -138,7 +138,7 @@ def test_remarks_stand_beside_their_move():
 def test_one_hand_of_a_game_does_not_tell_how_the_game_ended(run, samples, tmp_path):
     run("replay", samples / "disputed.json", "--hand", 2, "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert [(shown["number"], shown["before"]) for shown in data_in(page)["hands"]] == [(2, [2, 0])]
+    assert [(shown["number"], shown["before"]) for shown in data_in(page)["hands"]] == [(2, [0, 1])]
     assert "won the game" not in page
 
 

@@ -99,11 +99,11 @@ def test_a_disputed_game_jumps_to_its_finding_and_the_link_leads_back(open_page,
     page = open_page(tmp_path / "disputed.html")
     page.get_by_role("button", name="Hand 4,").click()
     page.get_by_role("button", name="Next finding").click()
-    assert page.url.endswith("#hand=1&move=8")
+    assert page.url.endswith("#hand=1&move=14")
     page.reload()
-    assert "while holding Q♦" in page.inner_text("#uk-asides")
-    assert page.get_attribute(".uk-centre .uk-fault", "aria-label") == "jack of clubs, recorded, fault"
-    assert page.get_attribute('[data-seat="E"] .uk-proof', "data-card") == "QD"
+    assert "while holding J♠" in page.inner_text("#uk-asides")
+    assert page.get_attribute(".uk-centre .uk-fault", "aria-label") == "10 of diamonds, recorded, fault"
+    assert page.get_attribute('[data-seat="E"] .uk-proof', "data-card") == "JS"
     assert "won the game" in (page.evaluate(_STEP_TO_THE_END) and page.inner_text("#uk-asides"))
 
 
@@ -197,11 +197,11 @@ def test_the_audit_opens_on_the_findings_and_links_to_the_step(open_page, run, s
     run("audit", samples / "disputed.json", "--html", tmp_path / "audit.html")
     page = open_page(tmp_path / "audit.html", size=PHONE)
     finding = page.locator(".findings li").first
-    assert "Ben played J♣" in finding.inner_text() and finding.bounding_box()["y"] < PHONE[1] / 2
+    assert "Ben played 10♦" in finding.inner_text() and finding.bounding_box()["y"] < PHONE[1] / 2
     page.get_by_role("link", name="Show in the replay").first.click()
     page.wait_for_selector(".uk-centre .uk-fault")
     press(page, "ArrowRight")
-    assert caption(page) == "Hēmi played J♦."
+    assert caption(page) == "Hēmi played J♥. Mere won trick 2."
 
 
 def test_the_audit_reads_and_prints_on_one_sheet_with_no_script(open_page):

@@ -255,6 +255,18 @@ def test_a_forced_key_need_only_suit_each_games_own_rules(run):
     assert "farmer=mixed and deck=32 cannot go together" in rows[1]["findings"][0]["message"]
 
 
+@pytest.mark.parametrize("kind", ["log", "archive"])
+def test_a_forced_key_that_clashes_with_one_game_spares_the_rest(run, tmp_path, kind):
+    games = [next(ukarec.simulate(preset, seed=seed)) for seed, preset in enumerate(["euchre", "uka", "euchre"])]
+    source = tmp_path / "games.log"
+    ukarec.write(games, source)
+    if kind == "archive":
+        run("archive", "add", tmp_path / "club.db", source)
+        source = tmp_path / "club.db"
+    rows = run("validate", source, "--force-rules", "--rule", "farmer=mixed", "--format", "json").rows()
+    assert [row["valid"] for row in rows] == [True, False, True]
+
+
 def test_convert_does_not_put_json_in_a_workbooks_name(run, tmp_path):
     result = run("convert", "-", "-o", tmp_path / "games.xlsx", input=SOUND)
     assert (result.exit_code, ".csv" in result.stderr, list(tmp_path.iterdir())) == (2, True, [])

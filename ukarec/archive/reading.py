@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ukarec.archive import database, revisions
 from ukarec.archive.selection import Selection, opened
+from ukarec.errors import UkarecError
 from ukarec.findings import malformed
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import labelled
@@ -25,7 +26,10 @@ def archive_entries(path: str, options: ReadOptions) -> Iterator[Entry]:
 def _under_chosen_rules(entry: Entry, options: ReadOptions) -> Entry:
     if not options.force_rules or entry.game is None:
         return entry
-    rules = options.rules_for(entry.game.rules)
+    try:
+        rules = options.rules_for(entry.game.rules)
+    except UkarecError as error:
+        return Entry(None, [malformed(str(error))])
     if rules.players != entry.game.rules.players:
         problem = f"The game has {entry.game.rules.players} players, but the forced rules are for {rules.players}."
         return Entry(None, [malformed(f"{problem} Force other rules.")])

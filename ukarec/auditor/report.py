@@ -118,7 +118,10 @@ class GameAudit:
         if not known:
             return self._without_a_total()
         if self.winner_changes:
-            ways = [f"{_IN_A_SENTENCE[kind]}, {self.outcome_of(standing)}" for kind, standing in known.items()]
+            by_outcome: dict[str, list[str]] = {}
+            for kind, standing in known.items():
+                by_outcome.setdefault(self.outcome_of(standing), []).append(_IN_A_SENTENCE[kind])
+            ways = [f"{listed(kinds)}, {outcome}" for outcome, kinds in by_outcome.items()]
             return f"The winner changes: {'; '.join(ways)}."
         outcome = self.outcome_of(next(iter(known.values())))
         differs = len({str(standing.score) for standing in known.values()}) > 1

@@ -8,7 +8,7 @@ from functools import lru_cache
 from operator import add
 from typing import NamedTuple, NotRequired, TypedDict
 
-from ukarec.cards import BIT, NOBODY
+from ukarec.cards import BIT, MASK, NOBODY, UNKNOWN
 from ukarec.engine.auction import MAYBE, YES, Auction
 from ukarec.engine.legal import call_needs
 from ukarec.engine.play import InOrder, follow_in_order
@@ -37,6 +37,8 @@ def _demands(auction: Auction) -> _Demands | None:
 
 def is_plainly_sound(walk: Walk) -> bool:
     hand, demands = walk.hand, _demands(walk.auction)
+    if not (walk.moves or hand.deal or hand.kitty):
+        return bool(MASK[hand.turn_up or UNKNOWN] & walk.auction.table.deck)
     if demands is None or walk.slips or (walk.play and not walk.in_order):
         return False
     discard = walk.moves[walk.exchanges[0][0] - 1] if walk.exchanges else None

@@ -21,6 +21,7 @@ from ukarec.formats.textlog.text import LineError, bounded, words_of
 from ukarec.formats.textlog.values import read_rules
 from ukarec.formats.textlog.vocabulary import card_named, suit_named
 from ukarec.record import Game
+from ukarec.rules import Rules
 
 _MOST_PROBLEMS = 10
 _MOST_TITLE_LINES = 5
@@ -52,7 +53,7 @@ class _GameDraft:
         self.options, self.date_order, self.line = options, date_order, line
         self.findings: list[Finding] = []
         self.states_rules = False
-        self.rules = options.rules_for(None)
+        self.rules = options.rules or Rules.of()
         self.data: dict[str, Any] = {}
         self.lines: dict[str, int] = {}
         self.hands: list[HandDraft] = []
@@ -104,6 +105,9 @@ class _GameDraft:
                 with self._reading(row.number):
                     stated = read_rules(row.value)
                     self.rules, self.states_rules = self.options.rules_for(stated), stated is not None
+        if not (self.states_rules or self.problems):
+            with self._reading(self.line):
+                self.rules = self.options.fallback_rules
         self.data = {"rules": self.rules, "players": dict.fromkeys(self.rules.seats)}
         self.people = People(self.data["players"])
         others, in_heading = [], True
