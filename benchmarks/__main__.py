@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 from typing import NamedTuple
 
@@ -94,17 +95,27 @@ def archive() -> Iterator[Figure]:
     yield ratio("archive add: time against validate", *map(median, zip(*runs, strict=True)), 4)
 
 
+def small_and_large(command: Callable[[Path, str], Command]) -> tuple[Run, Run]:
+    """The small input is run again and again beside the large one, so both meet the same changes in speed."""
+    small_input, large_input, small = data("dealt"), data("million"), list[Run]()
+    with ThreadPoolExecutor(1) as pool:
+        large = pool.submit(run, [UKAREC, *command(large_input, "million")])
+        while not large.done():
+            small.append(run([UKAREC, *command(small_input, str(len(small)))]))
+    return Run(*map(mean, zip(*small, strict=True))), large.result()
+
+
 def scale() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory(dir=DATA if DATA.exists() else None) as name:
         folder = Path(name)
-        works: dict[str, Callable[[Path], Command]] = {
-            "validate": lambda source: ["validate", source],
-            "convert": lambda source: ["convert", source, "--to", "jsonl"],
-            "stats": lambda source: ["stats", source, "--by", "player"],
-            "archive add": lambda source: ["archive", "add", folder / f"{source.stem}.db", source],
+        works: dict[str, Callable[[Path, str], Command]] = {
+            "validate": lambda source, _: ["validate", source],
+            "convert": lambda source, _: ["convert", source, "--to", "jsonl"],
+            "stats": lambda source, _: ["stats", source, "--by", "player"],
+            "archive add": lambda source, name: ["archive", "add", folder / f"{name}.db", source],
         }
         for work, arguments in works.items():
-            small, large = (run([UKAREC, *arguments(data(size))]) for size in ("dealt", "million"))
+            small, large = small_and_large(arguments)
             yield ratio(f"{work}: time for ten times the hands", large.seconds, small.seconds, 12)
             yield ratio(f"{work}: memory for ten times the hands", large.megabytes, small.megabytes, 1.5)
             yield Figure(f"{work}: megabytes for a million hands", large.megabytes, 250, "peak resident")
