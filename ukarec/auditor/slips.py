@@ -12,8 +12,9 @@ from ukarec.knowledge.gather import fits, gather
 from ukarec.moves import parse_moves
 from ukarec.record import Hand
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.opening import Slip
 from ukarec.replayer.steps import tricks_of
-from ukarec.replayer.walk import Slip, Walk
+from ukarec.replayer.walk import Walk
 
 _MOST_OFFERED = 3
 #: How many mended copies of a hand are replayed, for each kind of slip. The likeliest go first.

@@ -94,12 +94,9 @@ def of_json_lines(judge: Judge, source: Source, jobs: int) -> Iterator[Verdicts]
     """The verdicts on a JSON Lines source, with only a few chunks in memory at a time."""
     failures: list[Unreadable] = []
     chunks, done = _chunks(source, failures), 0
-    if jobs > 1:
-        for verdicts in _in_parallel(judge, source.name, chunks, jobs):
-            done += verdicts.games
-            yield verdicts
-    for chunk in chunks:
-        verdicts = judge.of_documents(source.name, done + 1, chunk)
+    # Lazy, so each chunk is numbered from the games done before it.
+    in_turn = (judge.of_documents(source.name, done + 1, chunk) for chunk in chunks)
+    for verdicts in _in_parallel(judge, source.name, chunks, jobs) if jobs > 1 else in_turn:
         done += verdicts.games
         yield verdicts
     for failure in failures:

@@ -16,7 +16,8 @@ from ukarec.replayer.impossible import (
     without_the_disputed_cards,
 )
 from ukarec.replayer.infractions import Infractions
-from ukarec.replayer.walk import Slip, Walk
+from ukarec.replayer.opening import Slip
+from ukarec.replayer.walk import Walk
 from ukarec.replayer.wording import Words
 
 _WRONG_SEAT = ("out_of_turn", "sitting_out")

@@ -12,7 +12,8 @@ from ukarec.knowledge.gather import fits, gather
 from ukarec.knowledge.matching import match
 from ukarec.moves import Move, describe_move
 from ukarec.record import Hand
-from ukarec.replayer.walk import SEAT_NUMBER, Walk
+from ukarec.replayer.opening import SEAT_NUMBER
+from ukarec.replayer.walk import Walk
 from ukarec.replayer.wording import Words
 
 _TURN_UP = "the turn-up"

@@ -8,7 +8,7 @@ from ukarec.errors import counted, listed
 from ukarec.findings import Finding, Severity
 from ukarec.record import Game
 from ukarec.replayer.hand import HandReplay
-from ukarec.replayer.walk import SEAT_NUMBER
+from ukarec.replayer.opening import SEAT_NUMBER
 from ukarec.replayer.wording import Words, score_text
 
 _MOST_TOTALS = 2_000

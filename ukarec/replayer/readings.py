@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ukarec.cards import NOBODY
 from ukarec.engine.table import TRICKS, Points, Table, hand_points, partner
 from ukarec.record import Summary
-from ukarec.replayer.walk import SEAT_NUMBER, Walk
+from ukarec.replayer.opening import SEAT_NUMBER
+from ukarec.replayer.walk import Walk
 
 
 class Reading(NamedTuple):

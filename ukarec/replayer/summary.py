@@ -8,7 +8,8 @@ from ukarec.engine.table import TRICKS, partner
 from ukarec.errors import counted
 from ukarec.findings import Finding
 from ukarec.record import Summary
-from ukarec.replayer.walk import SEAT_NUMBER, Walk
+from ukarec.replayer.opening import SEAT_NUMBER
+from ukarec.replayer.walk import Walk
 from ukarec.replayer.wording import Words
 
 OUTCOME_WORDS = {"thrown_in": "thrown in", "redeal": "redealt", "misdeal": "a misdeal"}

@@ -10,8 +10,6 @@ from ukarec.moves import Move
 from ukarec.record import Hand
 from ukarec.replayer.opening import SEAT_NUMBER, SUIT_OF, Slip, first_lead, follow_opening, plain_opening
 
-__all__ = ["SEAT_NUMBER", "Slip", "Walk"]
-
 
 class Walk(HandState):
     """The state after a hand's first `stop` moves, or after all that can be followed."""
