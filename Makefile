@@ -7,8 +7,9 @@ else
 BIN := $(VENV)/bin
 endif
 UKAREC := $(BIN)/ukarec
+BUILT_FROM := pyproject.toml hatch_build.py $(wildcard ukarec/engine/kernel/*.py ukarec/engine/kernel/*.pxd)
 
-.PHONY: demo test lint install-check bench fuzz generated
+.PHONY: demo serve test test-plain test-oldest test-newest lint install-check bench fuzz generated
 
 # Exit code 1 is expected wherever a sample has a disputed hand.
 demo: $(VENV)/.has-base
@@ -16,19 +17,40 @@ demo: $(VENV)/.has-base
 	$(UKAREC) validate samples/uka-game.json samples/euchre-game.json
 	$(UKAREC) audit samples/disputed.json || test $$? -eq 1
 	$(UKAREC) audit samples/disputed.json --html demo/audit.html || test $$? -eq 1
-	$(UKAREC) replay samples/uka-game.json --analyse --html demo/replay.html
+	$(UKAREC) replay samples/uka-game.json --review --chances --html demo/replay.html
 	$(UKAREC) chart samples/uka-game.json -o demo/score.png
 	$(UKAREC) report samples/season.jsonl.gz -o demo/report.html || test $$? -eq 1
 	@echo "Open demo/report.html, demo/replay.html and demo/audit.html in a browser."
 
+serve: $(VENV)/.has-base | demo/club.db
+	$(UKAREC) serve demo/club.db
+
+demo/club.db: | $(VENV)/.has-base
+	@mkdir -p demo
+	$(UKAREC) archive club $@ samples/club.toml
+	$(UKAREC) archive add $@ samples/season.jsonl.gz || test $$? -eq 1
+
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n auto
+
+test-plain: $(VENV)/.has-test
+	UKAREC_PURE_PYTHON=1 $(BIN)/python -m pytest -n auto tests/engine tests/analysis/review
+
+test-oldest:
+	$(PYTHON) -m venv $(VENV)/oldest
+	$(PYTHON) .ci/lowest_versions.py > $(VENV)/oldest/constraints.txt
+	$(MAKE) test VENV=$(VENV)/oldest PIP_OPTIONS="-c $(VENV)/oldest/constraints.txt"
+
+test-newest:
+	micromamba create --quiet --yes --prefix $(abspath $(VENV))/python --override-channels -c conda-forge python
+	$(MAKE) test VENV=$(VENV)/newest PYTHON=$(VENV)/python/bin/python
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	@echo "Functions with a complexity over 20:"; ! $(BIN)/radon cc --min D --show-complexity ukarec | grep .
 
 install-check: $(VENV)/.has-base
 	$(BIN)/python .ci/check_install.py
@@ -46,10 +68,10 @@ generated: $(VENV)/.has-test
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.has-base: pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.has-base: $(BUILT_FROM) | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
 	@touch $@
 
-$(VENV)/.has-%: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[$*]"
+$(VENV)/.has-%: $(BUILT_FROM) | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_OPTIONS) -e ".[$*]"
 	@touch $@

@@ -75,6 +75,18 @@ def undealt(game: Record) -> Record:
     return game | {"hands": [hand | {"moves": [m for m in hand["moves"] if "discard" not in m]} for hand in hidden]}
 
 
+def annotated(game: Record) -> Record:
+    """The game as a club's program keeps it: with running scores, a note on every third hand, and player ids."""
+    hands, score = [], {"NS": 0, "EW": 0}
+    for number, hand in enumerate(game["hands"]):
+        score = {side: points + hand["points"].get(side, 0) for side, points in score.items()}
+        notes = {"notes": [{"move": 1, "text": 'Hēmi: "a close call" {see 2:1}'}]} if number % 3 == 0 else {}
+        hands.append(hand | {"score_after": score} | notes)
+    players = {seat: {"name": name, "id": f"club:{PLAYERS.index(name)}"} for seat, name in game["players"].items()}
+    text = {"event": 'Winter league: "Tūī Cup" {A}', "notes": "Simulated; started 19:30, ended 20:10."}
+    return game | text | {"players": players, "hands": hands}
+
+
 def openspiel_actions(hand: Record) -> list[int]:
     def card(text: str) -> int:
         return "9TJQKA".index(text[0]) * 4 + SUITS.index(text[1])
@@ -97,6 +109,7 @@ INPUTS = {
     "one": (1, dict),
     "dealt": (100_000, dict),
     "undealt": (100_000, undealt),
+    "annotated": (100_000, annotated),
     "actions": (100_000, lambda game: list(map(openspiel_actions, game["hands"]))),
     "million": (1_000_000, dict),
 }
@@ -107,7 +120,8 @@ def main(folder: Path, names: list[str]) -> None:
         hands, form = INPUTS[name]
         partial = folder / f"{name}.part"
         with partial.open("w", encoding="utf-8") as file:
-            file.writelines(json.dumps(form(game), separators=(",", ":")) + "\n" for game in games(folder, hands))
+            for game in games(folder, hands):
+                file.write(json.dumps(form(game), ensure_ascii=False, separators=(",", ":")) + "\n")
         partial.replace(folder / f"{name}.jsonl")
 
 

@@ -6,12 +6,15 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from tests.support.required import do_without
 from ukarec.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+pytest_plugins = ["tests.support.club"]
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -20,8 +23,8 @@ ROOT = Path(__file__).resolve().parent.parent
 def shared():
     """Real games and reference cases, which are not ours to ship."""
     folder = ROOT.parent / "shared"
-    if not (folder / "real").is_dir():
-        pytest.skip("the reference material in ../shared is not here")
+    if not all((folder / part).is_dir() for part in ("real", "cases", "faults")):
+        do_without("the reference material in ../shared is not here")
     return folder
 
 

@@ -67,7 +67,7 @@ def seeds(reader):
 def exerciser(reader):
     """A function that puts bytes through reading, replay and the round trips. It raises only for a fault of ours."""
     import ukarec
-    from ukarec.checked import check
+    from ukarec.analysis.validation import check
     from ukarec.formats.entry import ReadOptions
     from ukarec.formats.reading import read_source
     from ukarec.formats.rules_file import read_rules
@@ -96,7 +96,7 @@ def exerciser(reader):
             assert entry.game or entry.findings, "a game was dropped in silence"
             assert all(line.isprintable() or "\x1b" not in line for line in verdict_lines(check(entry), [], Style()))
             for kind in ("jsonl", "log") if entry.game else ():
-                [again] = ukarec.loads(ukarec.dumps(entry.game, kind))
+                [again] = ukarec.loads(ukarec.dumps(entry.game, kind), unplayed=True)
                 assert again.to_dict() == entry.game.to_dict(), f"changed by a trip through {kind}"
 
     return exercise

@@ -1,15 +1,12 @@
-import pytest
+import ast
+from collections import Counter
+from pathlib import Path
 
-from ukarec.names import look_alike
-
-
-@pytest.mark.parametrize("two", ["Hemi,Hēmi", "Holly,Hollly", "Rob,Robert", "Mere,Meer", "Catherine,Katherine"])
-def test_names_that_look_alike(two):
-    one, other = two.split(",")
-    assert look_alike(one, other)
-    assert look_alike(other, one)
+import ukarec
 
 
-@pytest.mark.parametrize("two", ["Ben,Ken", "John,Joan", "John S,John T", "Bot 11,Bot 12", "Darren,Warren", "?,!"])
-def test_names_that_do_not(two):
-    assert not look_alike(*two.split(","))
+def test_no_class_name_means_two_things():
+    modules = [ast.parse(path.read_text("utf-8")) for path in Path(ukarec.__file__).parent.rglob("*.py")]
+    names = Counter(node.name for module in modules for node in module.body if isinstance(node, ast.ClassDef))
+    assert "Game" in names
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []

@@ -7,41 +7,48 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ukarec.api import dumps, loads, read, scan, write
-    from ukarec.auditor.report import audit
-    from ukarec.errors import UkarecError
-    from ukarec.findings import Finding
+    from ukarec.analysis.audit.report import audit
+    from ukarec.analysis.hindsight import solve
+    from ukarec.analysis.review.decisions import Decision, Review
+    from ukarec.app.games import dumps, loads, read, scan, write
+    from ukarec.app.reviewing import review
     from ukarec.formats.entry import Entry
-    from ukarec.hindsight import solve
-    from ukarec.record import Game, Hand, Line, Note, Player, Result, Ruling, Summary
+    from ukarec.model.errors import UkarecError
+    from ukarec.model.findings import Finding
+    from ukarec.model.record import Game, Hand, Inspection, Line, Note, Player, Result, Ruling, Summary, Team
+    from ukarec.model.rules import Rules
     from ukarec.replayer.game import Replay, replay
     from ukarec.replayer.hand import HandReplay
     from ukarec.replayer.steps import Step
-    from ukarec.rules import Rules
     from ukarec.simulator.games import simulate
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
+    "Decision",
     "Entry",
     "Finding",
     "Game",
     "Hand",
     "HandReplay",
+    "Inspection",
     "Line",
     "Note",
     "Player",
     "Replay",
     "Result",
+    "Review",
     "Rules",
     "Ruling",
     "Step",
     "Summary",
+    "Team",
     "UkarecError",
     "audit",
     "dumps",
     "loads",
     "read",
     "replay",
+    "review",
     "scan",
     "simulate",
     "solve",
@@ -50,17 +57,19 @@ __all__ = [
 
 # Imported on first use, so that the command starts quickly.
 _HOMES = {
-    "api": "dumps loads read scan write",
-    "auditor.report": "audit",
-    "errors": "UkarecError",
-    "findings": "Finding",
+    "app.reviewing": "review",
+    "analysis.review.decisions": "Decision Review",
+    "app.games": "dumps loads read scan write",
+    "analysis.audit.report": "audit",
+    "model.errors": "UkarecError",
+    "model.findings": "Finding",
     "formats.entry": "Entry",
-    "hindsight": "solve",
-    "record": "Game Hand Line Note Player Result Ruling Summary",
+    "analysis.hindsight": "solve",
+    "model.record": "Game Hand Inspection Line Note Player Result Ruling Summary Team",
     "replayer.game": "Replay replay",
     "replayer.hand": "HandReplay",
     "replayer.steps": "Step",
-    "rules": "Rules",
+    "model.rules": "Rules",
     "simulator.games": "simulate",
 }
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.archive.conftest import game, told
+from tests.support.club import game, told
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 FIRST, SECOND = "13/3/26,Ann & Bob,Cy & Di,10-7", "13/3/26,Ann & Cy,Bob & Di,6-10"
+THIRD = "13/3/26,Ann & Di,Ed & Cy,10-2"
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def sheet(run, club, tmp_path):
     ("before", "outcome"),
     [
         ("13/3/26,Ann & Cy,Bob & Wiremu,6-10", "revised"),
-        ("13/3/26,Ann & Di,Bob & Cy,6-10", "revised"),
+        ("13/3/26,Ann & Di,Bob & Cy,6-10", "added like 2"),
         ("13/3/26,Ann & Cy,Bob & Di,", "revised"),
         ("14/3/26,Ann & Cy,Bob & Di,6-10", "added like 2"),
         ("13/3/26,Ed & Flo,Gus & Hal,6-10", "added"),
@@ -45,7 +46,7 @@ def test_settling_the_order_of_dates_dates_the_games(sheet, listed):
 
 
 def test_a_correction_is_found_among_many_new_rows(sheet, monkeypatch):
-    monkeypatch.setattr("ukarec.archive.adding._MOST_WAITING", 4)
+    monkeypatch.setattr("ukarec.archive.newcomers._MOST_IN_MEMORY", 4)
     sheet(FIRST, SECOND)
     later = [FIRST.replace("13/", f"{day}/") for day in range(14, 24)]
     assert sorted(sheet(FIRST, SECOND.replace("6-10", "5-10"), *later)) == ["added"] * 10 + ["known", "revised"]
@@ -57,8 +58,8 @@ def test_a_file_used_again_next_week_holds_new_games(sheet):
 
 
 def test_a_correction_under_another_file_name_is_in_doubt(sheet):
-    sheet(FIRST, SECOND)
-    assert sheet(FIRST, SECOND.replace("6-10", "5-10"), name="copy.csv") == ["known", "added like 2"]
+    sheet(FIRST, THIRD, SECOND)
+    assert sheet(FIRST, THIRD, SECOND.replace("6-10", "5-10"), name="copy.csv") == ["known", "known", "added like 3"]
 
 
 def test_going_back_to_an_earlier_revision_is_said_to_change_nothing(sheet):
@@ -70,10 +71,10 @@ def test_going_back_to_an_earlier_revision_is_said_to_change_nothing(sheet):
 
 @pytest.mark.parametrize("names", [("Bob", "Robert"), ("Robert", "Bob"), ("Bob", "Bert")])
 def test_a_copy_under_an_alias_is_known(run, club, sheet, names):
-    sheet(FIRST.replace("Bob", names[0]))
+    sheet(FIRST.replace("Bob", names[0]), THIRD)
     for odd in ("Bob", "Bert"):
         run("archive", "alias", club, odd, "Robert")
-    assert sheet(f"13/3/26,Cy & Di,{names[1]} & Ann,7-10", name="other.csv") == ["known"]
+    assert sheet(f"13/3/26,Cy & Di,{names[1]} & Ann,7-10", THIRD, name="other.csv") == ["known"] * 2
     assert run("archive", "verify", club).exit_code == 0
 
 

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from tests.archive.conftest import game, told
+from tests.support.club import game, told
 
 HEADING = "Date,Player 1,Player 2,Player 3,Player 4,Score 1,Score 2\n"
 
@@ -67,6 +67,13 @@ def test_a_respelt_name_is_a_revision_but_other_players_or_days_are_not(add, sav
     assert actions == ["added", "revised", "added", "added"]
 
 
+@pytest.mark.parametrize(("others", "doubts"), [("Holly,Ben,Pio,Kim", 1), ("Holly,Rua,Pio,Kim", 0)])
+def test_the_same_cards_are_in_doubt_only_with_half_the_same_players(run, add, save, season, club, others, doubts):
+    tables = [season[0] | {"players": game(names)["players"]} for names in ("Holly,Ben,Sue,Mere", others)]
+    assert add(save("match.jsonl", *tables)) == ["added", "added"]
+    assert len(run("archive", "doubts", club, "--format", "json").rows()) == doubts
+
+
 def test_a_shared_id_does_not_make_one_game(run, add, save, season, club):
     same = {"id": "x", "players": season[0]["players"]}
     assert add(save("a.json", season[0] | same), save("b.json", season[1] | same)) == ["added", "added"]
@@ -103,7 +110,7 @@ def test_many_equal_rows_are_each_met_once(add, save):
 
 
 def test_a_pair_is_the_same_from_either_side_of_the_table(add, save):
-    night = {"date": "2026-03-13", "seats_known": False}
+    night = {"date": "2026-03-13", "seats_known": False, "round": 1}
     one, other = game(score=(10, 7), **night), game("Mere,Hēmi,Ben,Aroha", (7, 10), **night)
     assert add(save("a.json", one), save("b.json", other)) == ["added", "known"]
 

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.archive.conftest import game
+from tests.support.club import game
 
 
 def start(*words, **options):
@@ -121,7 +121,7 @@ def test_other_files_are_refused_untouched(run, club, filled, save, tmp_path, ki
     if kind == "text":
         path.write_text("Minutes")
     else:
-        tamper(path, "PRAGMA user_version = 2" if kind == "newer" else "CREATE TABLE members (name)")
+        tamper(path, "PRAGMA user_version = 3" if kind == "newer" else "CREATE TABLE members (name)")
     before = path.read_bytes(), sorted(tmp_path.iterdir())
     for action, *rest in (["add", source], ["list"], ["verify"], ["export"], ["remove", 1], ["alias", "a", "b"]):
         refused = run("archive", action, path, *rest)
@@ -174,3 +174,16 @@ def test_an_archive_is_never_its_own_source_or_output(run, club, filled):
     assert run("archive", "add", club, club).exit_code == run("archive", "export", club, "-o", club).exit_code == 2
     assert run("archive", "add", club, club.parent).exit_code == 0
     assert backup(run, club) == filled
+
+
+@pytest.mark.parametrize("ending", ["-wal", "-shm", "-journal"])
+def test_an_output_never_takes_the_place_of_a_side_file(run, add, save, club, ending):
+    add(save("a.json", game(score=(10, 2))))
+    result = run("archive", "export", club, "-o", f"{club}{ending}")
+    assert (result.exit_code, "part of the archive club.db" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.xlsx", "x.db", "x.html.gz"])
+def test_live_entry_refuses_the_name_of_another_format(run, tmp_path, name):
+    result = run("record", tmp_path / name, input="Players: Ann, Bob, Cy, Di\nFinal score: 10-2\n")
+    assert (result.exit_code, ".jsonl" in result.stderr, list(tmp_path.iterdir())) == (2, True, [])

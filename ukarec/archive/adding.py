@@ -1,310 +1,355 @@
-"""Add games to an archive, each only once, and remove them."""
+"""Add the games of one source after another, each only once, by the rules of `evidence`."""
 
-import os
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
-from functools import cached_property
-from hashlib import sha256
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from ukarec.archive import derived, people, revisions
-from ukarec.archive.clues import Clues, clues_of
+from ukarec.analysis.validation import Validation, check
+from ukarec.archive import doubts, evidence, holdings, revisions
 from ukarec.archive.database import Archive
-from ukarec.archive.likeness import Comparison, Verdict, is_an_export
-from ukarec.archive.revisions import COPY, Revision
-from ukarec.checked import Checked, check
+from ukarec.archive.keeping import Keeper
+from ukarec.archive.matching import MOST_CANDIDATES, Matcher
+from ukarec.archive.newcomers import Newcomer, Waiting, is_a_file, origin_of
+from ukarec.archive.overlaps import doubt_overlaps
+from ukarec.archive.rechecking import doubt_version_1
+from ukarec.archive.repeats import doubt_repeated_nights
+from ukarec.archive.revising import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN, action_for, action_to_follow
+from ukarec.archive.revisions import COPY, MERGED, Revision
 from ukarec.formats.entry import ReadOptions
-from ukarec.replayer.game import Replay
 
-ADDED, REVISED, KEPT_ASIDE, KNOWN = "added", "revised", "kept_aside", "known"
-# Bounds on the work for one game, which only a heap of games with the same players and no date or cards reaches.
-_MOST_CANDIDATES = 24
-_MOST_WAITING = 500
+__all__ = ["ADDED", "KEPT_ASIDE", "KNOWN", "REVISED", "WITHDRAWN", "Adder", "Outcome"]
 
 
 class Outcome(NamedTuple):
-    """What became of a game. `resembles` is a game that it may be a copy of, when both were kept."""
+    """What became of a game. `resembles` is a game that it may be a copy of, for a `reason` in `doubts.REASONS`."""
 
     action: str
     game: int
-    checked: Checked
+    checked: Validation
     resembles: int | None = None
     #: It is known, but as a revision that a later one has replaced.
     outdated: bool = False
-
-
-class _Newcomer(NamedTuple):
-    checked: Checked
-    replay: Replay
-    revision: Revision
-    clues: Clues
-
-
-def _origin_of(path: str) -> str:
-    """Short digests of where a file is and of what it holds. Nothing shows that a pipe has been read before."""
-    if path == "-" or not os.path.isfile(path):
-        return f"{os.urandom(6).hex()} {os.urandom(6).hex()}"
-    with open(path, "rb") as file:
-        # Its start and its size tell a file from another without reading a large one twice.
-        content = sha256(file.read(1 << 20) + str(os.path.getsize(path)).encode()).hexdigest()
-    return f"{revisions.digest_of(revisions.storable(os.path.realpath(path)))[:12]} {content[:12]}"
-
-
-def _errors(replay: Replay) -> int:
-    return sum(finding.severity == "error" for finding in replay.findings)
+    #: The record that a revision replaces, or that was withdrawn.
+    before: Validation | None = None
+    reason: str = ""
+    #: It is known, but as a game that was withdrawn.
+    stays_withdrawn: bool = False
+    #: It is added by bringing back a game that was withdrawn.
+    is_back: bool = False
 
 
 class Adder:
-    """Give it each source's games with `add_source`, then call `finish`."""
+    """Give it each source's games with `add_source`, then call `finish`. Byes and fixtures are tallied apart."""
 
-    def __init__(self, archive: Archive, options: ReadOptions, report: Callable[[Outcome], None]) -> None:
-        derived.bring_up_to_date(archive)
-        self.archive, self.options, self._report = archive, options, report
+    def __init__(
+        self, archive: Archive, options: ReadOptions, report: Callable[[Outcome], None], replace: bool = False
+    ) -> None:
+        self.keeper = Keeper(archive)
+        archive.needs(holdings.TABLES)
+        self.archive, self.options, self._report, self.replace = archive, options, report, replace
         self.tally: Counter[str] = Counter()
-        self._deriver = derived.Deriver(archive)
-        self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        self.last_game: int = archive.setting("last_game", 0)
-        self._seal, self._at_first = 0, self.last_game
-        self.begin_source()
+        #: By kind, the byes and fixtures that were added.
+        self.unplayed: Counter[str] = Counter()
+        #: By source, the games that it no longer holds, and that still count.
+        self.left_behind: dict[str, list[int]] = {}
+        #: The pairs in doubt that no outcome named.
+        self.later_doubts: list[tuple[int, int]] = []
 
-    def begin_source(self) -> None:
-        #: Games above this number came from the source being read, and those `_met` were found in it again.
-        self._before = self.last_game
-        self._met: set[int] = set()
-        self._met_up_to: dict[int, int] = {}
-        self._waiting: list[_Newcomer] = []
-        self._aliases = people.alias_keys(self.archive)
-
-    def add_source(self, games: Iterable[Checked]) -> None:
-        """Two rows of one source are two games unless their cards or ids say otherwise."""
-        self.begin_source()
-        source, origin = None, ""
+    def add_source(
+        self, games: Iterable[Validation], data: bytes | None = None, is_whole: Callable[[], bool] = lambda: True
+    ) -> None:
+        """`data` is the source's content, when it is not on disk. `is_whole` is asked last: was all of it read?"""
+        source = None
         for checked in games:
-            assert checked.replay
-            if checked.entry.source != source:
-                source, origin = checked.entry.source, _origin_of(checked.entry.source)
-            revision = revisions.unnumbered(checked, self._now, origin, self.options.force_rules)
-            self._take(_Newcomer(checked, checked.replay, revision, clues_of(checked.replay, self._aliases)))
-            if len(self._waiting) > _MOST_WAITING:
-                self._make_room()
-        self._settle(self._waiting, whole_source=self.options.pick is None)
+            source = source or _Source(self, checked.entry.source, data)
+            source.take(checked)
+        if source:
+            source.finish(is_whole() and self.options.pick is None)
+
+    def done(self, outcome: Outcome) -> None:
+        """Count an outcome, and report it if it could change the standings."""
+        game = outcome.checked.entry.game
+        assert game
+        before = outcome.before and outcome.before.entry.game
+        # A bye can be worth points, and a result that goes back to being a fixture leaves the standings.
+        if game.was_played or (before and before.kind != "fixture"):
+            self.tally[outcome.action] += 1
+            self._report(outcome)
+        elif outcome.action == ADDED:
+            self.unplayed[game.kind] += 1
+            if game.kind == "bye" and (outcome.resembles or outcome.is_back):
+                self._report(outcome)
+
+    def merge(self, matcher: Matcher, new: Newcomer, history: list[Revision], follow: bool = False) -> int:
+        """Take in a copy of a stored game. With `follow`, the game becomes what it says. Returns the game's number."""
+        game, current = history[0].game, revisions.current_of(history)
+        action = (action_to_follow if follow else action_for)(new, history, matcher.compare)
+        is_out = not follow and revisions.withdrawal_of(history) is not None
+        if is_out and action == REVISED:
+            action = KEPT_ASIDE
+        if action != KNOWN:
+            self.keeper.follow(history, new.revision._replace(kind=COPY) if action == KEPT_ASIDE else new.revision)
+        earlier = [old for old in history if old.record == new.revision.record and old.kind != COPY]
+        outdated = action == KNOWN and bool(earlier) and current.record != new.revision.record
+        before = check(current.entry()) if action == REVISED else None
+        self.done(Outcome(action, game, new.checked, None, outdated, before, "", is_out, is_back=action == ADDED))
+        return game
+
+    def add(self, new: Newcomer, resembles: int | None = None, reason: str = "") -> int:
+        game = self.keeper.add(new.revision, new.checked, new.keys.stored)
+        if resembles:
+            doubts.record(self.archive, resembles, game, reason)
+        self.done(Outcome(ADDED, game, new.checked, resembles, reason=reason))
+        return game
 
     def finish(self) -> None:
-        if self.tally.keys() - {KNOWN}:
-            self._deriver.finish()
-            self.archive.set("last_game", self.last_game)
-            self.archive.reseal(self._seal)
+        self.keeper.finish()
+        for search in (doubt_version_1, doubt_overlaps, doubt_repeated_nights):
+            self.later_doubts += search(self.archive)
 
-    def _with_clue(self, clue: int, after: int, up_to: int, most: int) -> list[int]:
-        query = "SELECT game FROM clue WHERE clue = ? AND game > ? AND game <= ? LIMIT ?"
-        return [game for (game,) in self.archive.execute(query, (clue, after, up_to, most))]
 
-    def _unmet(self, clue: int) -> list[int]:
-        """Earlier games with exactly this result that the source has not yet accounted for."""
-        games = self._with_clue(clue, self._met_up_to.get(clue, 0), self._before, _MOST_CANDIDATES)
-        while games and games[0] in self._met:
-            self._met_up_to[clue] = games.pop(0)
-        return [game for game in games if game not in self._met]
+def _file_name(source: str) -> str:
+    return PureWindowsPath(source).name.casefold()
 
-    def _closely_like(self, new: _Newcomer, up_to: int) -> list[int]:
-        sure = Counter(game for clue in new.clues.sure for game in self._with_clue(clue, 0, up_to, _MOST_CANDIDATES))
-        exact = [game for clue in new.clues.exact for game in self._unmet(clue)]
-        return [game for game, _ in sure.most_common()] + exact
 
-    def _loosely_like(self, new: _Newcomer) -> list[int]:
-        found = [self._with_clue(clue, 0, self._before, _MOST_CANDIDATES + 1) for clue in new.clues.loose]
-        return [game for games in found if len(games) <= _MOST_CANDIDATES for game in games if game not in self._met]
+class _Source:
+    """One source being added, in two passes.
 
-    @cached_property
-    def _sheets(self) -> dict[str, list[tuple[int, int]]]:
-        """For the path of each sheet added by an earlier command, its games' places in it and their numbers."""
-        sheets = defaultdict(list)
-        query = "SELECT origin, source_game, game FROM revision WHERE format = 'sheet' AND game <= ? ORDER BY added"
-        for origin, place, game in self.archive.execute(query, (self._at_first,)):
-            sheets[str(origin).partition(" ")[0]].append((place, game))
-        return sheets
+    `take` adds each game that is plainly new, and merges each that its record proves to be a stored one. The rest wait.
+    A waiting game that agrees with a stored game "claims" it, which is no proof by itself: a rematch can end alike.
+    `finish` then sees which earlier files this source repeats, keeps only the claims on their games, and settles the
+    other waiting games as corrections, doubts or new games.
+    """
 
-    def _earlier_rows(self, new: _Newcomer) -> list[tuple[int, int]]:
-        return self._sheets.get(new.revision.origin.split()[0], []) if new.revision.format == "sheet" else []
+    def __init__(self, adder: Adder, name: str, data: bytes | None) -> None:
+        self._adder, self._archive, self._keeper, self._name = adder, adder.archive, adder.keeper, name
+        self._origin, self._is_a_file = origin_of(name, data), is_a_file(name, data)
+        self._file = self._origin.split()[0]
+        self._held = holdings.held_by(self._archive, self._file)
+        #: The games that came from this file, under this or an earlier path.
+        self._own = set(holdings.games_from(self._archive, self._file))
+        self._matcher = Matcher(self._archive, adder.options, self._keeper.last_game, self._held)
+        self._waiting = Waiting(self._matcher.aliases)
+        #: By number in the source, the stored game that each became.
+        self._games: dict[int, int] = {}
+        #: By the same, the stored game that each claims, and that game's file.
+        self._claims: dict[int, tuple[int, str]] = {}
+        #: By the same, the earlier row that the reader thought each might be a copy of.
+        self._twins: dict[int, int] = {}
+        #: How many of each file's games are here unchanged, and what the file is called.
+        self._unchanged: Counter[str] = Counter()
+        self._names: dict[str, str] = {}
+        #: The files with an unchanged game that lacks a date. That is weaker evidence, as results recur by chance.
+        self._undated: set[str] = set()
+        #: Games that are no longer in this file or in one that it repeats, each with whether the file is this one.
+        self._gone: dict[int, bool] = {}
+        self._doubted: set[int] = set()
 
-    def _take(self, new: _Newcomer) -> None:
-        clues = new.clues
-        sought = clues.sure + clues.exact + clues.loose
-        query = f"SELECT 1 FROM clue WHERE clue IN (?{', ?' * (len(sought) - 1)}) LIMIT 1"
-        if not self._earlier_rows(new) and not self.archive.execute(query, sought).fetchone():
-            return self._add(new)
-        same, resembles = self._find(new, self._closely_like(new, self.last_game))
-        if same:
-            return self._merge(new, same)
-        if self._earlier_rows(new) or self._loosely_like(new):
-            # It may be an edited row, but the rows still to come have first claim on the games that they match.
-            return self._waiting.append(new)
-        self._add(new, resembles or self._twin(new))
+    def take(self, checked: Validation) -> None:
+        matcher, adder = self._matcher, self._adder
+        checked = self._without_doubts(checked)
+        revision = revisions.unnumbered(checked, self._keeper.now, self._origin, adder.options.force_rules)
+        new = Newcomer.of(checked, revision, matcher.aliases)
+        may_be_known = bool(self._held or self._own) or matcher.knows_any(new.keys.sought, 0, matcher.before)
+        if may_be_known and self._find_unchanged(new):
+            return
+        if may_be_known or self._waiting:
+            self._waiting.append(new)
+        elif not matcher.knows_any(new.keys.exact + new.keys.telling, matcher.before, self._keeper.last_game):
+            self._add(new)
+        elif not self._merge_beside(new):
+            self._add(new, *self._doubt_beside(new))
 
-    def _twin(self, new: _Newcomer) -> int | None:
-        """A game of this source that nothing tells from the new one."""
-        games = self._with_clue(new.clues.exact[0], self._before, self.last_game, 1) or self._with_clue(
-            new.clues.exact[0], 0, self._before, 1
-        )
-        return self._find(new, games)[1]
+    def _without_doubts(self, checked: Validation) -> Validation:
+        """A reader's doubt becomes the archive's, which can be settled."""
+        entry = checked.entry
+        raised = [one for one in entry.findings if one.code == "possible_duplicate"]
+        if not raised:
+            return checked
+        if (twin := raised[0].about or "").isdigit():
+            self._twins[entry.number] = int(twin)
+        entry = replace(entry, findings=[one for one in entry.findings if one not in raised])
+        return Validation(entry, checked.replay, [one for one in checked.findings if one.code != "possible_duplicate"])
 
-    def _make_room(self) -> None:
-        """Only the likeliest corrections go on waiting for the end of the source."""
-        others: list[_Newcomer] = []
-        waiting, self._waiting = self._waiting, []
-        for new in waiting:
-            stays = len(self._waiting) < _MOST_WAITING // 2 and self._loosely_like(new)
-            (self._waiting if stays else others).append(new)
-        self._settle(others, whole_source=False)
+    def _counting(self, games: Iterable[int]) -> Iterator[tuple[Revision, list[Revision]]]:
+        """The current revision and the history of each that is not withdrawn or merged."""
+        histories = filter(None, map(self._matcher.history, games))
+        return ((revisions.current_of(one), one) for one in histories if not revisions.withdrawal_of(one))
 
-    def _settle(self, waiting: list[_Newcomer], whole_source: bool) -> None:
-        came_again = whole_source and bool(self._met)
-        # No clue survives a corrected date or name, so a row is also compared with those gone from its sheet.
-        gone = [row for new in waiting[:1] for row in self._earlier_rows(new) if row[1] not in self._met]
-        in_place = dict(gone)
-        anywhere = [game for _, game in gone] if came_again and len(gone) <= _MOST_CANDIDATES else []
-        for new in waiting:
-            replaced = [in_place.get(new.revision.source_game), *anywhere]
-            unmet = [game for game in replaced if game and game not in self._met]
-            candidates = self._closely_like(new, self.last_game) + self._loosely_like(new) + unmet
-            same, resembles = self._find(new, candidates, came_again)
-            if same:
-                self._merge(new, same)
-            else:
-                self._add(new, resembles or self._twin(new))
+    def _find_unchanged(self, new: Newcomer) -> bool:
+        """Merge it if it is proven to be a stored game as that now stands. Else claim a game that it agrees with."""
+        matcher, claim = self._matcher, None
+        place = new.revision.source_game
+        in_its_place = (game for game in self._held[place - 1 : place] if game not in matcher.met)
+        for current, history in self._counting(chain(matcher.earlier(new), in_its_place)):
+            if matcher.is_one_game(current, new):
+                self._count_unchanged(current)
+                self._merge(new, history)
+                return True
+            if claim is None and matcher.is_unchanged(current, new):
+                claim = current
+                if current.record == new.revision.record:
+                    break
+        if claim:
+            matcher.met.add(claim.game)
+            self._claims[new.revision.source_game] = claim.game, self._count_unchanged(claim)
+            if not (new.replay.game.date and claim.read().date):
+                self._undated.add(claim.file)
+        return False
 
-    def _compare(self, old: Revision, new: _Newcomer, by_old_rules: bool = False) -> tuple[Replay, Comparison]:
-        before, after, entry = Replay(old.read()), new.replay, new.checked.entry
-        rules = before.game.rules
-        # Rules that were only assumed, or that a format could not express, are no evidence against the stored ones.
-        assumed = not entry.states_rules and self.options.rules is None
-        foreign = entry.format == "egn" != old.format and not self.options.force_rules
-        if (
-            (by_old_rules or assumed or foreign)
-            and rules != after.game.rules
-            and rules.players == after.game.rules.players
-        ):
-            after = Replay(after.game.model_copy(update={"rules": rules}))
-        return before, Comparison(before, after, self._aliases)
+    def _count_unchanged(self, old: Revision) -> str:
+        """Count a game towards the file that this source may repeat. Returns that file, if there is one."""
+        file = self._file if old.game in self._matcher.held else old.file
+        if file == self._file and old.game not in self._matcher.held:
+            # It is of an earlier use of this file, which a like score does not bring back.
+            return ""
+        self._unchanged[file] += 1
+        self._names.setdefault(file, _file_name(old.source))
+        return file
 
-    def _find(
-        self, new: _Newcomer, candidates: list[int], came_again: bool = False
-    ) -> tuple[list[Revision] | None, int | None]:
-        """The history of the game that this is a copy of; or else a game that it might be a copy of."""
-        resembles = None
-        path, content = new.revision.origin.split()
-        for game in dict.fromkeys(candidates):
-            history = revisions.history(self.archive, game)
-            side_by_side = game > self._before or game in self._met
-            for old in reversed(history):
-                if old.record == new.revision.record and new.clues.sure:
-                    return history, None
-                same_file = old.origin.startswith(path) or old.origin.endswith(content)
-                verdict = self._compare(old, new, by_old_rules=True)[1].verdict(same_file, came_again, side_by_side)
-                if verdict is Verdict.SAME:
-                    return history, None
-                if verdict is Verdict.DOUBTFUL:
-                    resembles = resembles or game
-        return None, resembles
+    def _repeated_files(self) -> dict[str, list[int]]:
+        """This file and those that it repeats, each with the games that it held."""
+        rows, found = len(self._games) + len(self._waiting), {}
+        for file, count in self._unchanged.items():
+            if file != revisions.NO_FILE.split()[0] and (count > 1 or file == self._file):
+                held = self._held if file == self._file else holdings.held_by(self._archive, file)
+                is_an_excerpt = count > 1 and 2 * count > rows and (file == self._file or file not in self._undated)
+                if 2 * count > len(held) or is_an_excerpt:
+                    found[file] = held
+        return found
 
-    def _action_for(self, new: _Newcomer, history: list[Revision]) -> str:
-        current = revisions.current_of(history)
-        if any(old.record == new.revision.record for old in history):
-            mends_a_slip = current.record == new.revision.record and self._mends_a_slip(new, current)
-            return (
-                REVISED
-                if mends_a_slip and all(old.source_text != new.revision.source_text for old in history)
-                else KNOWN
-            )
-        before, change = self._compare(current, new)
-        for earlier in (self._compare(old, new)[1] for old in history if old is not current):
-            if not (
-                earlier.changes_the_game or earlier.changes_the_rules or earlier.changes_remarks or earlier.loses_play
+    def _weigh_claims(self, repeated: dict[str, list[int]]) -> None:
+        """Drop the claims that the rest of the source does not bear out, and work out which games are gone."""
+        matcher = self._matcher
+        for row, (game, file) in list(self._claims.items()):
+            if file not in repeated and not (self._adder.replace and (game in self._own or game in matcher.held)):
+                matcher.met.remove(game)
+                del self._claims[row]
+        for file, held in (repeated | {self._file: self._held}).items():
+            is_own = file == self._file or self._names[file] == _file_name(self._name)
+            self._own.update(holdings.games_from(self._archive, file) if is_own and file != self._file else ())
+            self._gone |= {game: is_own for game in held if game not in matcher.met}
+        if self._adder.replace:
+            self._gone |= dict.fromkeys(sorted(self._own - matcher.met), True)
+
+    def finish(self, is_whole: bool) -> None:
+        matcher, repeated = self._matcher, self._repeated_files()
+        self._weigh_claims(repeated)
+        unchanged, changed = len(matcher.met), len(self._waiting) - len(self._claims)
+        few_changed = sum(self._gone.values()) <= max(unchanged, 1) or changed <= unchanged
+        for new in self._waiting.drain():
+            self._settle(new, is_whole, few_changed)
+        if is_whole:
+            self._account_for_the_gone(not matcher.met.isdisjoint(self._held))
+        if self._is_a_file:
+            now = [game for _, game in sorted(self._games.items())]
+            kept = [] if is_whole else [game for game in self._held if game not in matcher.met]
+            holdings.remember(self._archive, self._file, list(dict.fromkeys(now + kept)))
+
+    def _settle(self, new: Newcomer, is_whole: bool, few_changed: bool) -> None:
+        """A waiting game is the first of: the game it claims, a copy, a correction, a doubt, or simply new."""
+        matcher = self._matcher
+        if claim := self._claims.get(new.revision.source_game):
+            return self._merge(new, matcher.history(claim[0]))
+        candidates = list(dict.fromkeys(chain(matcher.earlier(new), self._in_its_place(new))))
+        if self._merge_with_the_past(new, candidates) or self._merge_beside(new):
+            return None
+        compared = [(old, history, matcher.compare(old, new, True)) for old, history in self._counting(candidates)]
+        for old, history, two in compared if is_whole else ():
+            is_a_sheet = old.format == new.revision.format == "sheet"
+            if self._gone.get(old.game) and (
+                evidence.may_be_edited(two) and old.game in self._own
+                if self._adder.replace
+                else is_a_sheet and evidence.is_corrected(two, few_changed)
             ):
-                return KNOWN
-        if new.revision.format != current.format and is_an_export(before.game, new.replay, new.revision.format):
-            return KNOWN
-        if change.changes_the_game:
-            return KEPT_ASIDE if change.is_much_poorer else REVISED
-        if change.loses_play:
-            # Taking out a hand that was written twice is a correction too, but cutting a game short is not.
-            if _errors(new.replay) < _errors(before) and new.replay.finished and not change.is_much_poorer:
-                return REVISED
-            return KEPT_ASIDE if change.changes_remarks else KNOWN
-        if change.changes_the_rules:
-            return REVISED
-        if change.changes_remarks:
-            return KEPT_ASIDE if change.loses_anything else REVISED
-        retitled = change.changes_the_title and current.origin.split()[0] == new.revision.origin.split()[0]
-        return REVISED if retitled else KNOWN
+                return self._merge(new, history)
+        for old, _, two in compared:
+            is_edited = old.game in self._gone and evidence.may_be_edited(two) and not two.one_is_blank
+            reason = "edited" if is_edited else matcher.doubt_about(old, new)
+            if reason and old.game not in self._doubted and not (self._adder.replace and old.game in self._own):
+                self._doubted.add(old.game)
+                return self._add(new, old.game, reason)
+        return self._add(new, *self._doubt_beside(new))
 
-    @staticmethod
-    def _mends_a_slip(new: _Newcomer, current: Revision) -> bool:
-        """A sheet's row can be put right without changing the game that was read from it."""
-        return new.revision.format == current.format and len(new.checked.entry.findings) < len(current.entry().findings)
+    def _in_its_place(self, new: Newcomer) -> list[int]:
+        """No key survives every correction, so a row is also compared with the one it replaces, or with all if few."""
+        place = new.revision.source_game
+        games = [*self._held[place - 1 : place], *(self._gone if len(self._gone) <= MOST_CANDIDATES else ())]
+        return [game for game in games if game in self._gone and game not in self._matcher.met]
 
-    def _merge(self, new: _Newcomer, history: list[Revision]) -> None:
-        game, action = history[0].game, self._action_for(new, history)
-        self._met.add(game)
-        revision = new.revision._replace(game=game, number=history[-1].number + 1)
-        if action == REVISED:
-            self._seal += revisions.store(self.archive, revision)
-            self._deriver.drop(game)
-            self._deriver.store(game, new.checked, new.clues.stored)
-        elif action == KEPT_ASIDE:
-            self._seal += revisions.store(self.archive, revision._replace(kind=COPY))
-            self._deriver.store_clues(game, new.clues.stored)
-        copies = [old for old in history if old.record == revision.record and old.kind != COPY]
-        outdated = action == KNOWN and bool(copies) and revisions.current_of(history) not in copies
-        self._done(Outcome(action, game, new.checked, outdated=outdated))
+    def _merge_with_the_past(self, new: Newcomer, candidates: list[int]) -> bool:
+        """It may be a replaced revision, or a game that was withdrawn or merged."""
+        matcher = self._matcher
+        for history in filter(None, map(matcher.history, candidates)):
+            game, is_out = history[0].game, revisions.withdrawal_of(history)
+            is_from_here = game in self._gone and (self._adder.replace or bool(self._games or self._claims))
+            for old in history if is_out or len(history) > 1 else ():
+                is_proven = matcher.is_one_game(old, new)
+                if (is_proven or is_from_here) and (matcher.agrees(old, new) or (is_proven and new.keys.has_cards)):
+                    self._merge(new, history)
+                    return True
+        return False
 
-    def _add(self, new: _Newcomer, resembles: int | None = None) -> None:
-        self.last_game += 1
-        self._seal += revisions.store(self.archive, Revision(self.last_game, 1, *new.revision[2:]))
-        self._deriver.store(self.last_game, new.checked, new.clues.stored)
-        self._done(Outcome(ADDED, self.last_game, new.checked, resembles))
+    def _merge_beside(self, new: Newcomer) -> bool:
+        """Merge it with an earlier game of this same source, if the records prove them one."""
+        for _, history in self._counting(self._matcher.beside(new, self._keeper.last_game)):
+            if any(self._matcher.is_one_game(old, new, side_by_side=True) for old in reversed(history)):
+                self._games[new.revision.source_game] = self._adder.merge(self._matcher, new, history)
+                return True
+        return False
 
-    def _done(self, outcome: Outcome) -> None:
-        self.tally[outcome.action] += 1
-        self._report(outcome)
-
-    def restore(self, history: list[Revision], keep_number: bool) -> None:
-        """Take in a game from a backup with its whole history, unless it is here already."""
-        games = [check(revision.entry()) for revision in history]
-        newcomers = [
-            _Newcomer(checked, checked.replay, revision, clues_of(checked.replay, self._aliases))
-            for checked, revision in zip(games, history, strict=True)
-            if checked.replay
+    def _doubt_beside(self, new: Newcomer) -> tuple[int | None, str]:
+        """An earlier game of this source that it may be, and why. Undated bare results are doubted only if adjacent."""
+        matcher, last, game = self._matcher, self._keeper.last_game, new.replay.game
+        twins = [
+            one for one in matcher.with_key(new.keys.exact[0], 0, last, 1) if one > matcher.before or one in matcher.met
         ]
-        current = newcomers[history.index(revisions.current_of(history))]
-        for new in () if keep_number else newcomers:
-            same, _ = self._find(new, self._closely_like(new, self._before))
-            if same:
-                for copy in newcomers:
-                    self._merge(copy, revisions.history(self.archive, same[0].game))
-                return
-        self.last_game = history[0].game if keep_number else self.last_game + 1
-        for new in newcomers:
-            self._seal += revisions.store(self.archive, new.revision._replace(game=self.last_game))
-            self._deriver.store_clues(self.last_game, new.clues.stored)
-        self._deriver.store(self.last_game, current.checked, [])
-        self._done(Outcome(ADDED, self.last_game, current.checked))
+        if not (game.date or game.id or game.hands):
+            twins = [one for one in twins if one == self._games.get(new.revision.source_game - 1)]
+        for old, _ in self._counting(matcher.beside(new, last) + twins):
+            if reason := matcher.doubt_about(old, new, side_by_side=True):
+                return old.game, reason
+        return None, ""
 
-    def skip_to(self, number: int) -> None:
-        """Never give out the numbers up to this one: they were of games since removed."""
-        self.last_game = max(self.last_game, number)
+    def _add(self, new: Newcomer, resembles: int | None = None, reason: str = "") -> None:
+        row = new.revision.source_game
+        if not resembles and (twin := self._games.get(self._twins.get(row, 0))):
+            resembles, reason = twin, "result"
+        self._games[row] = self._adder.add(new, resembles, reason)
 
+    def _merge(self, new: Newcomer, history: list[Revision]) -> None:
+        game, met = history[0].game, self._matcher.met
+        met.add(game)
+        self._games[new.revision.source_game] = game
+        follow = self._adder.replace and (game in self._own or game in self._matcher.held)
+        kept = self._merged_into(history)
+        if kept and not (follow and revisions.withdrawal_of(kept)):
+            # The secretary has said that they are one game, and which record stands.
+            met.add(kept[0].game)
+            self._adder.done(Outcome(KNOWN, kept[0].game, new.checked))
+        else:
+            self._adder.merge(self._matcher, new, history, follow)
 
-def remove(archive: Archive, games: Iterable[int]) -> None:
-    """Delete games with all their revisions. Their numbers are not used again."""
-    deriver = derived.Deriver(archive)
-    for game in games:
-        for revision, digest in revisions.stored(archive, f"game = {game}"):
-            # Removing a damaged game must work, whether its record or its digest was hit.
-            archive.reseal(-int(digest if re.fullmatch("[0-9a-f]{64}", str(digest)) else revision.digest, 16))
-        archive.execute("DELETE FROM revision WHERE game = ?", (game,))
-        deriver.drop(game)
-    archive.execute("DELETE FROM clue WHERE game NOT IN (SELECT game FROM game)")
-    deriver.finish()
+    def _merged_into(self, history: list[Revision]) -> list[Revision] | None:
+        kept, seen = None, set()
+        while history and (ending := revisions.withdrawal_of(history)) and ending.kind == MERGED:
+            if ending.game in seen:
+                break
+            seen.add(ending.game)
+            kept = history = self._matcher.history(ending.source_game)
+        return kept
+
+    def _account_for_the_gone(self, came_again: bool) -> None:
+        """Withdraw the games that the file no longer has when replacing; otherwise note that they still count."""
+        adder = self._adder
+        gone = (game for game, is_own in self._gone.items() if is_own and game not in self._matcher.met)
+        for current, history in self._counting(gone if adder.replace or came_again else ()):
+            if adder.replace and current.game in self._own:
+                self._keeper.withdraw(history, self._name)
+                checked = check(current.entry())
+                adder.done(Outcome(WITHDRAWN, current.game, checked, before=checked))
+            elif current.game not in self._doubted and current.read().kind != "fixture":
+                adder.left_behind.setdefault(self._name, []).append(current.game)

@@ -1,28 +1,23 @@
 """The full export: JSON Lines with every revision, source and alias, from which an archive is restored."""
 
-import io
 import json
-import os
-import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from ukarec import limits
-from ukarec.archive import people, revisions
-from ukarec.archive.adding import Adder
-from ukarec.archive.database import VERSION
+from ukarec.archive import doubts, people, revisions
+from ukarec.archive.club_text import club_text
+from ukarec.archive.doubts import DoubtRow
+from ukarec.archive.layout import BACKUP_KEY, VERSION
 from ukarec.archive.revisions import REVISION, Revision
 from ukarec.archive.selection import Selection
-from ukarec.errors import UkarecError
 from ukarec.formats.source import Source
+from ukarec.model import limits
+from ukarec.model.errors import UkarecError
 
-_KEY = "ukarec_backup"
-_HEAD_BYTES = 4096
 # A line holds a record and its source, escaped.
 _LONGEST_LINE = 2 * limits.WHOLE_FILE_BYTES
 _TYPES = get_type_hints(Revision)
@@ -34,42 +29,50 @@ def _line(value: dict[str, Any]) -> str:
 
 def backup_lines(selection: Selection) -> Iterator[str]:
     archive, count = selection.archive, 0
-    aliases = people.aliases_of(archive)
-    yield _line({_KEY: VERSION, "last_game": archive.setting("last_game", 0), "aliases": aliases})
-    for revision in revisions.intact(archive, selection.chosen):
+    inside = f"{selection.kept} AND other IN (SELECT game FROM revision WHERE {selection.kept})"
+    head = {BACKUP_KEY: VERSION, "last_game": archive.number("last_game"), "aliases": people.aliases_of(archive)}
+    head |= {"club": club_text(archive), "doubts": list(doubts.rows(archive, inside))}
+    yield _line(head | {"digest": revisions.digest_of(_line(head))})
+    for revision in revisions.intact(archive, selection.kept):
         count += 1
         yield _line(revision._asdict() | {"digest": revision.digest})
     yield _line({"revisions": count})
 
 
-def _first_bytes(path: str) -> bytes:
-    """Without using them up. A pipe other than standard input cannot be looked into."""
-    if path != "-":
-        if not os.path.isfile(path):
-            return b""
-        with open(path, "rb") as file:
-            return file.read(_HEAD_BYTES)
-    stream: Any = sys.stdin.buffer if sys.stdin else io.BytesIO()
-    if hasattr(stream, "peek"):
-        return bytes(stream.peek(_HEAD_BYTES))
-    head = stream.read(_HEAD_BYTES)
-    stream.seek(0)
-    return bytes(head)
+class Head(NamedTuple):
+    """All that a backup holds besides its games. Version 1 has no club or doubts."""
+
+    last_game: int
+    aliases: dict[str, str]
+    club: str | None = None
+    doubts: tuple[DoubtRow, ...] = ()
+    is_version_1: bool = False
 
 
-def is_backup(path: str) -> bool:
-    with suppress(OSError, zlib.error):
-        head = _first_bytes(path)
-        if head.startswith(b"\x1f\x8b"):
-            head = zlib.decompressobj(31).decompress(head, _HEAD_BYTES)
-        # PowerShell saves what is redirected as UTF-16.
-        return f'"{_KEY}"'.encode() in head[:100].replace(b"\0", b"")
-    return False
+class BackupReader:
+    """Reads the `head` at once, and then the games one by one. Whatever is not as it was exported is refused."""
 
-
-class _Reader:
     def __init__(self, source: Source) -> None:
         self._name, self._stream, self._number = source.name, source.stream(), 0
+        self.head = self._head(self.next() or {})
+
+    def _head(self, value: dict[str, Any]) -> Head:
+        version, digest = value.get(BACKUP_KEY), value.pop("digest", None)
+        if isinstance(version, int) and version > VERSION:
+            raise UkarecError(
+                f"{self._name} is a version {version} backup, but this ukarec reads up to version {VERSION}. "
+                "Upgrade ukarec."
+            )
+        if version == 1 or digest == revisions.digest_of(_line(value)):
+            with suppress(ValidationError):
+                head = TypeAdapter(Head).validate_python({key: value[key] for key in Head._fields if key in value})
+                numbers = [head.last_game, *(game for row in head.doubts for game in row[:2])]
+                if all(0 <= number < 1 << 62 for number in numbers):
+                    return head._replace(is_version_1=version == 1)
+        raise self.refusal("has a damaged first line")
+
+    def histories(self) -> Iterator[list[Revision]]:
+        return (list(history) for _, history in groupby(self.revisions(), lambda revision: revision.game))
 
     def refusal(self, why: str) -> UkarecError:
         return UkarecError(f"{self._name}:{self._number}: The backup {why}. Nothing was restored. Use another copy.")
@@ -106,23 +109,7 @@ class _Reader:
         raise self.refusal("has a game that is not as it was exported")
 
 
-def restore(adder: Adder, source: Source) -> None:
-    """Into a new archive, exactly. Into one with games, those it lacks are added under new numbers."""
-    reader, archive = _Reader(source), adder.archive
-    head = reader.next() or {}
-    version, last_game, aliases = head.get(_KEY), head.get("last_game"), head.get("aliases")
-    if isinstance(version, int) and version > VERSION:
-        raise UkarecError(
-            f"{source.name} is a version {version} backup, but this ukarec reads up to version {VERSION}. "
-            "Upgrade ukarec."
-        )
-    names = [*aliases.values()] if isinstance(aliases, dict) else [None]
-    if not (isinstance(last_game, int) and 0 <= last_game < 1 << 62 and all(isinstance(name, str) for name in names)):
-        raise reader.refusal("has a damaged first line")
-    is_new = adder.last_game == 0
-    adder.begin_source()
-    for _, history in groupby(reader.revisions(), lambda revision: revision.game):
-        adder.restore(list(history), keep_number=is_new)
-    if is_new:
-        adder.skip_to(last_game)
-    people.adopt(archive, dict(aliases or {}))
+def club_text_in(path: str) -> str | None:
+    """The club's settings in a backup file."""
+    with open(path, "rb") as file:
+        return BackupReader(Source(path, file)).head.club

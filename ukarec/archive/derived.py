@@ -5,25 +5,58 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ukarec import __version__
+from ukarec.analysis.facts.hands import CardFacts, HandFacts, card_facts, hand_facts
+from ukarec.analysis.facts.rounds import FINAL, NAMED, round_order
+from ukarec.analysis.facts.seats import (
+    Counts,
+    SideResult,
+    count_findings,
+    guest_name,
+    is_decided,
+    results_on_time,
+    seat_counts,
+    side_results,
+    team_label,
+)
+from ukarec.analysis.validation import Validation, check
 from ukarec.archive import revisions
-from ukarec.archive.clues import clues_of
 from ukarec.archive.database import TOTALS, Archive
-from ukarec.checked import Checked, check
+from ukarec.archive.lookup_keys import file_key, lookup_keys_of
 from ukarec.engine.table import Table, table_for
-from ukarec.facts.hands import CardFacts, HandFacts, card_facts, hand_facts
-from ukarec.facts.seats import Counts, Standing, is_decided, seat_counts, standings_of
-from ukarec.record import Game, Player
+from ukarec.model.names import tidy_name
+from ukarec.model.record import UNPLAYED_KINDS, Game, Player
+from ukarec.replayer.game import Replay
 
 #: Raise the number when a derived row changes. A new release rebuilds them anyway, since its replay may differ.
-STAMP = f"1 {__version__}"
+STAMP = f"9 {__version__}"
 
 _GAME_COLUMNS = (
-    "id", "date", "event", "round", "preset", "rules", "scoring", "players", "finished", "decided", "score_known",
+    "id", "date", "event", "round", "preset", "rules", "scoring", "finished", "decided", "score_known",
     "errors", "findings", "hands", "gaps", "unscored", "no_maker", "no_bidding", "unnamed",
+    "record_kind", "night", "round_order", "game_number", "reason", "target", "guests", "only_teams",
 )  # fmt: skip
+
+
+class _Seating(NamedTuple):
+    """Who sat in a seat. `partner` and `third` are the side's other spellings, and a guest has no spelling."""
+
+    seat: str
+    side: str
+    spelling: int | None
+    partner: int | None
+    third: int | None
+    guest: str | None
+    team: str | None
+    #: The record's kind.
+    counts_as: str
+    #: The result of a game that just stops, for a club that calls games on time.
+    on_time: str | None
+    tallied_loners: int | None
+
+
 _COLUMNS = {
     "game": ("game", *_GAME_COLUMNS),
-    "seat": ("game", "seat", "side", "spelling", "partner", *Standing._fields, *Counts._fields),
+    "seat": ("game", *_Seating._fields, *SideResult._fields, *Counts._fields),
     "hand": ("game", "hand", "kind", *CardFacts._fields),
 }
 _KEYS = {"game": "game", "seat": "game, seat", "hand": "game, hand"}
@@ -34,8 +67,33 @@ _TABLES = {
     # Hands differ in few ways apart from their cards, so each way is stored once.
     "hand_kind": f"(kind INTEGER PRIMARY KEY, {', '.join(HandFacts._fields)})",
     "spelling": "(spelling INTEGER PRIMARY KEY, name TEXT, id TEXT)",
+    # The lookup keys, under the name that stored archives have for them.
     "clue": "(clue INTEGER, game INTEGER, PRIMARY KEY (clue, game)) WITHOUT ROWID",
 }
+#: Conditions on the `game` table. Each has an index, which SQLite uses for exactly these words.
+UNPLAYED, IS_FINAL = f"record_kind IN {UNPLAYED_KINDS}", f"round_order = {FINAL}"
+_INDEXES = {
+    "unplayed": f"(game) WHERE {UNPLAYED}",
+    "finals": f"(game) WHERE {IS_FINAL}",
+    "numbered": "(date, round_order, event, game) WHERE game_number IS NOT NULL",
+}
+_ORDER = (
+    "substr(date, 1, 10)",
+    # A final with no time is still the last game of its day.
+    f"length(date) IS 10 AND round_order >= {NAMED}",
+    "date",
+    # Undated games may be of many nights, so their numbers cannot order them.
+    f"CASE WHEN date IS NOT NULL OR round_order >= {NAMED} THEN round_order END",
+    # Numbers order the games of one event and round, which together stand where the first of them was added.
+    """CASE WHEN date IS NULL OR game_number IS NULL THEN game ELSE (
+        SELECT min(g.game) FROM game g WHERE g.game_number IS NOT NULL
+        AND g.date = game.date AND g.round_order = game.round_order AND g.event IS game.event
+    ) END""",
+    "game_number",
+    "game",
+)
+#: For ORDER BY on the `game` table.
+PLAY_ORDER, LATEST_FIRST = ", ".join(_ORDER), ", ".join(f"{term} DESC" for term in _ORDER)
 _INSERTS = {name: f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})" for name, columns in _COLUMNS.items()}
 
 Row = tuple[Any, ...]
@@ -52,6 +110,16 @@ def _about_rules(table: Table) -> tuple[str, str, str]:
     """The preset, the rules in short, and what decides a hand's points."""
     rules = table.rules
     return rules.preset, str(rules), repr((rules.score, rules.score_alone, rules.score_lone_defender))
+
+
+def _about_club_play(game: Game, seating: list[_Seating]) -> Row:
+    """The `game` table's columns from `unnamed` on."""
+    empty = [one for one in seating if one.spelling is None and not one.guest and game.kind == "game"]
+    return (
+        sum([not one.team for one in empty]), game.kind, game.date[:10] if game.date else tidy_name(game.event or ""),
+        round_order(game.round), game.game_number, game.result and game.result.reason, game.rules.target,
+        sum([bool(one.guest) for one in seating]), int(any(one.team for one in empty)),
+    )  # fmt: skip
 
 
 class _Numbering(dict[Any, int]):
@@ -80,10 +148,26 @@ class Deriver:
 
     def _spelling(self, game: Game, seat: str) -> int | None:
         player, name = game.players[seat], game.player_name(seat)
+        if guest_name(game, seat):
+            return None
         identifier = (player.id or "").strip() if isinstance(player, Player) else ""
         return self._spellings[name or identifier, identifier] if name or identifier else None
 
-    def rows(self, number: int, checked: Checked) -> Rows:
+    def _seating(self, replay: Replay) -> list[_Seating]:
+        game, on_time = replay.game, results_on_time(replay)
+        spellings = {seat: self._spelling(game, seat) for seat in game.rules.seats}
+        seating, tallied = [], game.loners or {}
+        for side in game.rules.sides:
+            team, ending = team_label(game, side), on_time.get(side)
+            for place, seat in enumerate(side):
+                own, partner, third, *_ = *map(spellings.get, side[place:] + side[:place]), None, None
+                guest = guest_name(game, seat)
+                seating.append(
+                    _Seating(seat, side, own, partner, third, guest, team, game.kind, ending, tallied.get(seat))
+                )
+        return seating
+
+    def rows(self, number: int, checked: Validation) -> Rows:
         replay = checked.replay
         assert replay
         game, table, kinds = replay.game, table_for(replay.game.rules), self._kinds
@@ -93,36 +177,30 @@ class Deriver:
             for hand, fact in zip(replay.hands, facts, strict=True)
             if not hand.record.gap
         ]
-        spellings = {seat: self._spelling(game, seat) for seat in game.rules.seats}
-        counts = dict(zip(spellings, seat_counts(table, replay, facts), strict=True))
-        seats = [
-            (number, seat, side, spellings[seat], spellings.get(side.replace(seat, "")), *standing, *counts[seat])
-            for side, standing in standings_of(replay).items()
-            for seat in side
-        ]
+        seating, results = self._seating(replay), side_results(replay)
+        counts = dict(zip(game.rules.seats, seat_counts(table, replay, facts), strict=True))
+        seats = [(number, *one, *results[one.side], *counts[one.seat]) for one in seating]
         gaps = len(facts) - len(hands)
         about = (
-            number, game.id, game.date, game.event, game.round, *_about_rules(table), len(seats),
+            number, game.id, game.date, game.event, game.round, *_about_rules(table),
             int(replay.finished), int(is_decided(replay)), int(replay.score_known),
-            sum([finding.severity == "error" for finding in checked.findings]), len(checked.findings),
+            sum([finding.severity == "error" for finding in checked.findings]), count_findings(checked.findings),
             len(hands), gaps,
             sum([hand.counted is None for hand in replay.hands]) - gaps,
             sum([fact.scored for fact in facts if fact.maker is None]),
             sum([fact.scored for fact in facts if fact.passes is None]),
-            list(spellings.values()).count(None),
+            *_about_club_play(game, seating),
         )  # fmt: skip
         return Rows([about], seats, hands)
 
-    def store(self, number: int, checked: Checked, clues: list[int]) -> None:
+    def store(self, number: int, checked: Validation, keys: list[int]) -> None:
         many = self.archive.connection.executemany
         for insert, rows in zip(_INSERTS.values(), self.rows(number, checked), strict=True):
             many(insert, rows)
-        self.store_clues(number, clues)
+        self.store_lookup_keys(number, keys)
 
-    def store_clues(self, number: int, clues: list[int]) -> None:
-        self.archive.connection.executemany(
-            "INSERT OR IGNORE INTO clue VALUES (?, ?)", [(one, number) for one in clues]
-        )
+    def store_lookup_keys(self, number: int, keys: list[int]) -> None:
+        self.archive.connection.executemany("INSERT OR IGNORE INTO clue VALUES (?, ?)", [(one, number) for one in keys])
 
     def stored(self, number: int) -> Rows:
         return Rows(
@@ -130,7 +208,7 @@ class Deriver:
         )
 
     def drop(self, number: int) -> None:
-        """A game's clues are left, so that a copy of an earlier revision still finds it."""
+        """A game's keys are left, so that a copy of an earlier revision still finds it."""
         for name in _COLUMNS:
             self.archive.execute(f"DELETE FROM {name} WHERE game = ?", (number,))
         self._dropped = True
@@ -155,17 +233,19 @@ def rebuild(archive: Archive, on_game: Callable[[int], None] = lambda number: No
     for name, definition in _TABLES.items():
         archive.execute(f"DROP TABLE IF EXISTS {name}")
         archive.execute(f"CREATE TABLE {name} {definition}")
+    for name, definition in _INDEXES.items():
+        archive.execute(f"CREATE INDEX {name} ON game {definition}")
     deriver = Deriver(archive)
     for revision in revisions.intact(archive):
+        if revision.number > 1 and revision.kind != revisions.COPY:
+            deriver.drop(revision.game)
         checked = check(revision.entry())
         assert checked.replay
-        clues = clues_of(checked.replay).stored
-        if revision.kind == revisions.COPY:
-            deriver.store_clues(revision.game, clues)
-            continue
-        if revision.number > 1:
-            deriver.drop(revision.game)
-        deriver.store(revision.game, checked, clues)
+        keys = [*lookup_keys_of(checked.replay).stored, file_key(revision.file)]
+        if revision.kind == revisions.REVISION:
+            deriver.store(revision.game, checked, keys)
+        else:
+            deriver.store_lookup_keys(revision.game, keys)
         on_game(revision.game)
     deriver.finish()
     archive.set("facts", STAMP)

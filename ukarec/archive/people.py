@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ukarec.archive.database import TOTALS, Archive, Damaged
 from ukarec.archive.revisions import digest_of, storable
-from ukarec.errors import UkarecError, did_you_mean, quoted
-from ukarec.names import look_alike, name_key, name_letters, tidy_name
-from ukarec.record import Game, Player
+from ukarec.model.errors import UkarecError, did_you_mean, quoted
+from ukarec.model.names import look_alike, name_key, name_letters, tidy_name
+from ukarec.model.record import Game, Player
 
 _MOST_NAMES_COMPARED = 500
 
@@ -26,9 +26,23 @@ def aliases_of(archive: Archive) -> dict[str, str]:
     return dict(archive.execute("SELECT spelling, name FROM alias ORDER BY spelling"))
 
 
-def alias_keys(archive: Archive) -> dict[str, str]:
+class AliasKeys(dict[str, str]):
     """The aliases in the form in which names are compared."""
-    return {name_key(spelling): name_key(name) for spelling, name in aliases_of(archive).items()}
+
+    def __init__(self, aliases: dict[str, str]) -> None:
+        super().__init__((name_key(spelling), name_key(name)) for spelling, name in aliases.items())
+        self._joined_to: dict[str, list[str]] = defaultdict(list)
+        for spelling, name in self.items():
+            self._joined_to[name].append(spelling)
+
+    def spellings_of(self, key: str) -> list[str]:
+        """This one first."""
+        name = self.get(key, key)
+        return list(dict.fromkeys([key, name, *self._joined_to.get(name, ())]))
+
+
+def alias_keys(archive: Archive) -> AliasKeys:
+    return AliasKeys(aliases_of(archive))
 
 
 def alias_seal(aliases: dict[str, str]) -> int:
@@ -62,10 +76,13 @@ def join(archive: Archive, spelling: str, name: str) -> str:
 
 def adopt(archive: Archive, aliases: dict[str, str]) -> None:
     """Take in another archive's aliases. Where both have a spelling, this archive's choice stands."""
-    own = {name_key(name) for alias in aliases_of(archive).items() for name in alias}
-    for spelling, name in aliases.items():
-        if name_key(spelling) not in own:
-            join(archive, spelling, name)
+    ours = aliases_of(archive)
+    taken = {name_key(name) for alias in ours.items() for name in alias}
+    new = {tidy_name(storable(spelling)): tidy_name(storable(name)) for spelling, name in aliases.items()}
+    new = {spelling: name for spelling, name in new.items() if spelling and name and name_key(spelling) not in taken}
+    further = {name_key(spelling): name for spelling, name in ours.items()}
+    if new:
+        _replace_aliases(archive, ours | {odd: further.get(name_key(name), name) for odd, name in new.items()})
 
 
 def part(archive: Archive, spelling: str) -> None:
@@ -141,13 +158,9 @@ class People:
     def spellings_of(self, people: set[Person]) -> list[int]:
         return [number for number, person in self.by_spelling.items() if person in people]
 
-    def games_together(self, one: str, other: str) -> list[int]:
-        first, second = self.named(one), self.named(other)
-        queries = (
-            f"SELECT game FROM seat WHERE spelling IN ({', '.join(map(str, self.spellings_of(people)))})"
-            for people in (first, second - first)
-        )
-        return [game for (game,) in self._archive.execute(" INTERSECT ".join(queries))]
+    def games_of(self, people: set[Person]) -> set[int]:
+        query = f"SELECT game FROM seat WHERE spelling IN ({', '.join(map(str, self.spellings_of(people)))})"
+        return {game for (game,) in self._archive.execute(query)}
 
     @property
     def labels(self) -> list[str]:
@@ -174,5 +187,5 @@ class People:
             games[self.by_spelling[spelling]].add(game)
         for pair in alike:
             if games[pair[0]].isdisjoint(games[pair[1]]):
-                odd, usual = sorted(pair, key=lambda one: (len(games[one]), not one.label.isascii(), len(one.label)))
-                yield odd.label, usual.label
+                rare, common = sorted(pair, key=lambda one: (len(games[one]), not one.label.isascii(), len(one.label)))
+                yield rare.label, common.label

@@ -6,15 +6,20 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from ukarec.analysis.validation import Validation
 from ukarec.archive.database import Archive, Damaged
-from ukarec.checked import Checked
-from ukarec.findings import Evidence, Finding
 from ukarec.formats.entry import Entry, Place
-from ukarec.formats.native import json_line
-from ukarec.record import Game
+from ukarec.formats.json.records import json_line
+from ukarec.model.errors import Suggestion
+from ukarec.model.findings import Evidence, Finding
+from ukarec.model.record import UNPLAYED_KINDS, Game
 
 #: The last REVISION of a game is its current record. A COPY is kept only because it has something that would be lost.
 REVISION, COPY = "revision", "copy"
+#: These stop a game from counting until another REVISION follows. MERGED has the other game as its `source_game`.
+WITHDRAWN, MERGED = "withdrawn", "merged"
+#: The origin of a game that was typed in.
+NO_FILE = "- -"
 
 
 class Revision(NamedTuple):
@@ -36,6 +41,10 @@ class Revision(NamedTuple):
     @property
     def digest(self) -> str:
         return digest_of(*map(str, self))
+
+    @property
+    def file(self) -> str:
+        return str(self.origin).partition(" ")[0]
 
     def read(self) -> Game:
         return Game.model_validate_json(self.record)
@@ -70,10 +79,15 @@ def storable(text: str) -> str:
 
 
 def _finding(data: dict[str, Any]) -> Finding:
-    return replace(Finding(**data), evidence=tuple(Evidence(**proof) for proof in data.get("evidence", ())))
+    offer = data.get("suggestion")
+    return replace(
+        Finding(**data),
+        evidence=tuple(Evidence(**proof) for proof in data.get("evidence", ())),
+        suggestion=Suggestion(offer["setting"], tuple(offer["values"])) if offer else None,
+    )
 
 
-def unnumbered(checked: Checked, added: str, origin: str, rules_forced: bool) -> Revision:
+def unnumbered(checked: Validation, added: str, origin: str, rules_forced: bool) -> Revision:
     """A revision of a game that was read, yet to be given its place in an archive."""
     entry, findings = checked.entry, ""
     assert entry.game
@@ -108,6 +122,31 @@ def intact(archive: Archive, where: str = "1", *parameters: object) -> Iterator[
         yield revision
 
 
+def game_count(archive: Archive) -> int:
+    """Withdrawn games, byes and fixtures are not counted."""
+    played = (
+        f"coalesce(CASE WHEN json_valid(record) THEN json_extract(record, '$.kind') END, '') NOT IN {UNPLAYED_KINDS}"
+    )
+    return int(archive.value(f"SELECT count(*) FROM revision WHERE {CURRENT} AND {played}"))
+
+
+def has_game(archive: Archive, game: int) -> bool:
+    """Withdrawn or not."""
+    return bool(archive.value("SELECT 1 FROM revision WHERE game = ?", game))
+
+
+def came_together(archive: Archive, one: int, other: int) -> bool:
+    """Whether two games were first read from one copy of one file."""
+    first, second = (history(archive, game)[0].origin for game in (one, other))
+    return first == second != NO_FILE
+
+
+def withdrawn_histories(archive: Archive) -> Iterator[list[Revision]]:
+    """Of the games that were withdrawn or merged, and have not been restored."""
+    ended = archive.execute(f"SELECT DISTINCT game FROM revision WHERE kind IN {WITHDRAWN, MERGED}")
+    return filter(withdrawal_of, (history(archive, game) for (game,) in ended))
+
+
 def history(archive: Archive, game: int) -> list[Revision]:
     return list(intact(archive, "game = ?", game))
 
@@ -116,18 +155,30 @@ def current_of(revisions: list[Revision]) -> Revision:
     return [revision for revision in revisions if revision.kind == REVISION][-1]
 
 
-#: A condition for `stored` and `intact` that leaves each game's current record.
+def current_in(archive: Archive, game: int) -> Revision:
+    return current_of(history(archive, game))
+
+
+def withdrawal_of(history: list[Revision]) -> Revision | None:
+    """What took a game out of the standings, if it is out."""
+    last = next(revision for revision in reversed(history) if revision.kind != COPY)
+    return None if last.kind == REVISION else last
+
+
+#: A condition for `stored` and `intact` that leaves the current record of each game that counts.
 CURRENT = (
     f"kind = '{REVISION}' AND NOT EXISTS (SELECT 1 FROM revision later WHERE later.game = revision.game "
-    f"AND later.number > revision.number AND later.kind = '{REVISION}')"
+    f"AND later.number > revision.number AND later.kind != '{COPY}')"
 )
 
 
 def entry_in(archive: Archive, revision: Revision) -> Entry:
-    """The game under the archive's name and number. A line of its first source means nothing there, so it is told."""
+    return revision.entry() if archive.temporary else stored_entry(revision, archive.name)
+
+
+def stored_entry(revision: Revision, name: str) -> Entry:
+    """The game under an archive's name and number. A line of its first source means nothing there, so it is told."""
     entry = revision.entry()
-    if archive.temporary:
-        return entry
 
     def moved(finding: Finding) -> Finding:
         if finding.line is None:
@@ -136,4 +187,4 @@ def entry_in(archive: Archive, revision: Revision) -> Entry:
         return replace(finding, message=f"{finding.message} (From {revision.source}, {place}.)", line=None, cell=None)
 
     findings = list(map(moved, entry.findings))
-    return Entry(entry.game, findings, text=entry.text, source=archive.name, number=revision.game, format="archive")
+    return Entry(entry.game, findings, text=entry.text, source=name, number=revision.game, format="archive")

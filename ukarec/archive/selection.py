@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Any
 
+from ukarec.analysis.facts.rounds import NAMED, round_order
+from ukarec.analysis.facts.seats import guest_name
+from ukarec.analysis.validation import Validation, check
 from ukarec.archive import database, derived, revisions
 from ukarec.archive.database import Archive
 from ukarec.archive.people import People
-from ukarec.checked import Checked, check
-from ukarec.errors import did_you_mean, quoted
-from ukarec.names import name_key
+from ukarec.archive.rechecking import doubt_version_1
+from ukarec.formats.picking import ids_in, is_number
+from ukarec.model.errors import did_you_mean, quoted
+from ukarec.model.names import name_key
+from ukarec.model.record import Game
 
 OUTCOMES = {"march": "outcome = 'march'", "euchre": "outcome = 'euchred'", "loner": "alone = 1"}
 _TABLE_NUMBERS = count(1)
@@ -29,17 +34,31 @@ class Filters:
     since: str | None = None
     until: str | None = None
     event: str | None = None
-    preset: str | None = None
+    ruleset: str | None = None
     outcomes: tuple[str, ...] = ()
     findings: bool | None = None
+    #: Numbers or names. A game may be of any of them.
+    rounds: tuple[str, ...] = ()
+    #: The name of the season that `since` and `until` came from. It chooses nothing by itself.
+    season: str | None = None
+    #: A day or, for undated games, an event: empty for those with neither.
+    night: str | None = None
+    #: Only games with an error, which a ruling or a correction would clear.
+    errors: bool = False
+
+
+def was_a_number(archive: Archive, pick: str) -> bool:
+    """Whether a game has this number, or had it. It is then never taken for an id."""
+    return is_number(pick) and 0 < int(pick) <= archive.number("last_game")
 
 
 def numbers_of(archive: Archive, pick: str) -> list[int]:
     """The game with this number, or else the games with this id."""
-    number = int(pick) if pick.isascii() and pick.isdigit() and len(pick) < 18 else 0
-    if archive.value("SELECT 1 FROM game WHERE game = ?", number):
-        return [number]
-    return [game for (game,) in archive.execute("SELECT game FROM game WHERE id = ?", (revisions.storable(pick),))]
+    if was_a_number(archive, pick):
+        found = archive.execute("SELECT game FROM game WHERE game = ?", (int(pick),))
+    else:
+        found = archive.execute("SELECT game FROM game WHERE id IN (?, ?)", list(map(revisions.storable, ids_in(pick))))
+    return [game for (game,) in found]
 
 
 @contextmanager
@@ -51,29 +70,43 @@ def opened(path: str) -> Iterator[Archive]:
             return
         with database.temporary(copy_of=archive) as copy:
             derived.rebuild(copy)
+            doubt_version_1(copy)
             yield copy
 
 
 class Selection:
     def __init__(self, archive: Archive, filters: Filters = Filters(), pick: str | None = None) -> None:
-        self.archive, self.filters = archive, filters
+        self.archive, self.filters, self._pick = archive, filters, pick
         self.is_everything = filters == Filters() and pick is None
         #: What the filters could not do, and what was left out before them.
         self.notes: list[str] = []
         #: Work that several tables share.
         self.memo: dict[str, Any] = {}
-        #: An SQL condition on any table's `game` column.
-        self.chosen = "1"
+        #: SQL conditions on any table's `game` column: `kept` includes byes and fixtures, and `chosen` does not.
+        self.kept = "1"
         if not self.is_everything:
             table = f"temp.chosen_{next(_TABLE_NUMBERS)}"
             conditions, parameters = self._conditions(pick)
             archive.execute(f"CREATE TABLE {table} (game INTEGER PRIMARY KEY)")
             archive.execute(f"INSERT INTO {table} SELECT game FROM game WHERE {' AND '.join(conditions)}", parameters)
-            self.chosen = f"game IN (SELECT game FROM {table})"
+            self.kept = f"game IN (SELECT game FROM {table})"
+        unplayed = f"SELECT game FROM game WHERE {derived.UNPLAYED}"
+        self.chosen = f"{self.kept} AND game NOT IN ({unplayed})" if archive.value(unplayed) else self.kept
+        #: The same for the byes alone.
+        self.byes = f"game IN ({unplayed} AND record_kind = 'bye') AND {self.kept}"
+
+    def of_night(self, night: str) -> "Selection":
+        """Those of these games that were played on one night."""
+        return Selection(self.archive, replace(self.filters, night=night), self._pick)
 
     @cached_property
     def people(self) -> People:
         return People(self.archive)
+
+    def names_in(self, game: Game) -> dict[str, str]:
+        """By seat, what the tables call each named player. A guest is in no table."""
+        labels = {seat: self.people.label(game, seat) for seat in game.players if not guest_name(game, seat)}
+        return {seat: label for seat, label in labels.items() if label}
 
     @cached_property
     def _focus(self) -> set[str]:
@@ -83,22 +116,30 @@ class Selection:
         """Whether a player is one that the filters ask about. When they name none, everyone is."""
         return not self.filters.players or label in self._focus
 
-    def _spellings(self, name: str) -> str:
+    @cached_property
+    def _teams(self) -> list[str]:
+        return [team for (team,) in self.archive.execute("SELECT DISTINCT team FROM seat WHERE team IS NOT NULL")]
+
+    def _is_called(self, name: str, seat: str, *columns: str) -> str:
+        """An SQL condition that one of a seat's columns of spellings is this player, or else that it has this team."""
         people = self.people.named(name)
+        if not people and (teams := [team for team in self._teams if name_key(team) == name_key(name)]):
+            return f"{seat}.team IN ({', '.join(self.archive.value('SELECT quote(?)', team) for team in teams)})"
         note = f"Nobody is called {quoted(name)}.{'' if people else did_you_mean(name, self.people.labels)}"
         if not people and note not in self.notes:
             self.notes.append(note)
-        return f"({', '.join(map(str, self.people.spellings_of(people)))})"
+        spellings = ", ".join(map(str, self.people.spellings_of(people)))
+        return f"({' OR '.join(f'{seat}.{column} IN ({spellings})' for column in columns)})"
 
     def _seating(self) -> Iterator[str]:
         filters = self.filters
-        of_each = [f"me.partner IN {self._spellings(filters.partner)}"] if filters.partner else []
+        of_each = [self._is_called(filters.partner, "me", "partner", "third")] if filters.partner else []
         of_each += [
             "EXISTS (SELECT 1 FROM seat other WHERE other.game = me.game AND other.side != me.side "
-            f"AND other.spelling IN {self._spellings(name)})"
+            f"AND {self._is_called(name, 'other', 'spelling')})"
             for name in filters.opponents
         ]
-        for me in [f"me.spelling IN {self._spellings(name)}" for name in filters.players] or ["1"] * bool(of_each):
+        for me in [self._is_called(name, "me", "spelling") for name in filters.players] or ["1"] * bool(of_each):
             yield f"EXISTS (SELECT 1 FROM seat me WHERE me.game = game.game AND {' AND '.join([me, *of_each])})"
 
     def _conditions(self, pick: str | None) -> tuple[list[str], list[str]]:
@@ -107,35 +148,55 @@ class Selection:
             "substr(date, 1, 10) >= ?": filters.since,
             "substr(date, 1, 10) <= ?": filters.until,
             "instr(casefold(event), ?)": filters.event and name_key(revisions.storable(filters.event)),
-            "preset = ?": filters.preset,
+            "preset = ?": filters.ruleset,
         }
         by_value = {condition: value for condition, value in by_value.items() if value}
-        conditions = ["1", *by_value, *self._seating()]
+        conditions, values = ["1", *by_value, *self._seating()], [str(value) for value in by_value.values()]
+        if filters.night is not None:
+            conditions.append("night = ?")
+            values.append(revisions.storable(filters.night))
+        if filters.rounds:
+            # "2" finds "Round 2", and "semis" each semi-final. Any other name must be the round's own.
+            general = (name for name in filters.rounds if name.strip().isdigit() or not any(map(str.isdigit, name)))
+            orders = ", ".join(str(order) for order in map(round_order, general) if 0 <= order != NAMED)
+            names = ", ".join("?" * len(filters.rounds))
+            conditions.append(f"(round_order IN ({orders}) OR casefold(CAST(round AS TEXT)) IN ({names}))")
+            values += [name_key(revisions.storable(name)) for name in filters.rounds]
         conditions += [
             f"EXISTS (SELECT 1 FROM hand JOIN hand_kind USING (kind) WHERE hand.game = game.game AND {OUTCOMES[name]})"
             for name in filters.outcomes
         ]
         if filters.findings is not None:
             conditions.append("findings > 0" if filters.findings else "findings = 0")
+        conditions += ["errors > 0"] * filters.errors
         if pick is not None:
             conditions.append(f"game IN ({', '.join(map(str, numbers_of(self.archive, pick)))})")
         if (filters.since or filters.until) and (
-            undated := self.archive.value("SELECT count(*) FROM game WHERE date IS NULL")
+            undated := self.archive.value(f"SELECT count(*) FROM game WHERE date IS NULL AND NOT {derived.UNPLAYED}")
         ):
             self.notes.append(f"Games with no date are left out by a filter on dates: {undated:,}.")
-        return conditions, [str(value) for value in by_value.values()]
+        return conditions, values
 
     @cached_property
     def count(self) -> int:
         return int(self.archive.value(f"SELECT count(*) FROM game WHERE {self.chosen}"))
 
-    def records(self) -> Iterator[revisions.Revision]:
-        return revisions.intact(self.archive, f"{self.chosen} AND {revisions.CURRENT}")
+    @cached_property
+    def nights(self) -> list[str]:
+        """Each night with a game or a bye, earliest first. Undated nights come before the rest, in the order added."""
+        query = f"""SELECT night FROM game WHERE {self.kept} AND record_kind != 'fixture'
+            GROUP BY night ORDER BY min(date), min(game)"""
+        return [night for (night,) in self.archive.execute(query)]
 
-    def games(self) -> Iterator[Checked]:
+    def records(self) -> Iterator[revisions.Revision]:
+        """The current records, with byes and fixtures."""
+        return revisions.intact(self.archive, f"{self.kept} AND {revisions.CURRENT}")
+
+    def games(self) -> Iterator[Validation]:
         """Each game replayed, in the order added. `people.label` gives its players the names that the tables use."""
         return (checked for _, checked in self.numbered_games())
 
-    def numbered_games(self) -> Iterator[tuple[int, Checked]]:
+    def numbered_games(self) -> Iterator[tuple[int, Validation]]:
         """With the numbers that tell them apart, even when they came from several files."""
-        return ((revision.game, check(revisions.entry_in(self.archive, revision))) for revision in self.records())
+        played = revisions.intact(self.archive, f"{self.chosen} AND {revisions.CURRENT}")
+        return ((revision.game, check(revisions.entry_in(self.archive, revision))) for revision in played)

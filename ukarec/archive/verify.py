@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from ukarec.archive import derived, people, revisions
-from ukarec.archive.clues import clues_of
+from ukarec.analysis.validation import check
+from ukarec.archive import derived, doubts, people, revisions
+from ukarec.archive.club_text import club_seal, club_text
 from ukarec.archive.database import Archive
+from ukarec.archive.lookup_keys import lookup_keys_of
 from ukarec.archive.revisions import Revision
-from ukarec.checked import check
 
 REBUILD = "`ukarec archive verify --rebuild` mends this."
 RESTORE = "Restore the archive from a backup."
 
 
-class Problem(NamedTuple):
+class Damage(NamedTuple):
     game: int | None
     message: str
 
@@ -30,41 +31,48 @@ def _is_unaltered(revision: Revision, digest: str) -> bool:
 
 def _derived_rows_agree(deriver: derived.Deriver, history: list[Revision]) -> bool:
     current = revisions.current_of(history)
+    if revisions.withdrawal_of(history):
+        return not any(deriver.stored(current.game))
     checked = check(current.entry())
     assert checked.replay
-    clues = set(clues_of(checked.replay).stored)
-    query = f"SELECT count(*) FROM clue WHERE game = ? AND clue IN ({', '.join(map(str, clues))})"
+    keys = set(lookup_keys_of(checked.replay).stored)
+    query = f"SELECT count(*) FROM clue WHERE game = ? AND clue IN ({', '.join(map(str, keys))})"
     made, stored = deriver.rows(current.game, checked), deriver.stored(current.game)
-    return list(map(set, made)) == list(map(set, stored)) and deriver.archive.value(query, current.game) == len(clues)
+    return list(map(set, made)) == list(map(set, stored)) and deriver.archive.value(query, current.game) == len(keys)
 
 
-def problems(archive: Archive, on_game: Callable[[int], None]) -> Iterator[Problem]:
-    """Rows derived by another release are not compared, since they are never used."""
+def _faults_of_revisions(game: int, rows: list[tuple[Revision, str]]) -> Iterator[str]:
+    for revision, digest in rows:
+        if not _is_unaltered(revision, digest):
+            yield (
+                f"Revision {revision.number} of game {game} has been altered or damaged: its record or its source is "
+                f"not as it was stored. {RESTORE}"
+            )
+    if [revision.number for revision, _ in rows] != list(range(1, len(rows) + 1)):
+        yield f"Game {game} has lost a revision. {RESTORE}"
+
+
+def problems(archive: Archive, on_game: Callable[[int], None]) -> Iterator[Damage]:
+    """All the damage found. Rows derived by another release are not compared, since they are never used."""
     for (report,) in archive.execute("PRAGMA integrity_check(5)").fetchall():
         if report != "ok":
-            yield Problem(None, f"The file is damaged: {' '.join(report.split())}. {RESTORE}")
+            yield Damage(None, f"The file is damaged: {' '.join(report.split())}. {RESTORE}")
     deriver = derived.Deriver(archive, frozen=True) if derived.is_current(archive) else None
-    seal, explained = people.alias_seal(people.aliases_of(archive)), False
+    seal = people.alias_seal(people.aliases_of(archive)) + club_seal(club_text(archive))
+    seal, explained = seal + doubts.doubt_seal(doubts.rows(archive)), False
     for game, group in groupby(revisions.stored(archive), lambda row: row[0].game):
         rows = list(group)
         history = [revision for revision, _ in rows]
         seal += sum(int(revision.digest, 16) for revision in history)
-        faults = [
-            f"Revision {revision.number} of game {game} has been altered or damaged: its record or its source is not "
-            f"as it was stored. {RESTORE}"
-            for revision, digest in rows
-            if not _is_unaltered(revision, digest)
-        ]
-        if [revision.number for revision in history] != list(range(1, len(history) + 1)):
-            faults.append(f"Game {game} has lost a revision. {RESTORE}")
+        faults = list(_faults_of_revisions(game, rows))
         explained = explained or bool(faults)
         if deriver and not faults and not _derived_rows_agree(deriver, history):
             faults.append(f"The facts kept for game {game} are not what its record gives. {REBUILD}")
-        yield from (Problem(game, fault) for fault in faults)
+        yield from (Damage(game, fault) for fault in faults)
         on_game(game)
     sealed = archive.seal_is(seal)
     for game in derived.without_a_record(archive) if deriver else ():
         explained = True
-        yield Problem(game, f"There are facts for game {game}, but no record. {REBUILD if sealed else RESTORE}")
+        yield Damage(game, f"There are facts for game {game}, but no record. {REBUILD if sealed else RESTORE}")
     if not sealed and not explained:
-        yield Problem(None, f"A game, revision or alias was added, changed or deleted by another program. {RESTORE}")
+        yield Damage(None, f"Another program changed a game, alias, doubt or setting of the club. {RESTORE}")

@@ -11,11 +11,12 @@ import click
 
 from ukarec import __version__
 from ukarec.cli.console import COULD_NOT_RUN, tell
-from ukarec.errors import UkarecError, did_you_mean
+from ukarec.cli.suggestions import with_flags
+from ukarec.model.errors import UkarecError, did_you_mean
 
 COMMANDS = (
-    "validate", "replay", "audit", "ruling", "solve", "record", "sheet", "convert",
-    "archive", "stats", "facts", "chart", "report", "rules", "simulate", "schema",
+    "serve", "validate", "preview", "replay", "audit", "ruling", "solve", "review", "chances", "record",
+    "sheet", "convert", "archive", "stats", "facts", "chart", "report", "rules", "simulate", "schema",
 )  # fmt: skip
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -45,7 +46,7 @@ class _Commands(click.Group):
             tell("Stopped.")
             ctx.exit(_INTERRUPTED)
         except UkarecError as error:
-            tell(f"Error: {error}")
+            tell(f"Error: {with_flags(str(error), error.suggestion)}")
         except MemoryError:
             tell("Error: out of memory. Try fewer games at a time.")
         except OSError as error:
@@ -60,8 +61,23 @@ def _drop_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _show_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from ukarec.engine.kernel import DESCRIPTION
+
+        click.echo(f"ukarec, version {__version__}\n{DESCRIPTION}")
+        ctx.exit()
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, prog_name="ukarec")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 def main() -> None:
     """Check, replay, audit, archive and chart games of Uka and euchre.
 

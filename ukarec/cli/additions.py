@@ -3,11 +3,41 @@
 import sys
 from collections import Counter
 
-from ukarec.archive.adding import ADDED, KEPT_ASIDE, KNOWN, REVISED, Outcome
+from ukarec.app.game_lines import summary_of
+from ukarec.app.importing import Imported
+from ukarec.archive.adding import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN, Outcome
+from ukarec.archive.doubts import REASONS
 from ukarec.cli.console import out_style, say, say_json, tell
-from ukarec.errors import counted, quoted
+from ukarec.model.errors import counted, quoted
 
 _MOST_TOLD = 20
+
+
+def _message(outcome: Outcome) -> str | None:
+    game, entry = outcome.game, outcome.checked.entry
+    was = summary_of(outcome.before.replay) if outcome.before and outcome.before.replay else ""
+    if outcome.action == WITHDRAWN:
+        return f"Game {game} is no longer in {entry.source}, so it is withdrawn, and kept on record: {was}."
+    if outcome.resembles:
+        what = (
+            f"is like game {outcome.resembles}, but not certainly the same, so both count. {REASONS[outcome.reason]} "
+            f"Settle the doubt with `ukarec archive merge` or `separate`: games {outcome.resembles} and {game}."
+        )
+        if outcome.reason == "edited":
+            what += " If this file should now hold all its games, add it with --replace."
+    elif outcome.stays_withdrawn:
+        what = f"is game {game}, which was withdrawn and does not count. `ukarec archive restore` brings it back."
+    elif outcome.action == REVISED:
+        what = f"is now the current revision of game {game}. The earlier one is kept: {was}."
+    elif outcome.action == KEPT_ASIDE:
+        what = f"differs from game {game} but leaves out much of it, so it is kept aside and the game is unchanged."
+    elif outcome.is_back:
+        what = f"is game {game}, which was withdrawn and now counts again."
+    elif outcome.outdated:
+        what = f"is an earlier revision of game {game}, which is unchanged. To go back to it, add --replace."
+    else:
+        return None
+    return f"{entry.source}, game {entry.number}, {what}"
 
 
 class Teller:
@@ -16,39 +46,31 @@ class Teller:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
         self._told: Counter[str] = Counter()
-        self.marked = 0
+        self.marked = self._untold = 0
 
     def __call__(self, outcome: Outcome) -> None:
-        action, game, checked, resembles, outdated = outcome
+        action, checked = outcome.action, outcome.checked
         entry = checked.entry
-        self.marked += bool(checked.findings) and action in (ADDED, REVISED)
+        self.marked += action in (ADDED, REVISED) and any(one.severity != "note" for one in checked.findings)
         if self._as_json:
-            place = {"source": entry.source, "source_game": entry.number}
-            say_json(place | {"action": action, "game": game, "resembles": resembles, "valid": checked.valid})
-        if resembles:
-            what = (
-                f"is like game {resembles}, but not certainly the same, so both are kept. "
-                f"If they are one game, `ukarec archive remove` the wrong one: {resembles} or the new {game}."
-            )
-        elif action == REVISED:
-            what = f"is now the current revision of game {game}. The earlier ones are kept."
-        elif action == KEPT_ASIDE:
-            what = f"differs from game {game} but leaves out much of it, so it is kept aside and the game is unchanged."
-        elif outdated:
-            what = f"is an earlier revision of game {game}, which is unchanged. To go back, remove the game and add it."
-        else:
-            return
-        self._told[action] += 1
-        if self._told[action] <= _MOST_TOLD:
-            tell(f"{entry.source}, game {entry.number}, {what}")
+            place = {"source": entry.source, "source_game": entry.number, "action": action}
+            say_json(place | {"game": outcome.game, "resembles": outcome.resembles, "valid": checked.valid})
+        if message := _message(outcome):
+            self._told[action] += 1
+            # Every result that leaves the standings is named.
+            if self._told[action] <= _MOST_TOLD or action == WITHDRAWN:
+                tell(message)
+            else:
+                self._untold += 1
 
-    def finish(self, path: str, tally: Counter[str], unreadable: int, likely: list[tuple[str, str]]) -> None:
+    def finish(self, path: str, imported: Imported) -> None:
+        tally, unreadable, likely = imported
         if not self._as_json:
-            others = {REVISED: "revised", KEPT_ASIDE: "kept aside", KNOWN: "already there"}
+            others = {REVISED: "revised", WITHDRAWN: "withdrawn", KEPT_ASIDE: "kept aside", KNOWN: "already there"}
             rest = "".join(f", {tally[action]:,} {words}" for action, words in others.items() if tally[action])
             say([out_style().line(f"{path}: {counted(tally[ADDED], 'game')} added{rest}.")])
         sys.stdout.flush()
-        if untold := sum(max(count - _MOST_TOLD, 0) for count in self._told.values()):
+        if untold := self._untold:
             tell(f"The like is true of {counted(untold, 'more game')}. --format json gives a line for each.")
         if self.marked:
             tell(f"Kept as written, and marked: {counted(self.marked, 'game')} with findings. See `ukarec validate`.")

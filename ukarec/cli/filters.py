@@ -1,30 +1,23 @@
 """The options that choose among games and rank players, shared by archive, stats, facts, chart and report."""
 
 import functools
-import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from dataclasses import fields
+from typing import Any
 
 import click
 
-from ukarec.errors import UkarecError, did_you_mean, listed, quoted
-from ukarec.rules import PRESETS
-
-if TYPE_CHECKING:
-    from ukarec.stats import League
-
-
-def _day(text: str | None, option: str) -> str | None:
-    from ukarec.formats.dates import parse_date
-
-    try:
-        return text and parse_date(text, click.get_current_context().params.get("date_order"))[:10]
-    except UkarecError as error:
-        raise UkarecError(f"{option}: {error}") from None
+from ukarec.app.club import Club
+from ukarec.app.league import RANKING_SETTINGS, parse_league
+from ukarec.archive.selection import OUTCOMES, Filters
+from ukarec.cli.options import choice_option, chosen_club, club_option
+from ukarec.model.errors import listed
+from ukarec.model.rules import PRESETS
+from ukarec.stats.league import BYES, RANKINGS, TABLES, TIE_BREAKS
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The command gets them as one `filters: Filters`."""
+    """Add the options that choose games. The command gets them as one `filters: Filters`."""
 
     @click.option("--player", "players", multiple=True, metavar="NAME", help="Only games with this player. Repeatable.")
     @click.option("--partner", metavar="NAME", help="Only games in which the player had this partner.")
@@ -33,89 +26,50 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--since", "--from", metavar="DATE", help="Only games on or after this day.")
     @click.option("--until", "--to", metavar="DATE", help="Only games on or before this day.")
+    @click.option("--season", metavar="NAME", help="Only games of one of the club's seasons, or of a year.")
+    @click.option("--round", "rounds", multiple=True, metavar="N|NAME", help="Only games of this round. Repeatable.")
     @click.option("--event", metavar="TEXT", help="Only games whose event contains this.")
-    @click.option(
-        "--ruleset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Only games under this preset."
-    )
-    @click.option(
-        "--outcome",
-        "outcomes",
-        multiple=True,
-        type=click.Choice(["march", "euchre", "loner"], case_sensitive=False),
-        help="Only games with such a hand. Repeatable.",
-    )
+    @choice_option("--ruleset", of=PRESETS, help="Only games under this preset.")
+    @choice_option("--outcome", "outcomes", of=OUTCOMES, multiple=True, help="Only games with such a hand. Repeatable.")
     @click.option(
         "--has-findings/--no-findings", "findings", default=None, help="Only games with findings, or without."
     )
     @functools.wraps(command)
-    def with_filters(
-        players: tuple[str, ...],
-        partner: str | None,
-        opponents: tuple[str, ...],
-        since: str | None,
-        until: str | None,
-        event: str | None,
-        ruleset: str | None,
-        outcomes: tuple[str, ...],
-        findings: bool | None,
-        **others: Any,
-    ) -> None:
-        from ukarec.archive.selection import Filters
+    def with_filters(**arguments: Any) -> None:
+        typed = Filters(
+            **{field.name: arguments.pop(field.name) for field in fields(Filters) if field.name in arguments}
+        )
+        date_order = click.get_current_context().params.get("date_order")
+        command(filters=(chosen_club() or Club()).filters(typed, date_order), **arguments)
 
-        first, last = _day(since, "--since"), _day(until, "--until")
-        if first and last and first > last:
-            raise UkarecError(f"--since {first} is after --until {last}. Swap them.")
-        command(filters=Filters(players, partner, opponents, first, last, event, ruleset, outcomes, findings), **others)
-
-    return with_filters
-
-
-def _match_points(text: str) -> tuple[float, float, float] | None:
-    if text.strip().lower() == "score":
-        return None
-    try:
-        win, draw, loss = map(float, text.replace(",", " ").split())
-        if all(math.isfinite(points) and abs(points) < 1e6 for points in (win, draw, loss)):
-            return win, draw, loss
-    except ValueError:
-        pass
-    raise UkarecError(
-        f"--match-points cannot be {quoted(text)}. Give the points for a win, a draw and a loss, such as 3,1,0, "
-        'or "score" to rank by points scored.'
-    )
-
-
-def _league(match_points: str, tie_breaks: str) -> "League":
-    from ukarec.stats.standings import TIE_BREAKS, League
-
-    names = [name for name in tie_breaks.lower().replace("-", "_").replace(",", " ").split() if name != "none"]
-    for name in names:
-        if name not in TIE_BREAKS:
-            raise UkarecError(
-                f"{quoted(name)} is not a tie-break.{did_you_mean(name, TIE_BREAKS)} They are {listed(TIE_BREAKS)}."
-            )
-    return League(_match_points(match_points), tuple(dict.fromkeys(names)))
+    return club_option(with_filters)
 
 
 def league_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The command gets them as one `league: League`."""
+    """Add the options that rank players. The command gets them, over the club's settings, as one `league: League`."""
 
     @click.option(
         "--match-points",
-        default="2,1,0",
-        show_default=True,
         metavar="WIN,DRAW,LOSS|score",
-        help="What a game earns in the standings. `score` ranks by the points scored.",
+        help="What a game earns in the standings. `score` ranks by the points scored. Default: 2,1,0.",
     )
     @click.option(
         "--tie-breaks",
-        default="difference,points_for",
-        show_default=True,
         metavar="A,B,...",
-        help="In order, from difference, points_for, points_against, wins, head_to_head and opponents; or none.",
+        help=f"In order, from {listed(TIE_BREAKS)}; or none. Default: difference,points_for.",
     )
+    @click.option("--bye", metavar="|".join([*BYES, "N"]), help="What a bye adds to the match points. Default: none.")
+    @click.option("--forfeit", metavar="N", help="When ranking by score, what winning a forfeit with no score adds.")
+    @click.option("--best", metavar="N|all", help="Count only each player's N best nights.")
+    @choice_option("--rank-by", of=RANKINGS, help="All the match points, or match points a game. Default: total.")
+    @click.option("--min-games", metavar="N", help="Give a place only to those with this many games.")
+    @click.option(
+        "--called-on-time/--played-out", default=None, help="Whether a game that stops short goes to the side ahead."
+    )
+    @choice_option("--table", of=TABLES, help="Whom the report and the table of nights rank.")
     @functools.wraps(command)
-    def with_league(match_points: str, tie_breaks: str, **others: Any) -> None:
-        command(league=_league(match_points, tie_breaks), **others)
+    def with_league(**arguments: Any) -> None:
+        typed = {name: arguments.pop(name) for name in RANKING_SETTINGS}
+        command(league=parse_league(base=(chosen_club() or Club()).league, **typed), **arguments)
 
-    return with_league
+    return club_option(with_league)

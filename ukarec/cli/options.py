@@ -2,51 +2,117 @@
 
 import functools
 import os
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from ukarec.errors import UkarecError, did_you_mean, listed, quoted
+from ukarec.app.files import STDIN
+from ukarec.app.sources import Input
+from ukarec.archive.header import is_database
+from ukarec.cli.console import RULES_FILES
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.source import Source
-from ukarec.rules import PRESETS, Rules, RulesError, parse_setting
+from ukarec.model.errors import UkarecError, did_you_mean, listed, quoted
+from ukarec.model.rules import PRESETS, Rules, RulesError, parse_setting
 
-_F = TypeVar("_F", bound=Callable[..., Any])
+if TYPE_CHECKING:
+    from ukarec.app.club import Club
+
+_CLUB_FILE, _CLUB = "ukarec.club_file", "ukarec.club"
+#: The parameters in which a command may be given an archive.
+_MAY_BE_ARCHIVES = ("path", "archive", "source", "sources", "named")
+_Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _PATH = click.Path(allow_dash=True, readable=False)
 
 sources_argument = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...", type=_PATH)
 source_argument = click.argument("source", type=_PATH)
 hand_option = click.option("--hand", type=click.IntRange(min=1), metavar="N", help="Only this hand, counted from 1.")
+seat_option = click.option("--seat", metavar="SEAT|NAME", help="Put in the page only what this player could see.")
 output_option = click.option("-o", "--output", type=_PATH, metavar="FILE", help="Write here, not to standard output.")
-rule_option = click.option(
-    "--rule", "settings", multiple=True, metavar="KEY=VALUE", help="Change one rule. Repeatable."
-)
+game_option = click.option("--game", "--id", "pick", metavar="N|ID", help="Only the game with this number or id.")
 
 
-date_order_option = click.option(
+def choice_option(*names: str, of: Iterable[str], help: str, **settings: Any) -> _Decorator:
+    """An option that takes one of some words, in any case. A `{}` in the help lists them."""
+    kind = click.Choice(list(of), case_sensitive=False)
+    return click.option(*names, type=kind, show_default=True, help=help.format(", ".join(kind.choices)), **settings)
+
+
+date_order_option = choice_option(
     "--date-order",
-    type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+    of=["dmy", "mdy"],
     help="Whether 03/04/2026 has the day or the month first, where the file does not settle it.",
 )
 
 
-def format_option(*kinds: str) -> Callable[[_F], _F]:
-    """`--format`, passed as `kind`. The first is the default."""
-    choices = click.Choice(kinds or ("text", "json"), case_sensitive=False)
-    return click.option(
-        "--format", "kind", type=choices, default=choices.choices[0], show_default=True, help="How to print."
-    )
+def format_option(*others: str) -> _Decorator:
+    """`--format`, passed as `kind`: text, json or one of the others."""
+    return choice_option("--format", "kind", of=["text", "json", *others], default="text", help="How to print.")
 
 
-def rules_option(meaning: str) -> Callable[[_F], _F]:
+def _note_club_file(context: click.Context, _: click.Parameter, path: str | None) -> None:
+    if path is not None:
+        context.meta[_CLUB_FILE] = path
+        context.meta.setdefault(RULES_FILES, []).append(path)
+
+
+def club_option(command: Callable[..., None]) -> Callable[..., None]:
+    """`--club`, unless the command has it already. `chosen_club` gives its value."""
+    if any(option.name == "club" for option in getattr(command, "__click_params__", ())):
+        return command
     return click.option(
+        "--club",
+        type=click.Path(exists=True, dir_okay=False),
+        metavar="FILE",
+        expose_value=False,
+        callback=_note_club_file,
+        help="A club's settings, as TOML or in an archive. Default: those of an archive that is named.",
+    )(command)
+
+
+def chosen_club() -> "Club | None":
+    """The settings of `--club`, or else of the first archive named that has any."""
+    context = click.get_current_context()
+    if _CLUB not in context.meta:
+        context.meta[_CLUB] = _find_club(context)
+    club: Club | None = context.meta[_CLUB]
+    return club
+
+
+def _find_club(context: click.Context) -> "Club | None":
+    values = [context.params.get(name) or () for name in _MAY_BE_ARCHIVES]
+    named = [path for value in values for path in ([value] if isinstance(value, str) else value)]
+    stored = [path for path in named if path != STDIN and Input(path).is_archive_or_backup]
+    paths = [context.meta[_CLUB_FILE]] if _CLUB_FILE in context.meta else stored
+    if not paths:
+        return None
+    from ukarec.app.club import Club, parse_club, read_club_text
+
+    for path in paths:
+        try:
+            text = read_club_text(path)
+        except UkarecError:
+            if _CLUB_FILE in context.meta:
+                raise
+            # A source that cannot be opened is refused when its turn comes.
+            continue
+        if (club := parse_club(text, path)) != Club():
+            return club
+    return None
+
+
+def rules_options(meaning: str) -> _Decorator:
+    """`--rules` and `--rule`, passed as `preset` and `settings`; and `--club`."""
+    rules = click.option(
         "--rules",
         "preset",
         metavar="PRESET|FILE",
-        help=f"{meaning}: {listed([*PRESETS, 'a rules file'], 'or')}. Default: uka.",
+        help=f"{meaning}: {listed([*PRESETS, 'a rules file'], 'or')}. Default: the club's, or uka.",
         shell_complete=lambda _context, _option, typed: [name for name in PRESETS if name.startswith(typed)],
     )
+    rule = click.option("--rule", "settings", multiple=True, metavar="KEY=VALUE", help="Change one rule. Repeatable.")
+    return lambda command: club_option(rules(rule(command)))
 
 
 def _named_rules(preset: str) -> Rules:
@@ -57,15 +123,30 @@ def _named_rules(preset: str) -> Rules:
             f"{quoted(preset)} is neither a preset nor a rules file.{did_you_mean(preset, PRESETS)} "
             f"The presets are {listed(PRESETS)}."
         )
+    if is_database(preset):
+        from ukarec.app.club import read_club
+
+        if rules := read_club(preset).rules:
+            return rules
+        raise UkarecError(f"{preset} holds no club's rules. Name a preset, or keep them with `ukarec archive club`.")
     from ukarec.formats.rules_file import read_rules
 
+    click.get_current_context().meta.setdefault(RULES_FILES, []).append(preset)
     with open(preset, "rb") as file:
         return read_rules(Source(preset, file))
 
 
 def chosen_rules(preset: str | None, settings: Sequence[str]) -> Rules:
-    """The rules that `--rules` and `--rule` ask for."""
-    return (_named_rules(preset) if preset else Rules.of()).changed(**dict(map(parse_setting, settings)))
+    """The rules that `--rules` and `--rule` ask for. Without `--rules`, they start from the club's."""
+    club = chosen_club()
+    rules = _named_rules(preset) if preset else (club and club.rules) or Rules.of()
+    return rules.changed(**dict(map(parse_setting, settings)))
+
+
+def with_club(options: ReadOptions) -> ReadOptions:
+    """The options, with the club's settings for whatever they leave open."""
+    club = chosen_club()
+    return club.reading(options) if club else options
 
 
 def _rules_for_sources(preset: str | None, settings: Sequence[str], forced: bool) -> Rules | None:
@@ -89,15 +170,18 @@ def _columns(mappings: Sequence[str]) -> dict[str, str]:
 def read_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options of every command that reads games. The command gets them as one `options: ReadOptions`."""
 
-    @click.option("--game", "--id", "pick", metavar="N|ID", help="Only the game with this number or id.")
-    @rules_option("The rules for sources that state none")
-    @rule_option
+    @game_option
+    @rules_options("The rules for sources that state none")
     @click.option(
         "--force-rules", is_flag=True, help="Apply --rules and --rule even to sources that state their rules."
     )
     @date_order_option
     @click.option(
         "--column", "columns", multiple=True, metavar="ODD=USUAL", help="Read a sheet's odd heading as a usual one."
+    )
+    @click.option("--sheet", "sheets", multiple=True, metavar="NAME", help="Read only this worksheet. Repeatable.")
+    @click.option(
+        "--team", "teams", multiple=True, metavar="NAME", help="Read this name as a team, not as players. Repeatable."
     )
     @functools.wraps(command)
     def with_options(
@@ -107,6 +191,8 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
         force_rules: bool,
         date_order: str | None,
         columns: tuple[str, ...],
+        sheets: tuple[str, ...],
+        teams: tuple[str, ...],
         **others: Any,
     ) -> None:
         options = ReadOptions(
@@ -116,8 +202,10 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
             changes=dict(map(parse_setting, settings)),
             date_order=date_order,
             columns=_columns(columns),
+            sheets=sheets,
+            teams=teams,
             pick=pick,
         )
-        command(options=options, **others)
+        command(options=with_club(options), **others)
 
     return with_options

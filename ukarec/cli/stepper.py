@@ -1,12 +1,13 @@
 """`replay --step`: go through a game by key."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 
 import click
 
 from ukarec.cli.console import out_style, say
-from ukarec.errors import UkarecError
+from ukarec.model.errors import UkarecError
 from ukarec.render.replay_text import LEGEND, Remarks, step_lines
 from ukarec.replayer.hand import HandReplay
 
@@ -20,14 +21,27 @@ _LAST_HAND = ("p", "\x1b[A", "\x1bOA", "\xe0H", "\x00H")
 
 def _keys() -> list[str]:
     """The keys pressed. A held or pasted key can arrive several at a time."""
-    import re
-
     try:
         return re.findall("\x1b[\\[O].|[\xe0\x00].|.", click.getchar(), re.DOTALL) or ["q"]
     except EOFError:
         return ["q"]
     except OSError:
         raise UkarecError("--step needs a keyboard. Run it in a terminal, or leave out --step.") from None
+
+
+def _moved(key: str, at: int, last: int, deals: list[int], findings: list[int]) -> int:
+    """The screen that a key leads to. `deals` and `findings` are the screens that show one."""
+    if key in _FORWARD:
+        return min(at + 1, last)
+    if key in _BACK:
+        return max(at - 1, 0)
+    if key in _NEXT_HAND:
+        return next((place for place in deals if place > at), last)
+    if key in _LAST_HAND:
+        return max((place for place in deals if place < at), default=0)
+    if key == "f" and findings:
+        return next((place for place in findings if place > at), findings[0])
+    return at
 
 
 def step_through(hands: Sequence[HandReplay], remarks: Mapping[int, Remarks]) -> None:
@@ -48,13 +62,4 @@ def step_through(hands: Sequence[HandReplay], remarks: Mapping[int, Remarks]) ->
         for key in _keys():
             if key in ("q", "Q", "\x1b"):
                 return
-            if key in _FORWARD:
-                at = min(at + 1, len(screens) - 1)
-            elif key in _BACK:
-                at = max(at - 1, 0)
-            elif key in _NEXT_HAND:
-                at = next((place for place in deals if place > at), len(screens) - 1)
-            elif key in _LAST_HAND:
-                at = max((place for place in deals if place < at), default=0)
-            elif key == "f":
-                at = next((place for place in findings if place > at), findings[0] if findings else at)
+            at = _moved(key, at, len(screens) - 1, deals, findings)

@@ -6,10 +6,10 @@ An Auction is a small immutable value that does not depend on anyone's cards, so
 from functools import lru_cache
 from typing import NamedTuple
 
-from ukarec.cards import JOKER, NOBODY, SUITS, UNKNOWN
 from ukarec.engine.fault import HAND_IS_OVER, SITTING_OUT, Fault, not_allowed
-from ukarec.engine.table import Table, partner
-from ukarec.moves import BIDS, UNKNOWN_SUIT, Act
+from ukarec.engine.table import Table
+from ukarec.model.cards import JOKER, NOBODY, SUITS, UNKNOWN
+from ukarec.model.moves import BIDS, UNKNOWN_SUIT, Act
 
 NO, YES, MAYBE = "no", "yes", "maybe"
 PICK_UP_RULES = ("pick_up", "name_or_pick_up")
@@ -69,7 +69,11 @@ class Auction(NamedTuple):
         if self.dealer == NOBODY:
             # Whoever dealt, the second to bid is the dealer's partner.
             return self.passes == 1 and self.round == 1 and not self.muddled
-        return self.maker == partner(self.dealer)
+        return self.maker == self.table.partner(self.dealer)
+
+    @property
+    def must_keep_turn_up(self) -> bool:
+        return self.picked_up == YES and self.dealer != NOBODY and not self.table.rules.discard_turn_up
 
     @property
     def may_give(self) -> bool:
@@ -79,18 +83,25 @@ class Auction(NamedTuple):
     def discarder(self) -> int:
         """Who owes a discard."""
         if self.giver != NOBODY and not self.loner_discarded:
-            return partner(self.giver)
+            return self.table.partner(self.giver)
         return self.dealer if self.picked_up == YES and not self.dealer_discarded else NOBODY
 
 
 @lru_cache(maxsize=4096)
 def open_auction(table: Table, dealer: int, turn_up: str | None) -> Auction:
     card = turn_up or UNKNOWN
-    return Auction(table, dealer, JOKER if card == JOKER else card[1])
+    return Auction(table, dealer, card[1] if card != JOKER else "S" if table.rules.joker_up == "spade" else JOKER)
 
 
-def assume_contract(auction: Auction, trump: str, maker: int, alone: bool, lone_defender: int) -> Auction:
-    """The auction as it must have ended, for a hand whose bidding nobody noted."""
+def assume_contract(
+    auction: Auction, trump: str | None, maker: int, alone: bool = False, lone_defender: int = NOBODY
+) -> Auction:
+    """The auction with whatever its bids left out taken from a summary. Recorded bids are never overruled."""
+    if auction.trump == UNKNOWN_SUIT and trump:
+        return auction._replace(trump=trump)
+    if auction.trump or auction.outcome or (not trump and maker == NOBODY):
+        return auction
+    trump = trump or UNKNOWN_SUIT
     if auction.up == JOKER:
         picked_up = YES
     elif trump == auction.up:
@@ -98,7 +109,9 @@ def assume_contract(auction: Auction, trump: str, maker: int, alone: bool, lone_
     else:
         picked_up = MAYBE if auction.up == UNKNOWN_SUIT and trump != "NT" else NO
     auction = _with_maker(auction._replace(trump=trump, picked_up=picked_up), maker, alone)
-    return auction if lone_defender == NOBODY else _apply(auction, Act(lone_defender, "defend"))
+    if lone_defender == NOBODY or (maker != NOBODY and auction.table.team(maker) >> lone_defender & 1):
+        return auction
+    return _apply(auction, Act(lone_defender, "defend"))
 
 
 @lru_cache(maxsize=16384)
@@ -139,7 +152,7 @@ def _check(auction: Auction, act: Act) -> Fault | None:
 def _joker_is_up(auction: Auction, act: Act) -> bool:
     """An unrecorded turn-up must have been the joker if the dealer opens by naming a suit."""
     opens = act.verb == "call" and not auction.passes and auction.dealer in (act.seat, NOBODY)
-    return auction.up == JOKER or (auction.up == UNKNOWN_SUIT and auction.table.rules.joker and opens)
+    return auction.up == JOKER or (auction.up == UNKNOWN_SUIT and auction.table.rules.dealer_names_joker and opens)
 
 
 def _check_bid(auction: Auction, act: Act) -> Fault | None:
@@ -149,8 +162,8 @@ def _check_bid(auction: Auction, act: Act) -> Fault | None:
     joker_up = _joker_is_up(auction, act)
     if not auction.muddled and (auction.dealer if joker_up else auction.turn) not in (act.seat, NOBODY):
         return Fault("out_of_turn", " when it was {turn}'s turn to bid")
-    if act.alone and not auction.table.partnerships:
-        return not_allowed(f", but with {rules.players} players nobody goes alone")
+    if act.alone and not auction.table.has_loners:
+        return _no_going_alone(auction.table)
     if act.suit == "NT" and (joker_up or not rules.no_trump):
         return not_allowed(", but a suit must be named" if joker_up else ", which these rules do not allow")
     if joker_up:
@@ -163,6 +176,12 @@ def _check_bid(auction: Auction, act: Act) -> Fault | None:
     if act.suit == auction.up != UNKNOWN_SUIT and auction.in_round_two and not rules.name_turned_down:
         return Fault("turned_down_suit", ", the suit that had been turned down")
     return None
+
+
+def _no_going_alone(table: Table) -> Fault:
+    if table.partnerships:
+        return not_allowed(", but these rules let nobody go alone")
+    return not_allowed(f", but with {table.rules.players} players nobody goes alone")
 
 
 def _check_round(auction: Auction, act: Act) -> Fault | None:
@@ -195,7 +214,7 @@ def _check_swap(auction: Auction, act: Act) -> Fault | None:
 
 def _answers_partners_best(auction: Auction, seat: int) -> bool:
     """Whether a discard is the loner's, for a card the partner gave, seen or not."""
-    if auction.giver == partner(seat):
+    if auction.giver == auction.table.partner(seat):
         return not auction.loner_discarded
     owes_pick_up = auction.dealer in (seat, NOBODY) and auction.picked_up != NO and not auction.dealer_discarded
     return auction.may_give and seat == auction.maker and (auction.unclear_discard or not owes_pick_up)
@@ -212,7 +231,7 @@ def _check_discard(auction: Auction, seat: int) -> Fault | None:
 
 
 def _check_give(auction: Auction, seat: int) -> Fault | None:
-    if not auction.alone or seat != partner(auction.maker) or auction.giver != NOBODY:
+    if not auction.alone or seat != auction.table.partner(auction.maker) or auction.giver != NOBODY:
         return not_allowed(", but only a lone maker's partner gives a card, and only one", fatal=True)
     if not auction.table.rules.partners_best:
         return not_allowed(", but these rules have no partner's best")
@@ -256,14 +275,16 @@ def _apply(auction: Auction, act: Act) -> Auction:
     if verb == "defend":
         if not auction.table.partnerships:
             return auction
-        return auction._replace(lone_defender=seat, sitting_out=auction.sitting_out | 1 << partner(seat))
+        return auction._replace(lone_defender=seat, sitting_out=auction.sitting_out | auction.table.partners(seat))
     if _answers_partners_best(auction, seat):
-        return _with_discard_made_clear(auction)._replace(giver=partner(seat), loner_discarded=True)
+        return _with_discard_made_clear(auction)._replace(giver=auction.table.partner(seat), loner_discarded=True)
     if auction.may_give and seat == auction.maker:
         took_turn_up = auction.dealer == seat and auction.picked_up == YES
         return auction._replace(unclear_discard=True, dealer_discarded=took_turn_up)
     if auction.unclear_discard:
-        auction = auction._replace(unclear_discard=False, giver=partner(auction.maker), loner_discarded=True)
+        auction = auction._replace(
+            unclear_discard=False, giver=auction.table.partner(auction.maker), loner_discarded=True
+        )
     return auction._replace(dealer=seat, picked_up=YES, dealer_discarded=True)
 
 
@@ -296,5 +317,5 @@ def _apply_bid(auction: Auction, act: Act) -> Auction:
 def _with_maker(auction: Auction, maker: int, alone: bool) -> Auction:
     auction = auction._replace(maker=maker)
     if maker != NOBODY and auction.table.partnerships and (alone or auction.must_go_alone):
-        return auction._replace(alone=True, sitting_out=1 << partner(maker))
+        return auction._replace(alone=True, sitting_out=auction.table.partners(maker))
     return auction

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ukarec.cards import JOKER, MASK, NOBODY, SEATS, SUITS, TRUMPS, cards_in
 from ukarec.engine.auction import NO, PICK_UP_RULES, YES, Auction, step
-from ukarec.engine.ranking import left_bower, trumps
+from ukarec.engine.ranking import left_bower, playable, trumps
 from ukarec.engine.state import HandState
-from ukarec.engine.table import partner
-from ukarec.moves import UNKNOWN_SUIT, Move, parse_move
-from ukarec.rules import Rules
+from ukarec.model.cards import JOKER, MASK, NOBODY, SEATS, SUITS, TRUMPS, cards_in
+from ukarec.model.moves import UNKNOWN_SUIT, Move, parse_move
+from ukarec.model.rules import Rules
 
 _FACES_AND_ACES = MASK["J?"] | MASK["Q?"] | MASK["K?"] | MASK["A?"]
 
@@ -25,7 +24,9 @@ def call_needs(auction: Auction) -> int:
     if rules.call_needs == "nothing" or auction.trump not in tuple(SUITS) or auction.maker == NOBODY:
         return 0
     if auction.dealer in (auction.maker, NOBODY) and auction.picked_up != NO:
-        may_be_joker = auction.up == JOKER or (auction.up == UNKNOWN_SUIT and rules.joker and not auction.round)
+        may_be_joker = auction.up == JOKER or (
+            auction.up == UNKNOWN_SUIT and rules.dealer_names_joker and not auction.round
+        )
         round_unknown = not auction.round or auction.muddled
         if may_be_joker or auction.forced or (round_unknown and rules.all_pass in PICK_UP_RULES):
             return 0
@@ -94,19 +95,20 @@ def _after_bids(state: HandState, held: Sequence[int], maybe: Sequence[int], tur
         yield from ((seat, "defend alone") for seat in auction.table.seats)
         if (seat := auction.discarder) != NOBODY:
             kept = turn_up if auction.picked_up == YES and auction.giver == NOBODY and not rules.discard_turn_up else 0
-            yield from ((seat, f"discard {card}") for card in cards_in((held[seat] | maybe[seat]) & ~kept))
+            yield from _with_each_card(seat, "discard", (held[seat] | maybe[seat]) & ~kept)
             return
         if auction.may_give:
-            seat = partner(auction.maker)
-            yield from ((seat, f"give {card}") for card in cards_in(held[seat] | maybe[seat]))
+            seat = auction.table.partner(auction.maker)
+            yield from _with_each_card(seat, "give", held[seat] | maybe[seat])
         if rules.no_face_redeal != "off":
             high = cards_against_redeal(auction.trump)
             poor = [seat for seat in auction.table.seats if not (held[seat] & high or auction.sitting_out >> seat & 1)]
             yield from ((seat, "redeal") for seat in poor)
             if rules.no_face_redeal == "automatic" and any(not maybe[seat] & high for seat in poor):
                 return
-    play = state.current_play()
-    led = play.led_suit(len(play.winners)) if play.open_trick else 0
     for seat in state.to_play:
-        cards = held[seat] | maybe[seat]
-        yield from ((seat, f"play {card}") for card in cards_in(cards & led if held[seat] & led else cards))
+        yield from _with_each_card(seat, "play", playable(held[seat], state.current_play().led, maybe[seat]))
+
+
+def _with_each_card(seat: int, verb: str, cards: int) -> Iterator[tuple[int, str]]:
+    return ((seat, f"{verb} {card}") for card in cards_in(cards))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ukarec.cards import NOBODY, TRUMPS
 from ukarec.engine.auction import Auction
 from ukarec.engine.fault import HAND_IS_OVER, SITTING_OUT, Fault, not_allowed
 from ukarec.engine.ranking import Lead, leads, possible_leads, possible_winners
-from ukarec.engine.table import TRICKS, left_of
-from ukarec.moves import Move
+from ukarec.engine.table import TRICKS, Table
+from ukarec.model.cards import NOBODY, TRUMPS
+from ukarec.model.moves import Move
 
 _SECOND_CARD = Fault("out_of_turn", " as a second card in the trick, before {turn} had played to it", fatal=True)
 
@@ -17,6 +17,7 @@ _SECOND_CARD = Fault("out_of_turn", " as a second card in the trick, before {tur
 class Seating(NamedTuple):
     """Who plays a hand, in what order, and for whom."""
 
+    table: Table
     trump: str
     active: int
     size: int
@@ -26,64 +27,32 @@ class Seating(NamedTuple):
     leads: tuple[Lead, ...]
     #: For each leader, the other active seats in the order they play.
     followers: tuple[tuple[int, ...], ...]
+    #: The tricks, counted from 0, whose leader nobody noted. Their cards come in any order.
+    unknown_leads: tuple[int, ...] = ()
 
 
-@lru_cache(maxsize=8192)
 def seating_of(auction: Auction) -> Seating:
     table = auction.table
-    active = table.everyone & ~auction.sitting_out
-    left = tuple(left_of(seat, active) for seat in range(4))
     lone_lead = table.rules.loner_lead == "left_of_loner" and (
         auction.alone or (auction.maker == NOBODY and auction.sitting_out)
     )
-    before = auction.maker if lone_lead else auction.dealer
-    return Seating(
-        auction.trump,
-        active,
-        active.bit_count(),
-        left,
-        NOBODY if before == NOBODY else left[before],
-        0 if auction.maker == NOBODY else table.team(auction.maker),
-        leads(auction.trump) if auction.trump in TRUMPS else (),
-        tuple(tuple(s % 4 for s in range(leader + 1, leader + 4) if active >> s % 4 & 1) for leader in range(4)),
-    )
+    makers = 0 if auction.maker == NOBODY else table.team(auction.maker)
+    return _seating(table, auction.trump, auction.sitting_out, auction.maker if lone_lead else auction.dealer, makers)
 
 
-#: Each seat's cards, the suits each failed to follow, and each trick's winner as a set of one seat.
-InOrder = tuple[list[int], list[int], list[int]]
+@lru_cache(maxsize=4096)
+def _seating(table: Table, trump: str, sitting_out: int, before_leader: int, makers: int) -> Seating:
+    active = table.everyone & ~sitting_out
+    order = [[other for other in table.clockwise(seat) if active >> other & 1] for seat in table.chairs]
+    left = tuple(others[0] for others in order)
+    followers = tuple(tuple(other for other in others if other != seat) for seat, others in enumerate(order))
+    leader = NOBODY if before_leader == NOBODY else left[before_leader]
+    by_card = leads(trump) if trump in TRUMPS else ()
+    return Seating(table, trump, active, active.bit_count(), left, leader, makers, by_card, followers)
 
 
-def follow_in_order(seating: Seating, moves: list[Move]) -> InOrder | None:
-    """A hand's cards, if each is known, in turn, and of no suit its player has failed to follow.
-
-    This is `Play.check` and `Play.apply` for the usual hand, without their cost for each card.
-    """
-    _, _, size, _, leader, _, by_card, followers = seating
-    if not by_card or leader == NOBODY or len(moves) > size * TRICKS:
-        return None
-    played, failed, winners = [0, 0, 0, 0], [0, 0, 0, 0], []
-    cards = iter(moves)
-    try:
-        for move in cards:
-            if move.player != leader or move.bit & failed[leader]:
-                return None
-            played[leader] |= move.bit
-            suit, strength = by_card[move.index]
-            best = strength[move.index]
-            for seat in followers[leader]:
-                move = next(cards)
-                bit = move.bit
-                if move.player != seat or bit & failed[seat]:
-                    return None
-                played[seat] |= bit
-                if not bit & suit:
-                    failed[seat] |= suit
-                if strength[move.index] > best:
-                    best, leader = strength[move.index], seat
-            winners.append(1 << leader)
-    except StopIteration:
-        pass  # The last trick is unfinished.
-    return played, failed, winners
+#: By seat, the cards played, and the cards ruled out by failing to follow suit. Then the makers' tricks.
+InOrder = tuple[list[int], list[int], int]
 
 
 class Withdrawn(NamedTuple):
@@ -105,7 +74,7 @@ class Play:
     def __init__(self, seating: Seating) -> None:
         self.seating = seating
         self.cards: list[Move] = []
-        self.numbers: list[int] = []
+        self.numbers: Sequence[int] = ()
         #: For each finished trick, the seats that could have won it: one, unless a card is unknown.
         self.winners: list[int] = []
         #: Positions of cards taken back and not yet replaced.
@@ -116,11 +85,32 @@ class Play:
         self.claim: Move | None = None
 
     def play_in_order(self, moves: list[Move], first_number: int) -> InOrder | None:
-        """Take a whole hand's cards at once, if `follow_in_order` can. Otherwise change nothing."""
-        if in_order := follow_in_order(self.seating, moves):
-            self.cards, self.winners = moves, in_order[2]
-            self.numbers = [*range(first_number, first_number + len(moves))]
-        return in_order
+        """Take a hand's cards in one pass, if each is known and in turn. Otherwise change nothing."""
+        seating = self.seating
+        left, by_card, makers = seating.left, seating.leads, seating.makers
+        turn = leader = seating.first_leader
+        if not by_card or leader == NOBODY or len(moves) > seating.size * TRICKS:
+            return None
+        played, ruled_out, winners, tricks = [0] * len(left), [0] * len(left), [], 0
+        for move in moves:
+            if move.player != turn:
+                return None
+            if turn == leader:
+                suit, strength = by_card[move.index]
+                best, winner = strength[move.index], turn
+            else:
+                if not move.bit & suit:
+                    ruled_out[turn] |= suit & ~played[turn]
+                if strength[move.index] > best:
+                    best, winner = strength[move.index], turn
+            played[turn] |= move.bit
+            turn = left[turn]
+            if turn == leader:
+                winners.append(1 << winner)
+                tricks += makers >> winner & 1
+                turn = leader = winner
+        self.cards, self.winners, self.numbers = moves, winners, range(first_number, first_number + len(moves))
+        return played, ruled_out, tricks
 
     @property
     def is_over(self) -> bool:
@@ -130,11 +120,13 @@ class Play:
     def open_trick(self) -> list[Move]:
         """The cards of the trick in progress."""
         start = len(self.winners) * self.seating.size
-        span = range(start, min(start + self.seating.size, len(self.cards)))
-        return [self.cards[position] for position in span if position not in self.holes]
+        trick = self.cards[start : start + self.seating.size]
+        return [card for at, card in enumerate(trick, start) if at not in self.holes] if self.holes else trick
 
     def leaders(self, trick: int) -> int:
         """The seats that may lead to a trick."""
+        if trick in self.seating.unknown_leads:
+            return self.seating.active
         if trick:
             return self.winners[trick - 1] if trick <= len(self.winners) else self.seating.active
         return self.seating.active if self.seating.first_leader == NOBODY else 1 << self.seating.first_leader
@@ -149,29 +141,31 @@ class Play:
         trick = self.open_trick
         if not trick:
             return self.leaders(len(self.winners))
-        return 1 << left_of(trick[0].seat, self.seating.active & ~_seats_of(trick))
+        seat, played = trick[0].seat, _seats_of(trick)
+        if len(self.winners) in self.seating.unknown_leads:
+            return self.seating.active & ~played
+        while played >> seat & 1:
+            seat = self.seating.left[seat]
+        return 1 << seat
+
+    @property
+    def led(self) -> int:
+        """The cards that follow the lead of the trick in progress, or 0 if there is none or it is in doubt."""
+        return self.led_suit(len(self.winners)) if self.open_trick else 0
+
+    def lead_is_known(self, trick: int) -> bool:
+        """Whether a trick's first recorded card is known to have been its lead."""
+        return trick not in self.doubtful and trick not in self.seating.unknown_leads
 
     def led_suit(self, trick: int) -> int:
         """The cards that follow a trick's lead, or 0 when that is in doubt."""
-        if not self.seating.leads or trick in self.doubtful:
+        if not self.seating.leads or not self.lead_is_known(trick):
             return 0
         options = possible_leads(self.seating.trump, self.cards[trick * self.seating.size].mask)
-        return options.pop().suit if len(options) == 1 else 0
+        return next(iter(options)).suit if len(options) == 1 else 0
 
     def maker_tricks(self) -> tuple[int, int]:
-        """The fewest and the most tricks the makers can end with, counting every unplayed trick as open."""
-        makers = self.seating.makers
-        least = most = 0
-        for winners in self.winners:
-            if winners & makers:
-                most += 1
-                if not winners & ~makers:
-                    least += 1
-        left = TRICKS - len(self.winners)
-        if self.claim is None:
-            return least, most + left
-        share = self.claim.count if makers >> self.claim.seat & 1 else left - self.claim.count
-        return least + share, most + share
+        return tricks_for(self.seating.makers, self.winners, self.claim)
 
     def check(self, move: Move) -> Fault | None:
         """What is wrong with a move, as far as an onlooker could tell."""
@@ -211,12 +205,15 @@ class Play:
         elif move.verb != "play":
             self.claim = move
         elif (hole := self._hole_of(move.seat)) is not None:
-            self.cards[hole], self.numbers[hole] = move, number
+            self.cards[hole] = move
+            self.numbers = (*self.numbers[:hole], number, *self.numbers[hole + 1 :])
             self.holes = tuple(other for other in self.holes if other != hole)
         else:
             self.cards.append(move)
-            self.numbers.append(number)
+            self.numbers = (*self.numbers, number)
             self._note_a_doubtful_lead(trick)
+            if 0 < position < self.seating.size - 1:
+                return  # The card neither leads a trick nor ends one.
         self._settle_tricks()
 
     def _repeats_claim(self, move: Move) -> bool:
@@ -228,11 +225,15 @@ class Play:
         return move.count == TRICKS - len(self.winners) - self.claim.count
 
     def _allies(self, seat: int) -> int:
-        makers = self.seating.makers or 0b0101
-        return makers if makers >> seat & 1 else 0b1111 & ~makers
+        table = self.seating.table
+        makers = self.seating.makers or 1 << table.seats[0] | 1 << table.partner(table.seats[0])
+        return makers if makers >> seat & 1 else table.everyone & ~makers
 
     def _hole_of(self, seat: int) -> int | None:
-        return next((hole for hole in self.holes if self.cards[hole].seat == seat), None)
+        for hole in self.holes:
+            if self.cards[hole].seat == seat:
+                return hole
+        return None
 
     def _note_a_doubtful_lead(self, trick: int) -> None:
         """A card thrown early and followed by the rightful leader's, out of rotation, may not have been the lead."""
@@ -243,26 +244,27 @@ class Play:
                 self.doubtful += (trick,)
 
     def _settle_tricks(self) -> None:
-        size = self.seating.size
+        size, unknown_leads = self.seating.size, self.seating.unknown_leads
         whole = min((len(self.cards), *self.holes)) // size
         del self.winners[whole:]
         for trick in range(len(self.winners), whole):
             cards = self.cards[trick * size : (trick + 1) * size]
             masks = [card.mask for card in cards]
             positions = possible_winners(self.seating.trump, masks)
-            if trick in self.doubtful:
-                positions |= possible_winners(self.seating.trump, masks, led=1)
+            for led in range(1, size if trick in unknown_leads else 1 + (trick in self.doubtful)):
+                positions |= possible_winners(self.seating.trump, masks, led)
             self.winners.append(_seats_of([cards[position] for position in positions]))
         # Where an unknown card left a trick open, the next lead says who won it.
         for trick, winners in enumerate(self.winners):
-            if (trick + 1) * size < len(self.cards) and winners >> (leader := self.cards[(trick + 1) * size].seat) & 1:
+            is_led_to = (trick + 1) * size < len(self.cards) and trick + 1 not in unknown_leads
+            if is_led_to and winners >> (leader := self.cards[(trick + 1) * size].seat) & 1:
                 self.winners[trick] = 1 << leader
 
     def _last_card_of(self, seat: int) -> int | None:
         standing = (at for at in reversed(range(len(self.cards))) if at not in self.holes)
         return next((at for at in standing if self.cards[at].seat == seat), None)
 
-    def _is_established(self, position: int) -> bool:
+    def is_established(self, position: int) -> bool:
         """Whether the card's side has played to a later trick."""
         allies = self._allies(self.cards[position].seat)
         later = range((position // self.seating.size + 1) * self.seating.size, len(self.cards))
@@ -272,7 +274,7 @@ class Play:
         position = self._last_card_of(move.seat)
         if position is None or not self.cards[position].mask & move.mask:
             return not_allowed(", which is not the last card that player had played", fatal=True)
-        if self._is_established(position):
+        if self.is_established(position):
             return not_allowed(" too late: that side had already played to the next trick")
         return None
 
@@ -282,16 +284,26 @@ class Play:
         trick, place = divmod(position, self.seating.size)
         card = self.cards[position] if self.cards[position].bit else move
         led = self.led_suit(trick) if place else 0
-        self.withdrawn += (Withdrawn(card, self.numbers[position], trick, led, self._is_established(position)),)
+        self.withdrawn += (Withdrawn(card, self.numbers[position], trick, led, self.is_established(position)),)
         holes = {*self.holes, position}
         while len(self.cards) - 1 in holes:
             holes.remove(len(self.cards) - 1)
             self.cards.pop()
-            self.numbers.pop()
+        self.numbers = self.numbers[: len(self.cards)]
         self.holes = tuple(sorted(holes))
         self.doubtful = tuple(other for other in self.doubtful if other * self.seating.size < len(self.cards))
         if not place and position in holes:
             self.doubtful += (trick,)
+
+
+def tricks_for(team: int, winners: Sequence[int], claim: Move | None = None) -> tuple[int, int]:
+    """The fewest and the most tricks a set of seats can end with, given each finished trick's possible winners."""
+    least, most = sum(not seats & ~team for seats in winners), sum(bool(seats & team) for seats in winners)
+    left = TRICKS - len(winners)
+    if claim is None:
+        return least, most + left
+    share = claim.count if team >> claim.seat & 1 else left - claim.count
+    return least + share, most + share
 
 
 def _seats_of(moves: Sequence[Move]) -> int:

@@ -1,10 +1,10 @@
 """Which suit a card belongs to under each trump, and which card wins a trick."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ukarec.cards import CARDS, JOKER, MASK, RANKS, SAME_COLOUR, SUITS, TRUMPS, indexes
+from ukarec.model.cards import CARDS, JOKER, MASK, RANKS, SAME_COLOUR, SUITS, TRUMPS, indexes
 
 
 class Lead(NamedTuple):
@@ -43,10 +43,19 @@ def leads(trump: str) -> tuple[Lead, ...]:
     return tuple(next(lead for lead in suits if lead.suit & MASK[card]) for card in CARDS)
 
 
-def possible_leads(trump: str, card: int) -> set[Lead]:
+@lru_cache(maxsize=1024)
+def possible_leads(trump: str, card: int) -> frozenset[Lead]:
     """The Leads that a partly known card could make."""
     by_card = leads(trump)
-    return {by_card[index] for index in indexes(card)}
+    return frozenset(by_card[index] for index in indexes(card))
+
+
+@lru_cache(maxsize=4096)
+def _span(trump: str, suit: int, card: int) -> tuple[int, int]:
+    """The least and the greatest strength that a partly known card could have when this suit is led."""
+    strength = leads(trump)[suit.bit_length() - 1].strength
+    options = [strength[index] for index in indexes(card)]
+    return min(options), max(options)
 
 
 def possible_winners(trump: str, cards: Sequence[int], led: int = 0) -> set[int]:
@@ -54,19 +63,19 @@ def possible_winners(trump: str, cards: Sequence[int], led: int = 0) -> set[int]
     if trump not in TRUMPS:
         return set(range(len(cards)))
     winners = set()
-    for suit, strength in possible_leads(trump, cards[led]):
-        options = [
-            [strength[index] for index in indexes(card & suit if position == led else card)]
-            for position, card in enumerate(cards)
-        ]
-        to_beat = max(min(option) for option in options)
-        winners |= {position for position, option in enumerate(options) if max(option) >= to_beat}
+    for suit, _ in possible_leads(trump, cards[led]):
+        spans = [_span(trump, suit, card & suit if position == led else card) for position, card in enumerate(cards)]
+        to_beat = max(spans)[0]
+        winners |= {position for position, (_, most) in enumerate(spans) if most >= to_beat}
     return winners
 
 
-def playable(trump: str, held: int, led: int) -> int:
-    """The cards of `held` that may be played on the card with index `led`."""
-    return held & leads(trump)[led].suit or held
+def playable(held: int, led: int, maybe: int = 0) -> int:
+    """The cards that may be played when the suit `led` is led: those that follow it, or any if none is held.
+
+    `maybe` is cards that may be held too. They may be played, but do not oblige the player to follow.
+    """
+    return (held | maybe) & led if held & led else held | maybe
 
 
 def sorted_cards(cards: Sequence[str], trump: str | None) -> list[str]:

@@ -1,10 +1,10 @@
 """A whole hand in progress: the auction, then the play."""
 
-from ukarec.cards import NOBODY, indexes
 from ukarec.engine.auction import Auction, step
 from ukarec.engine.fault import HAND_IS_OVER, Fault, not_allowed
 from ukarec.engine.play import Play, seating_of
-from ukarec.moves import CARD_PLAY_VERBS, Move
+from ukarec.model.cards import NOBODY, TRUMPS, indexes
+from ukarec.model.moves import CARD_PLAY_VERBS, Move
 
 _NO_TRUMP_YET = not_allowed(
     " before trump was made. If the bidding was not noted, give the trump suit in the hand's summary", fatal=True
@@ -49,6 +49,10 @@ class HandState:
         seats = self.to_play
         return seats[0] if len(seats) == 1 else NOBODY
 
+    @property
+    def trump(self) -> str | None:
+        return self.auction.trump if self.auction.trump in TRUMPS else None
+
     def current_play(self) -> Play:
         """The play so far, which is empty before the first lead."""
         return self.play or Play(seating_of(self.auction))
@@ -72,6 +76,17 @@ class HandState:
         else:
             self.play = self.current_play()
             self.play.apply(move, number)
+
+    def follow(self, move: Move, number: int = 0) -> Fault | None:
+        """Check a move, then apply it unless its fault is fatal. Returns the fault."""
+        if fault := self.check(move):
+            self._note(move, fault)
+        if not (fault and fault.fatal):
+            self.apply(move, number)
+        return fault
+
+    def _note(self, move: Move, fault: Fault) -> None:
+        """Lets a subclass record a fault while the state is still as the move found it."""
 
     def _belongs_to_auction(self, move: Move) -> bool:
         return move.verb == "misdeal" or (self.play is None and move.verb not in CARD_PLAY_VERBS)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from operator import itemgetter
+from operator import add, itemgetter
 
-from ukarec.cards import JOKER, MASK, NOBODY, SEATS
-from ukarec.rules import Rules
+from ukarec.model.cards import COMPASS, JOKER, MASK, NOBODY, SEATS
+from ukarec.model.rules import Rules
 
 HAND_SIZE = TRICKS = 5
 TRICKS_TO_MAKE = 3
@@ -14,13 +14,14 @@ TRICKS_TO_MAKE = 3
 Points = tuple[int, ...]
 
 
-def partner(seat: int) -> int:
-    return seat ^ 2
+@lru_cache(maxsize=4096)
+def add_points(score: Points, points: Points) -> Points:
+    return tuple(map(add, score, points))
 
 
-def left_of(seat: int, among: int) -> int:
-    """The next seat clockwise out of a set of seats."""
-    return next(other % 4 for other in range(seat + 1, seat + 5) if among >> other % 4 & 1)
+@lru_cache(maxsize=4096)
+def _by_side(sides: tuple[str, ...], points: Points) -> dict[str, int]:
+    return dict(zip(sides, points, strict=True))
 
 
 class Table:
@@ -30,21 +31,44 @@ class Table:
         self.rules = rules
         self.seats = tuple(SEATS.index(seat) for seat in rules.seats)
         self.everyone = sum(1 << seat for seat in self.seats)
-        self.left = tuple(left_of(seat, self.everyone) for seat in range(4))
-        self.partnerships = rules.players == 4
+        #: Every seat number, with or without a player in it. Lists by seat have this length.
+        self.chairs = range(max(len(COMPASS), self.seats[-1] + 1))
+        self.left = tuple(self.clockwise(seat)[0] for seat in self.chairs)
+        self.partnerships = len(rules.sides) < len(rules.seats)
+        #: Whether a maker may play without the rest of the side.
+        self.has_loners = self.partnerships and rules.go_alone
         self.sides = rules.sides
         self.side_of = {seat: rules.sides.index(rules.side_of(SEATS[seat])) for seat in self.seats}
+        teams = [sum(1 << SEATS.index(seat) for seat in side) for side in self.sides]
+        self._teams = [teams[self.side_of[seat]] if seat in self.seats else 1 << seat for seat in self.chairs]
         self.deck = (1 << rules.deck) - 1 | (MASK[JOKER] if rules.joker else 0)
         self.kitty_size = self.deck.bit_count() - HAND_SIZE * rules.players - 1
         self._of_each_side: Callable[[dict[str, int]], Points] = itemgetter(*self.sides)
         self.no_points: Points = (0,) * len(self.sides)
+
+    def clockwise(self, seat: int) -> tuple[int, ...]:
+        """The seats with players, from this one's left round to itself."""
+        return (*(other for other in self.seats if other > seat), *(other for other in self.seats if other <= seat))
+
+    def partner(self, seat: int) -> int:
+        """The seat two along, which is a partner's where there are partnerships."""
+        return self.left[self.left[seat]] if self.partnerships else (seat + 2) % len(self.chairs)
+
+    def partners(self, seat: int) -> int:
+        """The seats that sit out when this one plays alone."""
+        return self._teams[seat] & ~(1 << seat)
+
+    def next_dealer(self, dealer: int, unplayed: str = "") -> int:
+        """Who deals after this dealer. `unplayed` is how the hand ended, if it was not played."""
+        again = unplayed == "redeal" or (unplayed == "thrown_in" and self.rules.all_pass == "redeal_same")
+        return dealer if again else self.left[dealer]
 
     def right_of(self, seat: int) -> int:
         return self.seats[self.seats.index(seat) - 1]
 
     def team(self, seat: int) -> int:
         """The seats that score with this one."""
-        return 1 << seat | (1 << partner(seat) if self.partnerships else 0)
+        return self._teams[seat]
 
     def award(self, maker: int, value: int) -> Points:
         """`value` to the maker's side or, when it is negative, to each other side."""
@@ -58,7 +82,7 @@ class Table:
         return (self.rules.score_alone if alone else self.rules.score)[tricks]
 
     def by_side(self, points: Points) -> dict[str, int]:
-        return dict(zip(self.sides, points, strict=True))
+        return _by_side(self.sides, points).copy()
 
     def as_points(self, written: dict[str, int]) -> Points:
         try:
@@ -76,8 +100,10 @@ class Table:
         target = self.rules.target
         if target is None:
             return self.rules.deals is not None and scored_hands >= self.rules.deals
-        best = max(score)
-        return best >= target and score.count(best) == 1
+        for points in score:
+            if points >= target:
+                return self.leader(score) is not None
+        return False
 
 
 @lru_cache(maxsize=256)

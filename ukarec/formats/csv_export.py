@@ -1,23 +1,23 @@
 """Write games as a score sheet with a row per hand, which ukarec reads back."""
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Iterator
 
-from ukarec.cards import SEAT_NAMES, SUIT_NAMES
 from ukarec.formats.losses import Losses
-from ukarec.formats.spreadsheet_text import as_text_cell
-from ukarec.record import Game, Player, Summary
+from ukarec.formats.spreadsheet_text import csv_field
+from ukarec.model.cards import SEAT_NAMES, SUIT_NAMES
+from ukarec.model.record import Game, Hand, Player, Summary
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
 
-#: The last six are for games of two or three players, who each score alone.
+#: N points to S total are for games of two or three players, who each score alone, and the last ten for six.
 COLUMNS = (
     "Game", "Id", "Date", "Event", "Venue", "Round", "Table", "Rules", "North", "East", "South", "West", "Seats known",
     "Hand", "Dealer", "Turn-up", "Caller", "Trump", "Alone", "Lone defender", "Tricks", "Outcome",
     "NS points", "EW points", "NS total", "EW total", "Ruling", "Notes",
     "Start score", "Final score", "Ended by", "Awarded to", "Game notes",
     "N points", "E points", "S points", "N total", "E total", "S total",
+    "Kind of record", "Game in round", "Team name 1", "Team name 2", "Team name 3",
+    "Seat 1", "Seat 2", "Seat 3", "Seat 4", "Seat 5", "Seat 6", "135 points", "246 points", "135 total", "246 total",
 )  # fmt: skip
 _Cells = dict[str, str | int | None]
 _YES_OR_NO = {True: "yes", False: "no", None: "?"}
@@ -29,39 +29,53 @@ def csv_pieces(games: Iterable[Game], warn: Callable[[str], None]) -> Iterator[s
     # Without the byte-order mark Excel misreads macrons.
     yield "\ufeff" + _text([dict(zip(COLUMNS, COLUMNS, strict=True))])
     for number, game in enumerate(games, 1):
-        losses.add_game(kind for kind, present in _unheld(game).items() if present)
+        losses.add_game(_unheld(game))
         about = _game_cells(game, number)
-        yield _text([about | _hand_cells(hand) for hand in Replay(game).hands] or [about])
+        rows = [about | {"Hand": hand.number} | _score_cells(hand) | _play_cells(hand) for hand in Replay(game).hands]
+        yield _text(rows or [about])
     losses.report(warn)
 
 
 def _text(rows: list[_Cells]) -> str:
-    text = io.StringIO()
-    csv.DictWriter(text, COLUMNS).writerows(
-        {column: as_text_cell(cell) if isinstance(cell, str) else cell for column, cell in row.items()} for row in rows
-    )
-    return text.getvalue()
+    def field(cell: str | int | None) -> str:
+        return "" if cell is None else csv_field(cell) if isinstance(cell, str) else str(cell)
+
+    return "".join(",".join(map(field, map(row.get, COLUMNS))) + "\r\n" for row in rows)
 
 
-def _unheld(game: Game) -> dict[str, object]:
-    hands = game.hands
-    return {
-        "the bidding and the cards played": any(hand.moves for hand in hands),
-        "the cards dealt": any(hand.deal or hand.kitty for hand in hands),
-        "who won each trick": any(hand.summary and hand.summary.trick_winners for hand in hands),
-        "which move a comment is on, or its grade": any(note.move or note.grade for h in hands for note in h.notes),
-        "alternative lines": any(hand.lines for hand in hands),
-        "who made a ruling, and what it settled": any(
-            hand.ruling and (hand.ruling.by or hand.ruling.moves or hand.points) for hand in hands
-        ),
+def _unheld(game: Game) -> list[str]:
+    lost: dict[str, object] = {
         "players' ids": any(isinstance(player, Player) and player.id for player in game.players.values()),
-        "extra data": game.extra or any(hand.extra for hand in hands),
+        "a squad's members": any(team.members for team in (game.teams or {}).values()),
+        "the tally of loners": game.loners,
+        "extra data": game.extra,
+    }
+    return [kind for part in (lost, *map(_unheld_of_a_hand, game.hands)) for kind, present in part.items() if present]
+
+
+def _unheld_of_a_hand(hand: Hand) -> dict[str, object]:
+    ruling = hand.ruling
+    return {
+        "the bidding and the cards played": hand.moves,
+        "the cards dealt": hand.deal or hand.kitty,
+        "who won each trick": hand.summary and hand.summary.trick_winners,
+        "which move a comment is on, or its grade": any(note.move or note.grade for note in hand.notes),
+        "alternative lines": hand.lines,
+        "who made a ruling, and what it settled": ruling and (ruling.by or ruling.moves or hand.points),
+        "what a referee found on inspection": hand.inspection,
+        "extra data": hand.extra,
     }
 
 
 def _score_text(game: Game, score: dict[str, int] | None) -> str | None:
     """A spreadsheet would turn 10-7 into a date."""
-    return " to ".join(str(score[side]) for side in game.rules.sides) if score else None
+    return " to ".join(str(score.get(side, "?")) for side in game.rules.sides) if score else None
+
+
+def _player_text(game: Game, seat: str) -> str | None:
+    player = game.players[seat]
+    is_guest = isinstance(player, Player) and player.guest
+    return game.player_name(seat) and game.seat_label(seat) + " (guest)" * is_guest
 
 
 def _game_cells(game: Game, number: int) -> _Cells:
@@ -74,34 +88,43 @@ def _game_cells(game: Game, number: int) -> _Cells:
         "Round": game.round,
         "Table": game.table,
         "Rules": str(game.rules),
-        **{SEAT_NAMES[seat]: game.player_name(seat) and game.seat_label(seat) for seat in game.players},
+        **{SEAT_NAMES[seat]: _player_text(game, seat) for seat in game.players},
+        **{
+            f"Team name {n}": game.teams[side].label
+            for n, side in enumerate(game.rules.sides, 1)
+            if game.teams and side in game.teams
+        },
+        "Kind of record": None if game.kind == "game" else game.kind,
+        "Game in round": game.game_number,
         "Seats known": _YES_OR_NO[game.seats_known],
         "Start score": _score_text(game, game.start_score),
-        "Final score": _score_text(game, game.final_score),
+        "Final score": _score_text(game, game.final_score or game.partial_score),
         "Ended by": game.result.reason if game.result else None,
         "Awarded to": game.result.winner if game.result else None,
         "Game notes": game.notes,
     }
 
 
-def _hand_cells(hand: HandReplay) -> _Cells:
-    """What the table wrote comes first, right or wrong, and then what replay can tell."""
-    game, record, said = hand.game, hand.record, hand.record.summary or Summary()
-    ruling = record.ruling
-    points = hand.points if ruling or record.points is None else record.points
-    cells: _Cells = {
-        "Hand": hand.number,
-        **{f"{side} points": points.get(side, 0) for side in game.rules.sides if points is not None},
-        **{f"{side} total": total for side, total in (record.score_after or {}).items()},
+def _score_cells(hand: HandReplay) -> _Cells:
+    """The points and totals as the table wrote them, right or wrong, or else as replay has them."""
+    record = hand.record
+    points = hand.points if record.ruling or record.points is None else record.points
+    totals = hand.score if record.score_after is None and not record.gap else record.score_after
+    return {
+        **{f"{side} points": points.get(side, 0) for side in hand.game.rules.sides if points is not None},
+        **{f"{side} total": total for side, total in (totals or {}).items()},
     }
+
+
+def _play_cells(hand: HandReplay) -> _Cells:
+    """The hand as the table wrote it, right or wrong, or else as replay has it."""
+    game, record, said = hand.game, hand.record, hand.record.summary or Summary()
     if record.gap:
-        return cells | {"Outcome": "not recorded"}
-    if record.score_after is None:
-        cells |= {f"{side} total": total for side, total in (hand.score or {}).items()}
+        return {"Outcome": "not recorded"}
     maker, defender = said.maker or hand.maker, said.lone_defender or hand.lone_defender
     outcome, trump = said.outcome or hand.outcome, said.trump or hand.trump
     unknown = None if hand.unplayed else "?"
-    return cells | {
+    return {
         "Dealer": record.dealer and game.seat_label(record.dealer),
         "Turn-up": record.turn_up,
         "Caller": game.seat_label(maker) if maker else unknown,
@@ -110,6 +133,6 @@ def _hand_cells(hand: HandReplay) -> _Cells:
         "Lone defender": defender and game.seat_label(defender),
         "Tricks": hand.maker_tricks if said.tricks is None else said.tricks,
         "Outcome": outcome and outcome.replace("_", " "),
-        "Ruling": (ruling.reason or "yes") if ruling else None,
+        "Ruling": (record.ruling.reason or "yes") if record.ruling else None,
         "Notes": "\n".join(note.text for note in record.notes if note.text),
     }

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from functools import lru_cache
 
-from ukarec.errors import UkarecError, quoted
-from ukarec.record import DATE_PATTERN
+from ukarec.model.errors import Suggestion, UkarecError, quoted
+from ukarec.model.record import DATE_PATTERN
 
 _LONGEST = 80
 # Two-digit years below this are of this century, as in POSIX.
@@ -20,6 +20,15 @@ _FILLER = re.compile(r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun
 _TIME = re.compile(
     r"(?<![\d:])(?:(\d\d?):(\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\.?)?|(?<=\s)(\d\d?)(?:\.(\d\d))?\s*([ap])\.?m\.?)$"
 )
+# Forms export the local time with its zone's name. The clock's time is the one kept.
+_ZONE_NAME = re.compile(r"(?:(?<=:\d\d)|(?<=[ap]m)) (?:[a-z]{1,2}[sd]t|gmt|utc)(?:[+-]\d\d?(?::\d\d)?)?$")
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_IN_A_TITLE = re.compile(
+    rf"\b(?:\d{{1,4}}[-/._]\d\d?[-/._]\d{{1,4}}|{_DAY}(?: of)?[- ][a-z]{{3,9}}\.?,?[- ]\d\d(?:\d\d)?"
+    rf"|[a-z]{{3,9}}\.? {_DAY},? \d{{4}})\b",
+    re.IGNORECASE,
+)
+_NOT_WHEN_PLAYED = re.compile(r"\b(?:updated|printed|revised|as (?:at|of)|next|until|from|starts?|ends?|to)\b", re.I)
 
 
 def parse_date(text: str, order: str | None = None) -> str:
@@ -33,11 +42,11 @@ def parse_date(text: str, order: str | None = None) -> str:
         )
     if order in days:
         return days[order].isoformat() + time
-    if len(set(days.values())) > 1:
+    if is_ambiguous(text):
         one, other = (f"{day.day} {_MONTHS.split()[day.month - 1].title()}" for day in days.values())
         raise UkarecError(
-            f"The date {quoted(text)} could be {one} or {other}. "
-            f"Say which with --date-order dmy or --date-order mdy, or write it like {days['dmy'].isoformat()}."
+            f"The date {quoted(text)} could be {one} or {other}. Write it like {days['dmy']}, or say which.",
+            suggestion=Suggestion("date_order", tuple(days)),
         )
     return next(iter(days.values())).isoformat() + time
 
@@ -51,6 +60,29 @@ def settle_order(texts: Iterable[str]) -> str | None:
 def is_date(text: str) -> bool:
     """Whether the text is a date in some order."""
     return bool(_readings(text)[0])
+
+
+def is_day_of_no_year(text: str) -> bool:
+    """Whether the text is like `6 Mar` or `6/3`."""
+    return is_date(f"{text} 2000") and bool(re.search(r"[a-zA-Z/]", text))
+
+
+def date_within(text: str) -> str | None:
+    """The date in a title, if it has exactly one."""
+    dates = [found for found in _IN_A_TITLE.findall(text[:300]) if is_date(found)]
+    return dates[0] if len(dates) == 1 and not _NOT_WHEN_PLAYED.search(text[:300]) else None
+
+
+def parse_time(text: str) -> str:
+    """A time of day as the ending of an ISO date: `T19:30`."""
+    if not (time := _readings(f"1 jan 2000 {text}")[1]):
+        raise UkarecError(f"{quoted(text)} is not a time of day. Write it like 19:30 or 7.30pm.")
+    return time[:6] if time[6:] == ":00" else time
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether the text is two different days in the two orders."""
+    return len(set(_readings(text)[0].values())) > 1
 
 
 @lru_cache(maxsize=1024)
@@ -77,6 +109,7 @@ def _readings(text: str) -> tuple[dict[str, date], str]:
 
 
 def _without_time(text: str) -> tuple[str, str]:
+    text = _ZONE_NAME.sub("", text)
     if not (found := _TIME.search(text)):
         return text, ""
     hour, minute, half = int(found[1] or found[5]), int(found[2] or found[6] or 0), found[4] or found[7]
@@ -90,7 +123,7 @@ def _arrangements(text: str) -> dict[str, tuple[str, str, str]]:
     """The year, month and day, as digits, in each way that the text might be read."""
     if "?" in text or ":" in text:
         return {}
-    parts = [part for part in re.findall(r"[0-9]+|[^\W0-9]+", text) if not _FILLER.fullmatch(part)]
+    parts = [part for part in re.findall(r"[0-9]+|[^\W0-9_]+", text) if not _FILLER.fullmatch(part)]
     numbers = [part for part in parts if part.isascii() and part.isdigit()]
     if len(parts) == 1 and numbers and len(digits := numbers[0]) == 8:
         return {"plain": (digits[:4], digits[4:6], digits[6:])} if digits[:2] in ("19", "20") else {}

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ukarec.findings import Finding
-from ukarec.record import Game
-from ukarec.rules import Rules
+from ukarec.model.findings import Finding
+from ukarec.model.record import Game
+from ukarec.model.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class ReadOptions:
     date_order: str | None = None
     #: A score sheet's odd headings, each with the usual heading it stands for.
     columns: Mapping[str, str] = field(default_factory=dict)
+    #: The only worksheets to read, or none for all.
+    sheets: tuple[str, ...] = ()
+    #: Names in a sheet that are teams, however much they look like two players.
+    teams: tuple[str, ...] = ()
     #: The only game wanted, by number or id. A reader may use it to skip the rest.
     pick: str | None = None
 

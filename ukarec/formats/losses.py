@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from ukarec.errors import counted
+from ukarec.model.errors import counted
 
 
 class Losses:

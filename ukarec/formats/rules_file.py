@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ukarec import limits
-from ukarec.errors import UkarecError, quoted
-from ukarec.formats import json_text
+from ukarec.formats.json import text as json_text
 from ukarec.formats.source import Source
-from ukarec.rules import KEYS, Rules, RulesError, parse_rules, parse_setting, setting_text
+from ukarec.model import limits
+from ukarec.model.errors import Suggestion, UkarecError, quoted
+from ukarec.model.rules import KEYS, Rules, RulesError, parse_rules, parse_setting, setting_text
+
+_OF_A_CLUB = {"name", "rules", "[ranking]", "[seasons]", "[teams]", "[columns]"}
 
 
 def read_rules(source: Source) -> Rules:
@@ -26,7 +28,10 @@ def read_rules(source: Source) -> Rules:
         return parse_rules(_settings(text, lines))
     except UkarecError as error:
         line = lines.get(error.key or "") if isinstance(error, RulesError) else None
-        raise UkarecError(f"{source.name}{f', line {line}' if line else ''}: {error}") from None
+        message = f"{source.name}{f', line {line}' if line else ''}: {error}"
+        if lines.keys() & _OF_A_CLUB:
+            raise UkarecError(f"{message} This looks like a club's settings.", suggestion=Suggestion("club")) from None
+        raise UkarecError(message) from None
 
 
 def _settings(text: str, lines: dict[str, int]) -> dict[str, Any]:
@@ -61,11 +66,14 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def rules_file_text(rules: Rules) -> str:
-    """A file that `read_rules` reads back, with every key explained."""
-    parts = [f'preset = "{rules.preset}"\n']
-    for key, value in rules.to_dict().items():
+    """A file that `read_rules` reads back, with every key explained.
+
+    A key that a record would leave out is only a remark, so that older releases can read the file.
+    """
+    parts, recorded = [f'preset = "{rules.preset}"\n'], rules.to_dict()
+    for key, value in rules.settings().items():
         if key in KEYS:
             choices = f" ({', '.join(map(setting_text, KEYS[key].choices))})" if KEYS[key].choices else ""
             written = f'"{setting_text(value)}"' if isinstance(value, str | None) else setting_text(value)
-            parts.append(f"# {KEYS[key].meaning}{choices}\n{key} = {written}\n")
+            parts.append(f"# {KEYS[key].meaning}{choices}\n{'' if key in recorded else '# '}{key} = {written}\n")
     return "\n".join(parts)

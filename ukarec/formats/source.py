@@ -1,87 +1,56 @@
 """A file or stream as people really save it: perhaps gzipped, and in any of the usual encodings."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any, BinaryIO
 
-from ukarec import limits
-from ukarec.errors import UkarecError
+from ukarec.formats.encoding import in_utf8, wide_encoding
+from ukarec.model import limits
+from ukarec.model.errors import Suggestion, UkarecError
 
 _HEAD_BYTES = 1 << 16
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class Unreadable(UkarecError):
     """The rest of a source cannot be read. It becomes a `malformed` finding."""
 
-    def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, line: int | None = None, suggestion: Suggestion | None = None) -> None:
+        super().__init__(message, suggestion=suggestion)
         self.line = line
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 are what Windows saves as "ANSI". Its five unassigned bytes are kept as they are."""
-    assert isinstance(error, UnicodeDecodeError)
-    bad = error.object[error.start : error.end]
-    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in bad), error.end
+class _Joined(io.RawIOBase):
+    """Blocks of bytes as a stream."""
 
-
-codecs.register_error("ukarec-1252", _as_windows_1252)
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream with its first bytes, already read, put back. It counts what passes."""
-
-    def __init__(self, head: bytes, rest: Any) -> None:
-        self._head, self._rest = head, rest
-        self.count = 0
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks, self._rest = filter(None, blocks), b""
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._head[: len(buffer)] or self._rest.read(len(buffer))
-        self._head = self._head[len(data) :]
+        block = self._rest or next(self._blocks, b"")
+        data, self._rest = block[: len(buffer)], block[len(buffer) :]
         buffer[: len(data)] = data
-        self.count += len(data)
         return len(data)
 
 
-class _Unpacker:
-    def __init__(self, packed: _Rejoined) -> None:
-        import gzip
+def _stream_of(blocks: Iterator[bytes]) -> io.BufferedReader:
+    return io.BufferedReader(_Joined(blocks), _HEAD_BYTES)
 
-        self._packed, self._file, self._count = packed, gzip.GzipFile(fileobj=packed), 0
-        self._failure: Unreadable | None = None
 
-    def read(self, size: int) -> bytes:
-        """What can be unpacked is given before any failure is, so that the games before the damage are read."""
-        import zlib
-
-        data = b""
-        while not self._failure and len(data) < size:
-            try:
-                if not (piece := self._file.read1(size - len(data))):
-                    break
-                data += piece
-            except (EOFError, OSError, zlib.error) as error:
-                self._failure = Unreadable(f"The gzip file is damaged or cut short ({error}). Copy or pack it again.")
-        if self._failure and not data:
-            raise self._failure
-        self._count += len(data)
-        if self._count > max(limits.GZIP_FREE_BYTES, limits.GZIP_RATIO * self._packed.count):
+def _while_utf8(recoded: Iterator[tuple[bytes, bool]]) -> Iterator[bytes]:
+    line = 1
+    for block, was_utf8 in recoded:
+        if not was_utf8:
             raise Unreadable(
-                f"The gzip file unpacks past the limit of {limits.GZIP_RATIO} times its size. "
-                "If it really holds games, unpack it first."
+                "Strict checking reads only UTF-8, and stopped at this line, which is not. Save the file as UTF-8.",
+                line,
             )
-        return data
+        line += block.count(b"\n")
+        yield block
 
 
 class Source:
@@ -89,36 +58,55 @@ class Source:
 
     def __init__(self, name: str, file: BinaryIO) -> None:
         self.name = name
-        self.head_bytes = file.read(_HEAD_BYTES)
-        self._raw = self._outer = _Rejoined(self.head_bytes, file)
+        #: How far into the file on disk reading has got.
+        self.bytes_read = 0
+        #: Whether text in any other encoding is refused.
+        self.utf8_only = False
+        blocks = self._counted(file)
+        self.head_bytes = next(blocks, b"")
         if self.head_bytes.startswith(b"\x1f\x8b"):
-            unpacker = _Unpacker(self._outer)
-            self.head_bytes = unpacker.read(_HEAD_BYTES)
-            self._raw = _Rejoined(self.head_bytes, unpacker)
+            blocks = self._unpacked(chain([self.head_bytes], blocks))
+            self.head_bytes = next(blocks, b"")
+        self._blocks = chain([self.head_bytes], blocks)
 
-    @property
-    def bytes_read(self) -> int:
-        """How far into the file on disk reading has got."""
-        return self._outer.count
+    def _counted(self, file: BinaryIO) -> Iterator[bytes]:
+        while block := file.read(_HEAD_BYTES):
+            self.bytes_read += len(block)
+            yield block
 
-    @cached_property
-    def _encoding(self) -> tuple[str, str]:
-        for mark, encoding in _MARKS:
-            if self.head_bytes.startswith(mark):
-                return encoding, "replace"
-        sample = self.head_bytes[:256]
-        for encoding, zeros, letters in (
-            ("utf-16-le", sample[1::2], sample[::2]),
-            ("utf-16-be", sample[::2], sample[1::2]),
-        ):
-            if zeros.count(0) > len(zeros) * 0.7 and not letters.count(0):
-                return encoding, "replace"
-        return "utf-8-sig", "ukarec-1252"
+    def _unpacked(self, packed: Iterator[bytes]) -> Iterator[bytes]:
+        """What can be unpacked is given before any failure is, so that the games before the damage are read."""
+        import gzip
+        import zlib
+
+        file, block, size = gzip.GzipFile(fileobj=_stream_of(packed)), b"", 0
+        try:
+            while piece := file.read1(_HEAD_BYTES - len(block)):
+                block, size = block + piece, size + len(piece)
+                if size > max(limits.GZIP_FREE_BYTES, limits.GZIP_RATIO * self.bytes_read):
+                    raise Unreadable(
+                        f"The gzip file unpacks past the limit of {limits.GZIP_RATIO} times its size. "
+                        "If it really holds games, unpack it first."
+                    )
+                if len(block) == _HEAD_BYTES:
+                    yield block
+                    block = b""
+        except (EOFError, OSError, zlib.error) as error:
+            if block:
+                yield block
+            raise Unreadable(f"The gzip file is damaged or cut short ({error}). Copy or pack it again.") from None
+        yield block
+
+    def _as_text(self, blocks: Iterator[bytes], utf8_only: bool) -> io.TextIOWrapper:
+        recoded = in_utf8(blocks, wide_encoding(self.head_bytes))
+        return io.TextIOWrapper(
+            _stream_of(_while_utf8(recoded) if utf8_only else (block for block, _ in recoded)), "utf-8-sig"
+        )
 
     @cached_property
     def head(self) -> str:
         """The first 64 kB as text, for recognising the format."""
-        return self.head_bytes.decode(*self._encoding).replace("\r\n", "\n").replace("\r", "\n")
+        return self._as_text(iter([self.head_bytes]), False).read()
 
     @property
     def is_binary(self) -> bool:
@@ -126,7 +114,7 @@ class Source:
 
     def data(self) -> bytes:
         """The whole file, for a format that cannot be streamed."""
-        data = io.BufferedReader(self._raw).read(limits.WHOLE_FILE_BYTES + 1)
+        data = _stream_of(self._blocks).read(limits.WHOLE_FILE_BYTES + 1)
         if len(data) > limits.WHOLE_FILE_BYTES:
             raise Unreadable(
                 f"The file is past the limit of {limits.WHOLE_FILE_BYTES // limits.MEGABYTE} MB for its format. "
@@ -136,10 +124,10 @@ class Source:
 
     def text(self) -> str:
         """The whole file as text, with every line ending made `\\n`."""
-        return io.TextIOWrapper(io.BytesIO(self.data()), *self._encoding).read()
+        return self._as_text(iter([self.data()]), self.utf8_only).read()
 
     def stream(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BufferedReader(self._raw, _HEAD_BYTES), *self._encoding)
+        return self._as_text(self._blocks, self.utf8_only)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its ending. A line past the record limit is cut just past it."""

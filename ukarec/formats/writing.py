@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
-from ukarec.formats import native
-from ukarec.record import Game
+from ukarec.formats.json import records
+from ukarec.model.record import Game
 
 #: Told of anything that the target format cannot hold.
 Warn = Callable[[str], None]
@@ -31,15 +31,15 @@ def format_of(path: str | os.PathLike[str]) -> str | None:
 def pieces(games: Iterable[Game], kind: str, warn: Warn) -> Iterator[str]:
     """The text of a file, a piece at a time, so that any number of games can be written."""
     if kind == "json":
-        return native.json_pieces(games)
+        return records.json_pieces(games)
     if kind == "jsonl":
-        return (native.json_line(game) + "\n" for game in games)
+        return (records.json_line(game) + "\n" for game in games)
     if kind == "log":
         from ukarec.formats.textlog.writer import log_pieces
 
         return log_pieces(games)
     if kind == "egn":
-        from ukarec.formats.egn_export import egn_pieces
+        from ukarec.formats.egn.export import egn_pieces
 
         return egn_pieces(games, warn)
     from ukarec.formats.csv_export import csv_pieces
@@ -47,12 +47,13 @@ def pieces(games: Iterable[Game], kind: str, warn: Warn) -> Iterator[str]:
     return csv_pieces(games, warn)
 
 
-def write_pieces(file: BinaryIO, text: Iterable[str], name: str | os.PathLike[str] = "") -> None:
+def write_pieces(file: BinaryIO, text: Iterable[str | bytes], name: str | os.PathLike[str] = "") -> None:
     """Write text as UTF-8, gzipped if the file's name ends in .gz."""
+    blocks = (piece.encode() if isinstance(piece, str) else piece for piece in text)
     if os.fspath(name).lower().endswith(".gz"):
         import gzip
 
         with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-            packed.writelines(piece.encode() for piece in text)
+            packed.writelines(blocks)
     else:
-        file.writelines(piece.encode() for piece in text)
+        file.writelines(blocks)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ukarec.archive.revisions import COPY, Revision, current_of
-from ukarec.checked import Checked
-from ukarec.errors import counted
+from ukarec.analysis.validation import Validation
+from ukarec.archive.revisions import COPY, MERGED, WITHDRAWN, Revision, current_of, withdrawal_of
+from ukarec.model.errors import counted
+from ukarec.model.rules import SIDES_BY_COUNT
 from ukarec.render.findings_text import verdict_lines
 from ukarec.render.tables_text import grid_lines
 from ukarec.render.terminal import Style
@@ -29,21 +30,24 @@ _REVISIONS = [
 
 
 def _row(game: dict[str, Any]) -> dict[str, Any]:
-    players, score = game["players"], game["score"]
-    sides = ("NS", "EW") if len(players) == 4 else tuple(players)
-    names = {side: " & ".join(players[seat] or "?" for seat in side) for side in sides}
+    players, score = game["players"], game["partial_score"]
+    sides = SIDES_BY_COUNT[len(players)]
+    names = {side: game["teams"].get(side) or " & ".join(players[seat] or "?" for seat in side) for side in sides}
+    if game["kind"] != "game":
+        names = {side: game["teams"].get(side) or " & ".join(filter(None, map(players.get, side))) for side in sides}
     event = game["event"] or ""
     remarks = {
         "has errors": not game["valid"],
         counted(game["findings"], "finding"): game["valid"] and game["findings"],
-        "unfinished": not game["finished"],
+        "unfinished": not game["finished"] and game["kind"] == "game",
+        game["kind"]: game["kind"] != "game",
         f"revised {counted(game['revisions'] - 1, 'time')}": game["revisions"] > 1,
     }
     return {
         "game": game["game"],
         "date": (game["date"] or "")[:10],
         "event": event if len(event) <= 24 else event[:21] + "...",
-        "result": ", ".join(f"{names[side]} {score[side]}" if score else names[side] for side in sides),
+        "result": ", ".join(f"{names[side]} {score.get(side, '')}".strip() for side in sides if names[side]),
         "remarks": ", ".join(text for text, applies in remarks.items() if applies),
     }
 
@@ -53,19 +57,24 @@ def list_lines(games: Iterator[dict[str, Any]], style: Style) -> Iterator[str]:
         yield from grid_lines([column for column in _GAMES if any(row[column.name] for row in rows)], rows, style)
 
 
+def _state(revision: Revision, current: Revision | None) -> str:
+    states = {COPY: "kept aside", WITHDRAWN: "withdrawn", MERGED: f"merged into game {revision.source_game}"}
+    return "current" if revision is current else states.get(revision.kind, "replaced")
+
+
 def history_rows(history: list[Revision]) -> list[dict[str, Any]]:
-    current = current_of(history)
+    current = None if withdrawal_of(history) else current_of(history)
     return [
         {
             "revision": one.number,
-            "state": "current" if one is current else "kept aside" if one.kind == COPY else "replaced",
+            "state": _state(one, current),
             **{key: getattr(one, key) for key in ("added", "source", "source_game", "format")},
         }
         for one in history
     ]
 
 
-def game_lines(checked: Checked, history: list[Revision], style: Style) -> Iterator[str]:
+def game_lines(checked: Validation, history: list[Revision], style: Style) -> Iterator[str]:
     yield from verdict_lines(checked, (), style)
     game = checked.entry.game
     assert game
@@ -76,7 +85,9 @@ def game_lines(checked: Checked, history: list[Revision], style: Style) -> Itera
             yield style.line(f"{key.title() + ':':7}{value}")
     yield ""
     rows = [
-        row | {"added": row["added"][:16].replace("T", " "), "source": f"{row['source']}, game {row['source_game']}"}
-        for row in history_rows(history)
+        row
+        | {"added": one.added[:16].replace("T", " ")}
+        | {"source": one.source if one.kind in (WITHDRAWN, MERGED) else f"{one.source}, game {one.source_game}"}
+        for one, row in zip(history, history_rows(history), strict=True)
     ]
     yield from grid_lines(_REVISIONS, rows, style)

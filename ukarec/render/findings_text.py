@@ -1,30 +1,65 @@
 """A game's verdict and findings as lines of text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from ukarec.checked import Checked
-from ukarec.errors import counted, listed
-from ukarec.findings import Finding
-from ukarec.record import Game
+from ukarec.analysis.validation import CheckResult, Validation
+from ukarec.model.errors import counted, listed
+from ukarec.model.findings import Finding
+from ukarec.model.record import Game, Player, Team, seat_labels, side_label
 from ukarec.render.terminal import Style
 from ukarec.replayer.game import Replay
-from ukarec.replayer.screen import Tally
+
+_KINDS = {"bye": "a bye", "fixture": "not yet played", "tally": "opponents not known", "total": "a night's total"}
+_REASONS = {"time": "ended by time", "ruling": "ended by a ruling"}
 
 
 def score_line(game: Game, score: dict[str, int]) -> str:
     """`Aroha & Hēmi 10, Ben & Mere 7`."""
-    label = game.seat_labels().__getitem__
-    return ", ".join([f"{' & '.join(map(label, side))} {points}" for side, points in score.items()])
+    return ", ".join(f"{game.side_label(side)} {points}" for side, points in score.items())
 
 
-def result_line(replay: Replay | Tally) -> str:
-    remarks = [] if replay.score_known else ["some points are not recorded"]
-    if result := replay.game.result:
-        won = f", won by {replay.game.side_label(result.winner)}" if result.winner else ""
-        remarks.append({"time": "ended by time", "ruling": "ended by a ruling"}.get(result.reason, result.reason) + won)
-    elif not replay.finished:
-        remarks.append("unfinished")
-    return score_line(replay.game, replay.score) + (f" ({'; '.join(remarks)})" if remarks else "")
+def sides_text(game: Game) -> str:
+    """`Aroha & Hēmi v Ben & Mere`. A record that is not a whole game names only those it knows."""
+    return " v ".join(filter(None, _side_names(game.players, game.teams, game.kind, game.rules.sides).values()))
+
+
+def _side_names(
+    players: dict[str, str | Player | None], teams: dict[str, Team] | None, kind: str, sides: Iterable[str]
+) -> dict[str, str]:
+    labels = seat_labels(players)
+    return {
+        side: side_label(labels, teams, side)
+        if kind == "game" or (teams and side in teams)
+        else " & ".join(labels[seat] for seat in side if players[seat])
+        for side in sides
+    }
+
+
+def result_line(replay: Replay) -> str:
+    """The score, with how the game ended if that was not by the rules."""
+    return _outcome_line(CheckResult.of(replay, []))
+
+
+def _outcome_line(outcome: CheckResult) -> str:
+    score = outcome.score or {}
+    # With no hands, a score that is not known is not 0.
+    written = score if outcome.score_known or outcome.points else outcome.partial_score or {}
+    names = _side_names(outcome.players, outcome.teams, outcome.kind, score)
+    sides = [f"{name} {written[side]}" if side in written else name for side, name in names.items() if name]
+    remarks = "; ".join(_remarks(outcome, names))
+    return (", " if written else " v ").join(sides) + (f" ({remarks})" if remarks else "")
+
+
+def _remarks(outcome: CheckResult, names: dict[str, str]) -> Iterator[str]:
+    if outcome.kind != "game":
+        yield _KINDS[outcome.kind]
+        return
+    if not outcome.score_known:
+        yield "some points are not recorded"
+    if result := outcome.result:
+        yield _REASONS.get(result.reason, result.reason) + (f", won by {names[result.winner]}" if result.winner else "")
+    elif not outcome.finished:
+        yield "unfinished"
 
 
 def place_of(source: str, finding: Finding) -> str:
@@ -42,16 +77,19 @@ def other_rules_sentence(changes: Sequence[str]) -> str:
     return f"Every error in this game vanishes under {listed(options, 'or')}. Check which rules were played."
 
 
-def verdict_line(source: str, number: int, result: Replay | Tally | None, errors: int, style: Style) -> str:
-    verdict = "cannot be read" if result is None else counted(errors, "error") if errors else "valid"
-    heading = style.line(f"{source}, game {number}: ") + style.line(verdict, "red" if errors else "green")
-    return heading + (style.line(f". {result_line(result)}") if result else "")
+def verdict_lines(checked: Validation, other_rules: Sequence[str], style: Style) -> Iterator[str]:
+    return outcome_lines(checked.entry.source, checked.entry.number, checked.outcome, other_rules, style)
 
 
-def verdict_lines(checked: Checked, other_rules: Sequence[str], style: Style) -> Iterator[str]:
-    entry, errors = checked.entry, sum(finding.severity == "error" for finding in checked.findings)
-    yield verdict_line(entry.source, entry.number, checked.replay, errors, style)
-    for finding in checked.findings:
-        yield "  " + finding_line(finding, style, entry.source)
+def outcome_lines(
+    source: str, number: int, outcome: CheckResult, other_rules: Sequence[str], style: Style
+) -> Iterator[str]:
+    """A game's verdict and score, then each of its findings."""
+    errors = outcome.errors
+    word = "cannot be read" if outcome.score is None else counted(errors, "error") if errors else "valid"
+    heading = style.line(f"{source}, game {number}: ") + style.line(word, "red" if errors else "green")
+    yield heading if outcome.score is None else heading + style.line(f". {_outcome_line(outcome)}")
+    for finding in outcome.findings:
+        yield "  " + finding_line(finding, style, source)
     if other_rules:
         yield style.line("  " + other_rules_sentence(other_rules))

@@ -11,8 +11,9 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from ukarec.cards import MASK, SUIT_NAMES, card_label
-from ukarec.errors import counted, listed
+from ukarec.model.cards import MASK, SUIT_NAMES, card_label
+from ukarec.model.errors import counted, listed
+from ukarec.model.rounding import half_up
 
 # Control characters, lone surrogates and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -35,19 +36,23 @@ def card_name(card: str) -> str:
     return f"{_RANK_NAMES.get(card[0], card[0])} of {SUIT_NAMES.get(card[1], 'some suit')}"
 
 
+TEMPLATE_GLOBALS: dict[str, Any] = {
+    "spellings": list(MASK),
+    "card_name": card_name,
+    "card_label": card_label,
+    "suit_names": SUIT_NAMES,
+    "listed": listed,
+    "counted": counted,
+    "half_up": half_up,
+}
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
         loader=FunctionLoader(asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.globals.update(
-        spellings=list(MASK),
-        card_name=card_name,
-        card_label=card_label,
-        suit_names=SUIT_NAMES,
-        listed=listed,
-        counted=counted,
-    )
+    templates.globals.update(TEMPLATE_GLOBALS)
     return templates
 
 

@@ -4,27 +4,32 @@ import base64
 import json
 import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from ukarec.checked import Checked
-from ukarec.frames.seat import seen_from
-from ukarec.frames.story import Remarks, chapters_of
-from ukarec.frames.wire import game_data
-from ukarec.record import Game
+from ukarec.analysis.frames.annotated import Remarks, annotate_hands
+from ukarec.analysis.frames.seat import seen_from
+from ukarec.analysis.validation import Validation
+from ukarec.model.record import Game
 from ukarec.render.markup import asset, content_policy, harmless, render
+from ukarec.render.page_data import add_chances, game_data
 from ukarec.replayer.hand import HandReplay
 
 if TYPE_CHECKING:
-    from ukarec.auditor.report import GameAudit
+    from ukarec.analysis.audit.report import GameAudit
+    from ukarec.analysis.review.chances import GameChances
+    from ukarec.analysis.review.decisions import Review
 
 # Frames stay plain JSON up to this size, which any browser reads and anyone can inspect.
 _PLAIN_BYTES = 100_000
+#: The label and address of a link back to wherever a page is served from.
+Link = tuple[str, str]
 
 
-class Replayer(NamedTuple):
+class ReplayerParts(NamedTuple):
     """The parts of the replayer, each to be put in a page once and as it is."""
 
     style: Markup
@@ -32,7 +37,7 @@ class Replayer(NamedTuple):
     script: Markup
 
 
-def embedded_replayer(games: Mapping[str, Checked]) -> Replayer:
+def embedded_replayer(games: Mapping[str, Validation]) -> ReplayerParts:
     """One replayer for a page of many games, each under a key of your choosing.
 
         replayer = embedded_replayer({"7": checked, ...})
@@ -55,58 +60,68 @@ def embedded_replayer(games: Mapping[str, Checked]) -> Replayer:
 
 
 def replay_link(game: str | None = None, hand: int | None = None, move: int | str | None = None) -> str:
-    """The address, within its page, of a game, hand or move. Move 0 is the deal and `"end"` the result."""
+    """The address, within its page, of a game, hand or move. Move 0 is the deal; or it is `end` or `finding`."""
     parts = {"replay": game, "hand": hand, "move": move}
     return "#" + urlencode({name: value for name, value in parts.items() if value is not None})
 
 
 def replay_page(
-    checked: Checked, hands: Sequence[HandReplay], remarks: Mapping[int, Remarks], seat: str | None = None
+    checked: Validation,
+    hands: Sequence[HandReplay],
+    remarks: Mapping[int, Remarks],
+    seat: str | None = None,
+    back: Link | None = None,
+    review: "Review | None" = None,
+    chances: "GameChances | None" = None,
 ) -> str:
-    """A page that steps through these hands. With a `seat`, it holds only what that player could see."""
+    """A page that steps through these hands, below any review. With a `seat`, it holds only what that player saw."""
     assert checked.replay
-    game = checked.replay.game
+    game, fragment = checked.replay.game, None
     if seat:
-        (checked, hands), remarks = _cut_down(game, hands, seat), {}
-    notes = None if seat else game.notes
-    return _page("replay.html", game, _data(checked, hands, remarks, seat), seat, notes=notes)
+        (checked, hands), remarks = seen_from(game, hands, seat), {}
+    data = _data(checked, hands, remarks, seat)
+    if chances:
+        add_chances(data, chances.before_hands)
+    if review:
+        from ukarec.render.review_html import review_fragment
+
+        fragment = review_fragment(review, lambda hand, move: replay_link(None, hand, move))
+    notes = [note for note in (None if seat else game.notes, chances and chances.source) if note]
+    styles = ["review.css"] * bool(review)
+    return _page("replay.html", game, data, seat, *styles, notes=notes, review=fragment, back=back)
 
 
-def audit_page(checked: Checked, audit: "GameAudit", seat: str | None = None) -> str:
+def audit_page(checked: Validation, audit: "GameAudit", seat: str | None = None, back: Link | None = None) -> str:
     """A page that opens on the findings and prints a hand to a sheet, with the replay below.
 
     With a `seat`, the game is audited afresh on only what that player could see.
     """
-    from ukarec.auditor.report import SCORINGS, audit_game
-    from ukarec.render.audit_sheets import cautions_of, sheets_of, with_verdicts
+    from ukarec.analysis.audit.report import SCORINGS, audit_game
+    from ukarec.render.audit_sheets import sheets_of
 
     hands = [hand.hand for hand in audit.hands]
     if seat:
-        checked, hands = _cut_down(audit.replay.game, hands, seat)
+        checked, hands = seen_from(audit.replay.game, hands, seat)
         assert checked.replay
         answer = audit.answer
         asked = (answer.seat, answer.trick) if answer and answer.seat and answer.trick else None
         audit = audit_game(checked.replay, hands, asked)
-    annotated, remarks = with_verdicts(checked, audit)
+    findings = checked.findings + [finding for hand in audit.hands for finding in hand.proven_by_search]
+    remarks = {} if seat else {hand.hand.number: hand.remarks for hand in audit.hands}
     return _page(
         "audit.html",
         audit.replay.game,
-        _data(annotated, hands, {} if seat else remarks, seat),
+        _data(replace(checked, findings=findings), hands, remarks, seat),
         seat,
         "audit.css",
+        back=back,
         audit=audit,
         sheets=sheets_of(audit, seat),
-        cautions=cautions_of(checked, audit.hands),
-        totals={kind: standing.score for kind, standing in audit.standings.items()},
+        cautions=audit.cautions(checked.findings),
+        totals={kind: total.score for kind, total in audit.totals.items()},
         scorings=SCORINGS,
         replay_link=replay_link,
     )
-
-
-def _cut_down(game: Game, hands: Sequence[HandReplay], seat: str) -> tuple[Checked, list[HandReplay]]:
-    checked = seen_from(game, seat)
-    assert checked.replay
-    return checked, [checked.replay.hands[hand.number - 1] for hand in hands]
 
 
 def _page(template: str, game: Game, data: dict[str, Any], seat: str | None, *styles: str, **values: Any) -> str:
@@ -127,14 +142,14 @@ def _page(template: str, game: Game, data: dict[str, Any], seat: str | None, *st
     )
 
 
-def _replayer(stored: Mapping[str, tuple[bool, Markup]], in_dialog: bool) -> Replayer:
+def _replayer(stored: Mapping[str, tuple[bool, Markup]], in_dialog: bool) -> ReplayerParts:
     html = render("replayer.html", stored=stored, in_dialog=in_dialog)
     script = f'(() => {{\n"use strict";\n{asset("draw.js")}{asset("replayer.js")}}})();'
-    return Replayer(Markup(asset("cards.css") + asset("replayer.css")), html, Markup(script))
+    return ReplayerParts(Markup(asset("cards.css") + asset("replayer.css")), html, Markup(script))
 
 
 def _data(
-    checked: Checked, hands: Sequence[HandReplay], remarks: Mapping[int, Remarks], seat: str | None = None
+    checked: Validation, hands: Sequence[HandReplay], remarks: Mapping[int, Remarks], seat: str | None = None
 ) -> dict[str, Any]:
     assert checked.replay
     game = checked.replay.game
@@ -143,7 +158,7 @@ def _data(
     return {
         "title": " v ".join(map(game.side_label, game.rules.sides)),
         "details": " · ".join(filter(None, details)),
-        **game_data(game, chapters_of(checked, hands, remarks, seat), seat),
+        **game_data(game, annotate_hands(checked, hands, remarks, seat), seat),
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, BinaryIO
 
-from ukarec.errors import UkarecError
+from ukarec.model.errors import UkarecError
 
 _BATCH_ROWS = 20_000
 
@@ -13,7 +13,10 @@ def require_parquet() -> None:
     try:
         import pyarrow.parquet  # noqa: F401
     except ImportError:
-        raise UkarecError('Parquet needs an extra: pip install "ukarec[parquet]". Or write CSV.') from None
+        raise UkarecError(
+            'Parquet needs an extra. In the folder that you installed from, run pipx install --force ".[parquet]" or '
+            'pip install ".[parquet]". Or write CSV.'
+        ) from None
 
 
 def write_parquet(file: BinaryIO, columns: dict[str, type], rows: Iterable[tuple[Any, ...]]) -> None:

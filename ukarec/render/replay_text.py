@@ -1,16 +1,19 @@
 """A game as text, hand by hand or one step at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
-from ukarec.cards import SUIT_NAMES, card_label
-from ukarec.checked import Checked
-from ukarec.findings import Finding
-from ukarec.knowledge.holding import HeldCard
-from ukarec.moves import CARD_PLAY_VERBS, describe_move, parse_move
-from ukarec.record import Game, Note
-from ukarec.render.findings_text import finding_line, result_line, score_line
-from ukarec.render.terminal import Style, padded, printable, width_of
+import wcwidth
+
+from ukarec.analysis.validation import Validation
+from ukarec.model.cards import SUIT_NAMES, card_label
+from ukarec.model.findings import Finding
+from ukarec.model.moves import CARD_PLAY_VERBS, describe_move, parse_move
+from ukarec.model.record import Game, Note
+from ukarec.render.findings_text import finding_line, result_line, score_line, sides_text
+from ukarec.render.terminal import Style, printable
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.knowledge.holding import HeldCard
 from ukarec.replayer.steps import PlayedCard, Step, tricks_of
 from ukarec.replayer.wording import award_text
 
@@ -35,15 +38,29 @@ def _note(note: Note) -> str:
 
 def _hands(game: Game, step: Step) -> Iterator[str]:
     labels = {seat: printable(f"{seat} {game.seat_label(seat)}") for seat in step.cards}
-    width = max(map(width_of, labels.values()))
+    width = max(map(wcwidth.width, labels.values()))
     for seat, cards in step.cards.items():
         out = "  sitting out" if seat in step.sitting_out else ""
-        yield f"  {padded(labels[seat], width)}  {' '.join(map(_card, cards))}{out}"
+        yield f"  {wcwidth.ljust(labels[seat], width)}  {' '.join(map(_card, cards))}{out}"
 
 
-def _trick(game: Game, number: int, cards: Sequence[PlayedCard], winner: str | None) -> str:
+def _trick(hand: HandReplay, number: int, cards: Sequence[PlayedCard], winner: str | None) -> str:
+    game, found = hand.game, hand.record.inspection
     won = f" - won by {game.seat_label(winner)}" if winner else ""
-    return f"  Trick {number}: " + ", ".join(f"{game.seat_label(card.seat)} {_card(card)}" for card in cards) + won
+    unled = " (leader not known)" if found and number in found.unknown_leads else ""
+    played = ", ".join(f"{game.seat_label(card.seat)} {_card(card)}" for card in cards)
+    return f"  Trick {number}{unled}: {played}{won}"
+
+
+def _inspection(hand: HandReplay) -> Iterator[str]:
+    if not (found := hand.record.inspection):
+        return
+    for heading, by_seat in (("Exposed", found.exposed), ("Still in hand", found.held)):
+        if by_seat:
+            hands = (" ".join([hand.game.seat_label(seat), *map(card_label, cards)]) for seat, cards in by_seat.items())
+            yield f"  {heading}: {', '.join(hands)}"
+    if found.from_piles:
+        yield "  The order of play was worked out from the piles."
 
 
 def _heading(hand: HandReplay) -> str:
@@ -58,7 +75,7 @@ def _contract(game: Game, step: Step) -> str:
 
 
 def _result(hand: HandReplay) -> Iterator[str]:
-    game, table, ruling = hand.game, hand.walk.auction.table, hand.record.ruling
+    game, table, ruling = hand.game, hand.table, hand.record.ruling
     earned = hand.computed if ruling else hand.counted
     points = "" if hand.unplayed else ": " + (award_text(game, table, earned) if earned else "no score yet")
     yield f"  Result: {hand.description}{points}" if hand.has_result or earned else "  Result: not known"
@@ -82,6 +99,23 @@ def _asides(
             yield from (style.line(f"      {_note(note)}", dim=True) for note in line.notes)
 
 
+def _play_by_play(hand: HandReplay, last: Step) -> Iterator[tuple[str, Sequence[int]]]:
+    """A line for the bidding, the contract, each trick and each other move, with the numbers of its moves."""
+    game, moves = hand.game, hand.record.moves[: last.move]
+    bids = list(takewhile(lambda text: parse_move(text).verb not in CARD_PLAY_VERBS, moves))
+    if bids:
+        yield "  Bidding: " + ", ".join(_did(game, text) for text in bids), range(1, len(bids) + 1)
+    if last.trump or last.maker:
+        yield _contract(game, last), ()
+    tricks, winners = tricks_of(hand), [*hand.trick_winners, None, None]
+    trick_of = {card.move: index for index, cards in enumerate(tricks) for card in cards}
+    for number, text in enumerate(moves[len(bids) :], len(bids) + 1):
+        if (index := trick_of.get(number)) is None:
+            yield f"  {_did(game, text)}", [number]
+        elif number == max(numbers := [card.move for card in tricks[index]]):
+            yield _trick(hand, index + 1, tricks[index], winners[index]), numbers
+
+
 def hand_lines(hand: HandReplay, findings: Sequence[Finding], remarks: Remarks, style: Style) -> Iterator[str]:
     game, moves, steps = hand.game, hand.record.moves, hand.steps()
     if hand.record.gap:
@@ -93,26 +127,12 @@ def hand_lines(hand: HandReplay, findings: Sequence[Finding], remarks: Remarks, 
         yield from map(style.line, _hands(game, steps[0]))
     yield from _asides(hand, [0], [], remarks, style)
     followed = range(1, len(steps))
-    opening = next(
-        (number - 1 for number in followed if parse_move(moves[number - 1]).verb in CARD_PLAY_VERBS), len(followed)
-    )
-    if opening:
-        yield style.line("  Bidding: " + ", ".join(_did(game, text) for text in moves[:opening]))
-        yield from _asides(hand, followed[:opening], findings, remarks, style)
-    if steps[-1].trump or steps[-1].maker:
-        yield style.line(_contract(game, steps[-1]))
-    tricks, winners = tricks_of(hand.walk), [*hand.trick_winners, None, None]
-    ends = {max(card.move for card in cards): index for index, cards in enumerate(tricks) if cards}
-    for number in followed[opening:]:
-        if number in ends:
-            index = ends[number]
-            yield style.line(_trick(game, index + 1, tricks[index], winners[index]))
-            yield from _asides(hand, [card.move for card in tricks[index]], findings, remarks, style)
-        elif not any(card.move == number for cards in tricks for card in cards):
-            yield style.line(f"  {_did(game, moves[number - 1])}")
-            yield from _asides(hand, [number], findings, remarks, style)
+    for line, numbers in _play_by_play(hand, steps[-1]):
+        yield style.line(line)
+        yield from _asides(hand, numbers, findings, remarks, style)
     if len(followed) < len(moves):
         yield style.line(f"  Not followed: {', '.join(moves[len(followed) :])}")
+    yield from map(style.line, _inspection(hand))
     annotated = [note.move for note in hand.record.notes] + [line.move for line in hand.record.lines]
     late = {move for move in annotated if move and move not in followed}
     yield from _asides(hand, sorted(late), [], {}, style)
@@ -121,14 +141,14 @@ def hand_lines(hand: HandReplay, findings: Sequence[Finding], remarks: Remarks, 
 
 
 def game_lines(
-    checked: Checked, hands: Sequence[HandReplay], remarks: Mapping[int, Remarks], style: Style
+    checked: Validation, hands: Sequence[HandReplay], remarks: Mapping[int, Remarks], style: Style
 ) -> Iterator[str]:
     replay = checked.replay
     assert replay
     game = replay.game
     title = ", ".join(filter(None, [game.event, game.venue, game.date]))
     yield style.line(title or f"{checked.entry.source}, game {checked.entry.number}", bold=True)
-    yield style.line(" v ".join(map(game.side_label, game.rules.sides)) + f". Rules: {game.rules}")
+    yield style.line(f"{sides_text(game)}. Rules: {game.rules}")
     if game.notes:
         yield style.line(" ".join(game.notes.split()))
     if game.start_score:
@@ -155,11 +175,11 @@ def step_lines(hand: HandReplay, step: Step, remarks: Remarks, style: Style) -> 
     yield ""
     yield style.line(f"  {_did(game, step.text)}" if step.text else "  The cards are dealt", bold=True)
     if step.table:
-        yield style.line(_trick(game, step.trick, step.table, step.trick_winner))
+        yield style.line(_trick(hand, step.trick, step.table, step.trick_winner))
         yield style.line(f"  Tricks won: {score_line(game, dict(step.tricks_won))}")
     yield from _asides(hand, [step.move], [], remarks, style)
     yield from ("    " + finding_line(finding, style) for finding in step.findings)
-    if step.move == hand.walk.followed:
+    if step.move == hand.followed:
         yield from map(style.line, _result(hand))
     elif step.turn:
         yield style.line(f"  Next: {game.seat_label(step.turn)}")

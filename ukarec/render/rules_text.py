@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ukarec.errors import counted, listed
-from ukarec.rules import Rules
+from ukarec.engine.table import table_for
+from ukarec.model.errors import counted, listed
+from ukarec.model.rules import Rules
 
 
 def _cards(rules: Rules) -> Iterator[str]:
@@ -13,6 +14,7 @@ def _cards(rules: Rules) -> Iterator[str]:
         2: "Two players, each for themselves.",
         3: "Three players, each for themselves. The maker plays against the other two.",
         4: "Four players, with partners sitting opposite.",
+        6: "Six players, as two sides of three in alternate seats. Results and hand summaries are recorded, not cards.",
     }[rules.players]
     yield f"{rules.deck} cards, {lowest} to ace in each suit" + (", and a joker." if rules.joker else ".")
     yield "Deal five cards each and turn up the next. The deal moves one seat left after each hand."
@@ -46,15 +48,20 @@ def _bidding(rules: Rules) -> Iterator[str]:
             else "This holds for the dealer too, unless forced."
         )
         yield f"To make a suit trump you must hold a card of it. {bower}. {dealer}"
-    if rules.joker:
+    if rules.dealer_names_joker:
         yield "If the joker is turned up, the dealer at once names trump, takes it and discards."
+    elif rules.joker:
+        yield "If the joker is turned up, it counts as a spade and the bidding goes as usual."
     if rules.no_face_redeal != "off":
         duty = "must" if rules.no_face_redeal == "automatic" else "may"
         yield f"Before the lead, a player with no face card, ace or trump {duty} have the same dealer deal again."
 
 
 def _alone(rules: Rules) -> Iterator[str]:
-    yield "The maker may go alone when calling. The maker's partner then sits out."
+    if rules.go_alone:
+        yield "The maker may go alone when calling. The rest of that side then sits out."
+    else:
+        yield "The maker may not go alone."
     if rules.partner_order_alone:
         yield "The dealer's partner who orders up in the first round must play alone."
     if rules.partners_best:
@@ -87,9 +94,10 @@ def _score_table(who: str, table: tuple[int, ...], defenders: str) -> Iterator[s
 
 
 def _scoring(rules: Rules) -> Iterator[str]:
-    defenders = {2: "the defender", 3: "each defender", 4: "the defenders"}[rules.players]
-    yield from _score_table("The makers take" if rules.players == 4 else "The maker takes", rules.score, defenders)
-    if rules.players == 4:
+    defenders = {2: "the defender", 3: "each defender"}.get(rules.players, "the defenders")
+    partnerships = table_for(rules).partnerships
+    yield from _score_table("The makers take" if partnerships else "The maker takes", rules.score, defenders)
+    if table_for(rules).has_loners:
         yield from _score_table("A lone maker takes", rules.score_alone, defenders)
     if rules.defend_alone != "off":
         yield f"A lone defender takes 3 or more tricks: {counted(rules.score_lone_defender, 'point')}."
@@ -103,7 +111,7 @@ def _scoring(rules: Rules) -> Iterator[str]:
 
 
 def _irregularities(rules: Rules) -> Iterator[str]:
-    lone = f", or {rules.renege_points_alone} in a lone hand" if rules.players == 4 else ""
+    lone = f", or {rules.renege_points_alone} in a lone hand" if table_for(rules).partnerships else ""
     yield f"A renege voids the hand and gives the other side {counted(rules.renege_points, 'point')}{lone}."
     yield "A renege can be put right until the offender's side plays to the next trick."
     yield "A misdeal scores nothing. A completed trick or hand stands, even if the wrong player led or dealt."
@@ -113,7 +121,7 @@ def rules_sections(rules: Rules) -> list[tuple[str, list[str]]]:
     sections = [
         ("The cards", _cards(rules)),
         ("Making trump", _bidding(rules)),
-        *([("Going alone", _alone(rules))] if rules.players == 4 else []),
+        *([("Going alone", _alone(rules))] if table_for(rules).partnerships else []),
         ("The play", _play(rules)),
         ("Scoring", _scoring(rules)),
         ("When something goes wrong (suggested; the referee decides)", _irregularities(rules)),

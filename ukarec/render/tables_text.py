@@ -1,114 +1,137 @@
 """Tables for a terminal and for a spreadsheet."""
 
-import csv
-import io
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, zip_longest
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
-from ukarec.formats.spreadsheet_text import as_text_cell
-from ukarec.render.terminal import Style, padded, printable, width_of
+import wcwidth
+from tabulate import simple_separated_format, tabulate
 
-if TYPE_CHECKING:
-    from ukarec.stats import Column, Table
+from ukarec.formats.spreadsheet_text import csv_field
+from ukarec.model.rounding import half_up
+from ukarec.render.terminal import Style, printable
+from ukarec.stats import Column, StatsTable
+from ukarec.stats.figures import DROPPED
 
 UNKNOWN = "-"
 _GAP = "  "
-_WORDS = ("false", "true")
 _LEGEND = "In brackets is the range that the true figure is likely (95%) to lie in; after it, the cases counted."
 
 
 def _parts(value: Any, kind: str) -> list[str]:
     if value is None:
         return [UNKNOWN]
-    if kind == "rate":
-        return [f"{value.value:.0%}", f"({100 * value.low:.0f}-{100 * value.high:.0f})", "of", f"{value.n:,}"]
-    if kind == "mean":
-        joint = " to " if value.low is not None and value.low < 0 else "-"
-        interval = "" if value.low is None else f"({value.low:.2f}{joint}{value.high:.2f})"
-        return [f"{value.value:.2f}", interval, "of", f"{value.n:,}"]
+    if kind in ("rate", "mean"):
+        figure, low, high = (one and half_up(one, 2) for one in (value.value, value.low, value.high))
+        if kind == "rate":
+            return [f"{figure:.0%}", f"({100 * low:.0f}-{high:.0%})", "of", f"{value.n:,}"]
+        # Cases that are all alike tell nothing of the spread, and a width of 0 would claim certainty.
+        interval = "" if value.low == value.high else f"({low:.2f}{' to ' if low < 0 else '-'}{high:.2f})"
+        return [f"{figure:.2f}", interval, "of", f"{value.n:,}"]
+    if kind == "flag":
+        return ["yes" * value]
     if isinstance(value, float):
-        return [f"{value:.0f}" if abs(value) >= 1000 else f"{value:g}"]
+        return [f"{half_up(value):.0f}" if abs(value) >= 1000 else f"{half_up(value, 3):g}"]
     return [printable(str(value))]
 
 
-def cell_text(value: Any, kind: str) -> str:
-    """One cell: `55% (40-69) of 42` for a rate."""
-    return " ".join(filter(None, _parts(value, kind)))
+def _cell_parts(row: dict[str, Any], column: Column) -> list[str]:
+    value = row[column.name]
+    is_average = column.name == "average" and value is not None
+    parts = [f"{half_up(value, 2):.2f}"] if is_average else _parts(value, column.kind)
+    return [f"[{parts[0]}]"] if column.name in row.get(DROPPED, ()) else parts
 
 
-def _right(text: str, width: int) -> str:
-    return " " * (width - width_of(text)) + text
+def aligned(rows: Iterable[Sequence[str]], alignments: Sequence[str], gap: str = _GAP) -> list[str]:
+    """A line for each row of printable cells, with each column set `left` or `right`."""
+    layout = simple_separated_format(gap)
+    return tabulate(rows, (), layout, colalign=alignments, disable_numparse=True, preserve_whitespace=True).split("\n")
 
 
-def _block(column: "Column", rows: Sequence[dict[str, Any]]) -> tuple[list[str], list[str]]:
-    """A column's heading and cells, all of one width. The parts of its estimates line up."""
-    cells = [_parts(row[column.name], column.kind) for row in rows]
-    widths = [max(map(width_of, parts)) for parts in zip_longest(*cells, fillvalue="")]
-    align = padded if column.kind == "text" else _right
-    texts = [
-        " ".join(align(part, width) for part, width in zip_longest(cell, widths, fillvalue="") if width)  # type: ignore[arg-type]
-        for cell in cells
-    ]
-    width = max(*map(width_of, texts), *map(len, column.heading.split()))
-    heading = textwrap.wrap(column.heading, width)
-    align = _right if column.kind in ("count", "number") else padded
-    return [align(line, width) for line in heading], [align(text, width) for text in texts]
+class _TextColumn(NamedTuple):
+    heading: list[str]
+    cells: list[str]
+    width: int
+    alignment: str
 
 
-def _side_by_side(blocks: list[tuple[list[str], list[str]]], style: Style) -> Iterator[str]:
-    depth = max(len(heading) for heading, _ in blocks)
-    headings = [[" " * len(heading[0])] * (depth - len(heading)) + heading for heading, _ in blocks]
-    for line in zip(*headings, strict=True):
-        yield style.line(_GAP.join(line).rstrip(), bold=True)
-    for line in zip(*(cells for _, cells in blocks), strict=True):
-        yield style.line(_GAP.join(line).rstrip())
+def _text_column(column: Column, rows: Sequence[dict[str, Any]]) -> _TextColumn:
+    """A column with its heading wrapped to its width, and the parts of its estimates lined up."""
+    split = zip_longest(*(_cell_parts(row, column) for row in rows), fillvalue="")
+    parts = [part for part in split if any(part)] or [("",) * len(rows)]
+    cells = aligned(zip(*parts, strict=True), ["right"] * len(parts), " ") if len(parts) > 1 else list(parts[0])
+    heading = printable(column.heading)
+    width = max(map(wcwidth.width, [*cells, *heading.split()]))
+    alignment = "right" if column.kind in ("count", "number") else "left"
+    return _TextColumn(textwrap.wrap(heading, width), cells, width, alignment)
 
 
-def grid_lines(columns: Sequence["Column"], rows: Sequence[dict[str, Any]], style: Style) -> Iterator[str]:
-    return _side_by_side([_block(column, rows) for column in columns], style)
+def _side_by_side(columns: list[_TextColumn], style: Style) -> Iterator[str]:
+    depth = max(len(column.heading) for column in columns)
+    rows = zip(*([""] * (depth - len(one.heading)) + one.heading + one.cells for one in columns), strict=True)
+    for place, line in enumerate(aligned(rows, [column.alignment for column in columns])):
+        yield style.line(line, bold=place < depth)
 
 
-def table_lines(table: "Table", style: Style, width: int) -> Iterator[str]:
-    """A wide table comes in parts that fit, each with the names again. A column with nothing known is left out."""
+def grid_lines(columns: Sequence[Column], rows: Sequence[dict[str, Any]], style: Style) -> Iterator[str]:
+    return _side_by_side([_text_column(column, rows) for column in columns], style)
+
+
+def _parts_that_fit(texts: dict[Column, _TextColumn], width: int) -> list[list[Column]]:
+    """Each group of columns, split where it would be too wide, and led by the columns that name the rows."""
+    names, parts = [column for column in texts if not column.group], list[list[Column]]()
+    for column in (column for column in texts if column.group):
+        longer = [*parts[-1], column] if parts and parts[-1][-1].group == column.group else []
+        if longer and sum(texts[one].width + len(_GAP) for one in longer) - len(_GAP) <= width:
+            parts[-1] = longer
+        else:
+            parts.append([*names, column])
+    return parts or [names]
+
+
+def table_lines(table: StatsTable, style: Style, width: int) -> Iterator[str]:
+    """A table as text, in parts that fit the width. A column with nothing known is left out."""
     if not table.rows:
         return
-    known = [column for column in table.columns if any(row[column.name] is not None for row in table.rows)]
-    blocks = {column: _block(column, table.rows) for column in known}
-    names = [column for column in known if not column.group]
-
-    def fits(part: list["Column"]) -> bool:
-        return sum(len(blocks[column][0][0] + _GAP) for column in names + part) - len(_GAP) <= width
-
-    parts: list[list[Column]] = []
-    for _, group in groupby((column for column in known if column.group), lambda column: column.group):
-        parts.append([])
-        for column in group:
-            if parts[-1] and not fits([*parts[-1], column]):
-                parts.append([])
-            parts[-1].append(column)
-    for place, part in enumerate(parts or [[]]):
+    columns = [column for column in table.columns if column.name != DROPPED]
+    known = [column for column in columns if any(row[column.name] is not None for row in table.rows)]
+    texts = {column: _text_column(column, table.rows) for column in known}
+    parts = _parts_that_fit(texts, width)
+    for place, part in enumerate(parts):
         yield from [""] * bool(place)
-        yield style.line(f"{table.title}: {part[0].group.lower()}" if len(parts) > 1 else table.title, "cyan", True)
-        yield from _side_by_side([blocks[column] for column in names + part], style)
+        yield style.line(f"{table.title}: {part[-1].group.lower()}" if len(parts) > 1 else table.title, "cyan", True)
+        yield from _side_by_side([texts[column] for column in part], style)
     footer = [_LEGEND] * any(column.kind in ("rate", "mean") for column in known)
-    if missing := [column.heading.lower() for column in table.columns if column not in blocks]:
+    footer += ["A night in square brackets does not count."] * any(row.get(DROPPED) for row in table.rows)
+    if missing := [column.heading.lower() for column in columns if column not in texts and column.group]:
         footer.append(f"The records do not tell: {'; '.join(dict.fromkeys(missing))}.")
+    footer += filter(None, [table.sentence, *table.champions])
     yield from [""] * bool(footer)
-    yield from (style.line(line, dim=True) for text in footer for line in textwrap.wrap(text, max(width, 20)))
+    yield from (
+        style.line(line, dim=True) for text in footer for line in textwrap.wrap(printable(text), max(width, 20))
+    )
 
 
-def csv_lines(names: Sequence[str], rows: Iterable[Iterable[Any]], marked: bool) -> Iterator[str]:
-    """Unknown is an empty cell. `marked` starts with the mark that makes Excel read macrons rightly."""
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    writer.writerow(names)
-    yield "\ufeff" * marked + buffer.getvalue()
+def csv_lines(
+    names: Sequence[str], rows: Iterable[Iterable[Any]], marked: bool, on_terminal: bool = False
+) -> Iterator[str]:
+    """Rows as CSV, with None as an empty cell. `marked` starts with the mark that Excel needs for macrons."""
+    text = lru_cache(maxsize=4096)(lambda cell: csv_field(printable(cell) if on_terminal else cell))
+    by_type: dict[type, Callable[[Any], str]] = {
+        str: text,
+        bool: ("false", "true").__getitem__,
+        list: lambda items: text(", ".join(items)),
+        type(None): lambda _: "",
+    }
+    yield "\ufeff" * marked + ",".join(map(text, names)) + "\r\n"
     for row in rows:
-        buffer.seek(0)
-        buffer.truncate()
-        writer.writerow(
-            [as_text_cell(cell) if type(cell) is str else _WORDS[cell] if type(cell) is bool else cell for cell in row]
-        )
-        yield buffer.getvalue()
+        yield ",".join([by_type.get(type(one), str)(one) for one in row]) + "\r\n"
+
+
+def table_csv_lines(table: StatsTable, to_file: bool, on_terminal: bool = False) -> Iterator[str]:
+    """A table as CSV. A file has the mark that Excel needs only if it must, since it trips other programs."""
+    rows = [list(table.flat(row).values()) for row in table.rows]
+    texts = (cell for row in [table.flat_names, *rows] for cell in row if isinstance(cell, str))
+    return csv_lines(table.flat_names, rows, to_file and not all(map(str.isascii, texts)), on_terminal)

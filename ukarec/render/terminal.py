@@ -8,7 +8,7 @@ from typing import TextIO
 
 import click
 
-from ukarec.cards import SUIT_SIGNS
+from ukarec.model.cards import SUIT_SIGNS
 
 # Control characters, line separators, lone surrogates and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -20,17 +20,6 @@ _SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 def printable(text: str) -> str:
     """One line in which nothing can move the cursor or change the terminal."""
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def width_of(text: str) -> int:
-    """The columns that text takes up."""
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
-
-
-def padded(text: str, width: int) -> str:
-    return text + " " * (width - width_of(text))
 
 
 def encodable(text: str, encoding: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ukarec.engine.table import table_for
-from ukarec.findings import Finding
-from ukarec.record import Game, checked_again
+from ukarec.model.findings import Finding
+from ukarec.model.record import Game, validated_copy
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.ledger import Ledger
 
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 class Replay:
     """What happened in a game, and what is wrong with its record. Get one from `ukarec.replay`."""
 
-    __slots__ = ("findings", "finished", "game", "hands", "score", "score_known", "winner")
+    __slots__ = ("_table", "findings", "finished", "game", "hands", "score", "score_known", "winner")
 
     def __init__(self, game: Game) -> None:
-        table = table_for(game.rules)
+        self._table = table = table_for(game.rules)
         ledger = Ledger(table, game)
         self.game = game
         self.hands: list[HandReplay] = []
@@ -49,13 +49,14 @@ class Replay:
     @property
     def points(self) -> list[dict[str, int] | None]:
         """Each hand's points by side, or None where they are not known."""
-        return [hand.points for hand in self.hands]
+        by_side = self._table.by_side
+        return [None if hand.counted is None else by_side(hand.counted) for hand in self.hands]
 
     def score_before(self, hand: int) -> dict[str, int] | None:
         """The running score as a hand is dealt, when it is known."""
         if hand > 1:
             return self.hands[hand - 2].score
-        table, first = table_for(self.game.rules), self.hands[0]
+        table, first = self._table, self.hands[0]
         if self.game.start_score or first.record.score_after is None:
             return table.by_side(table.as_points(self.game.start_score or {}))
         # An excerpt's start is known only from the running score after its first hand.
@@ -75,4 +76,4 @@ def replay(game: Game) -> Replay:
         return Replay(game)
     except (KeyError, AttributeError):
         # Checking every game again would double the time, so only one that was changed into a bad shape pays.
-        return Replay(checked_again(game))
+        return Replay(validated_copy(game))

@@ -2,31 +2,25 @@
 
 from collections.abc import Iterator
 
-from ukarec.cards import ANY_CARD, NOBODY, SUIT_NAMES, bits, card_phrase, indexes, spelling_of
-from ukarec.engine.auction import YES
 from ukarec.engine.legal import call_needs, cards_against_redeal, hands_with_no_call, swappable
 from ukarec.engine.ranking import left_bower
-from ukarec.errors import listed
-from ukarec.findings import Evidence, Finding
-from ukarec.knowledge.gather import Seen, gather
-from ukarec.knowledge.holding import TICKS_PER_MOVE, Holding
-from ukarec.moves import Move
+from ukarec.model.cards import ANY_CARD, SEATS, SUIT_NAMES, bits, card_phrase, indexes, spelling_of
+from ukarec.model.errors import listed
+from ukarec.model.findings import Evidence, Finding
+from ukarec.model.moves import Move
+from ukarec.replayer.knowledge.gather import Seen, gather
+from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
 from ukarec.replayer.walk import Walk
 from ukarec.replayer.wording import Words, card_with_role, suit_noun
 
 
-def must_keep_turn_up(walk: Walk) -> bool:
-    auction = walk.auction
-    return auction.picked_up == YES and auction.dealer != NOBODY and not auction.table.rules.discard_turn_up
-
-
-def lawful_holdings(walk: Walk, seen: Seen) -> dict[int, Holding]:
+def lawful_holdings(seen: Seen) -> dict[int, Holding]:
     """Each seat's Holding, taking it that the dealer kept the turn-up where the rules say so and the record allows."""
-    holdings = gather(seen)
-    if must_keep_turn_up(walk):
-        keeping = holdings[walk.auction.dealer].keeping_turn_up()
+    holdings, auction = gather(seen), seen.auction
+    if auction.must_keep_turn_up:
+        keeping = holdings[auction.dealer].keeping_turn_up()
         if keeping.is_possible():
-            holdings[walk.auction.dealer] = keeping
+            holdings[auction.dealer] = keeping
     return holdings
 
 
@@ -34,7 +28,7 @@ class Infractions:
     def __init__(self, walk: Walk, words: Words) -> None:
         self.walk, self.words, self.auction = walk, words, walk.auction
         self.seen = walk.seen()
-        self.holdings = lawful_holdings(walk, self.seen)
+        self.holdings = lawful_holdings(self.seen)
 
     def __iter__(self) -> Iterator[Finding]:
         yield from self._swap()
@@ -78,11 +72,13 @@ class Infractions:
         if cards & left_bower(auction.trump):
             sentence += "; the left bower does not count under these rules"
         evidence = self._evidence(auction.maker, cards)
-        yield self.words.finding("call_without_suit", sentence, auction.maker, self.walk.call_move, evidence=evidence)
+        yield self.words.finding(
+            "call_without_suit", sentence, auction.maker, self.walk.opening.call_move, evidence=evidence
+        )
 
     def _turn_up(self) -> Iterator[Finding]:
         dealer = self.auction.dealer
-        if not must_keep_turn_up(self.walk) or self.holdings[dealer].keeping_turn_up().is_possible():
+        if not self.auction.must_keep_turn_up or self.holdings[dealer].keeping_turn_up().is_possible():
             return
         discard = next((card for card in self.seen.shown if card.kind == "discard"), None)
         card = spelling_of(self.seen.turn_up)
@@ -90,16 +86,18 @@ class Infractions:
         sentence = f"{self.words.name(dealer)} discarded the turn-up{named}, which the dealer must keep"
         evidence = [Evidence(card, discard.move if discard else None)]
         if discard is None or discard.cards.bit_count() > 1:
-            played = [card for card in self.seen.shown if card.seat == dealer and card.kind == "play"]
-            sentence += f": the cards played were {listed(card_phrase(spelling_of(card.cards)) for card in played)}"
-            evidence = [Evidence(spelling_of(card.cards), card.move) for card in played]
+            held = [card for card in self.seen.held if card.seat == dealer]
+            cards = [card for card in self.seen.shown if card.seat == dealer and card.kind == "play"] + held
+            evidence = [Evidence(spelling_of(card.cards), card.move or None) for card in cards]
+            which = "played and still in hand" if held else "played"
+            sentence += f": the cards {which} were {listed(card_phrase(proof.card) for proof in evidence)}"
         yield self.words.finding("turn_up_discarded", sentence, dealer, discard and discard.move, evidence=evidence)
 
     def _redeal(self) -> Iterator[Finding]:
         auction, walk, time = self.auction, self.walk, self.seen.lead_time
         rule, high = auction.table.rules.no_face_redeal, cards_against_redeal(auction.trump)
         if auction.outcome == "redeal" and rule != "off" and walk.moves and auction.trump:
-            move = walk.moves[walk.lead_move - 1]
+            move = walk.moves[walk.opening.lead_move - 1]
             if not self.holdings[move.seat].could_lack(high, time):
                 cards = self.holdings[move.seat].certain_cards(time) & high
                 held = listed(card_phrase(spelling_of(card)) for card in bits(cards)) or "one"
@@ -107,8 +105,10 @@ class Infractions:
                     f"{self.words.name(move.seat)} had the hand redealt for no face, no ace, no trump, but held {held}"
                 )
                 evidence = self._evidence(move.seat, cards)
-                yield self.words.finding("move_not_allowed", sentence, move.seat, walk.lead_move, evidence=evidence)
-        elif rule == "automatic" and walk.play and walk.followed >= walk.lead_move and walk.trump:
+                yield self.words.finding(
+                    "move_not_allowed", sentence, move.seat, walk.opening.lead_move, evidence=evidence
+                )
+        elif rule == "automatic" and walk.play and walk.followed >= walk.opening.lead_move and walk.trump:
             for seat in indexes(walk.play.seating.active):
                 if not self.holdings[seat].could_hold(high, time):
                     sentence = (
@@ -116,7 +116,9 @@ class Infractions:
                         f"{self._hand_text(seat, time)}, so the hand had to be dealt again"
                     )
                     evidence = self._evidence(seat, self.holdings[seat].certain_cards(time))
-                    yield self.words.finding("redeal_required", sentence, seat, walk.lead_move, evidence=evidence)
+                    yield self.words.finding(
+                        "redeal_required", sentence, seat, walk.opening.lead_move, evidence=evidence
+                    )
                     return
 
     def _reneges(self) -> Iterator[Finding]:
@@ -146,6 +148,16 @@ class Infractions:
             "renege", sentence, move.seat, number, trick, evidence, "note" if put_right else "error"
         )
 
+    def _how_known(self, seat: int, card: int) -> str:
+        found = self.walk.hand.inspection
+        if any(held.cards == card for held in self.seen.held):
+            return "still in hand"
+        if found and spelling_of(card) in found.exposed.get(SEATS[seat], ()):
+            return "exposed to the table"
+        if card == self.seen.turn_up:
+            return "the turn-up, which the dealer must keep" if self.auction.must_keep_turn_up else "the turn-up"
+        return "listed in the deal" if card in self.seen.dealt[seat] else "shown by the other cards recorded"
+
     def _proof(self, seat: int, led: int, time: int, noun: str) -> tuple[str, list[Evidence]]:
         """The card that proves a renege: the first of the suit to be shown later, else one known to be held."""
         holding, trump = self.holdings[seat], self.auction.trump
@@ -156,10 +168,7 @@ class Infractions:
                 return text, [Evidence(spelling_of(cards), loss.move)]
         if certain := holding.certain_cards(time) & led:
             card = next(bits(certain & ~self.seen.turn_up or certain))
-            source = "listed in the deal" if card in self.seen.dealt[seat] else "shown by the other cards recorded"
-            if card == self.seen.turn_up:
-                source = "the turn-up, which the dealer must keep" if must_keep_turn_up(self.walk) else "the turn-up"
-            return f"{card_with_role(card, trump)} ({source})", self._evidence(seat, card)
+            return f"{card_with_role(card, trump)} ({self._how_known(seat, card)})", self._evidence(seat, card)
         candidates = sum(gain.cards for gain in holding.gains if gain.cards.bit_count() == 1) & led
         candidates &= holding.possible_cards(time)
         if not candidates:

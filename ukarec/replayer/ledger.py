@@ -1,18 +1,21 @@
 """The bookkeeping across hands: the deal's rotation, the running score and the end of the game."""
 
-from operator import add, sub
+from operator import sub
 
-from ukarec.cards import NOBODY, indexes
-from ukarec.engine.table import Points, Table
-from ukarec.errors import counted, listed
-from ukarec.findings import Finding, Severity
-from ukarec.record import Game
+from ukarec.engine.auction import THROW_IN_RULES
+from ukarec.engine.table import Points, Table, add_points
+from ukarec.model.cards import NOBODY, SEAT_NUMBER, indexes
+from ukarec.model.errors import counted, listed
+from ukarec.model.findings import Finding, Severity
+from ukarec.model.record import Game
 from ukarec.replayer.hand import HandReplay
-from ukarec.replayer.opening import SEAT_NUMBER
 from ukarec.replayer.wording import Words, score_text
 
 _MOST_TOTALS = 2_000
-_ANYONE = 0b1111
+
+
+def _was_played_for_nothing(hand: HandReplay) -> bool:
+    return not hand.record.ruling and any(not any(reading.points) for reading in hand.readings)
 
 
 class Ledger:
@@ -27,59 +30,47 @@ class Ledger:
         self.scored_hands = 0
         #: Whether `scored_hands` misses none.
         self.all_counted = not any(self.total)
-        self.dealers = _ANYONE
+        self.dealers = table.everyone
         self.finished = False
         self.winner: str | None = None
         self._seats_known = game.seats_known
         self._reported_late_hand = False
         self._totals_at_the_end: set[Points] = set()
-        if game.start_score:
-            self._see_if_over()
+        if game.start_score and table.is_over(self.total, 0):
+            self._finish()
 
     def enter(self, hand: HandReplay) -> None:
-        record, points, dealer = hand.record, hand.counted, hand.walk.auction.dealer
-        usual_game = self.exact and self._seats_known and not (self.finished or self.others)
-        usual_hand = points == hand.computed and not (hand.findings or record.score_after or record.ruling)
-        if not (usual_game and usual_hand and points and any(points) and record.dealer and self.dealers >> dealer & 1):
-            self._enter_with_care(hand)
-            return
-        # What `_enter_with_care` comes to for a faultless hand that scored and was dealt in turn.
-        self.dealers = 1 << self.table.left[dealer]
-        hand.total = self.total = tuple(map(add, self.total, points))
-        self.scored_hands += 1
-        if self.table.is_over(self.total, self.scored_hands):
-            self._see_if_over()
-
-    def _enter_with_care(self, hand: HandReplay) -> None:
-        record, points = hand.record, hand.counted
+        """Add a hand to the score, and add to its findings whatever is wrong with its place in the game."""
+        record, points, table = hand.record, hand.counted, self.table
+        ruling, written_total = record.ruling, record.score_after
+        after = None if written_total is None else table.as_points(written_total)
         if self.finished and not self._reported_late_hand:
             self._check_late_hand(hand)
         self._check_dealer(hand)
-        if record.score_after is not None and points is None and not record.gap:
-            points = self._points_from_running_score(hand, self.table.as_points(record.score_after))
-        if points is None or self.others or record.ruling or hand.written not in (None, points):
+        if points is None and after is not None and not record.gap:
+            points = self._points_from_running_score(hand, after)
+        if points is None or self.others or ruling or (hand.written != points and hand.written is not None):
             self._track_other_totals(hand)
         if points is None:
             self.exact = self.all_counted = False
         else:
-            self.total = tuple(map(add, self.total, points))
-            if any(points) or (not record.ruling and any(not any(reading.points) for reading in hand.readings)):
-                self.scored_hands += 1
-        if record.score_after is not None:
-            self._check_running_score(hand, self.table.as_points(record.score_after))
-        if self.exact:
-            hand.total = self.total
-        if record.ruling:
+            self.total = add_points(self.total, points)
+            self.scored_hands += points != table.no_points or _was_played_for_nothing(hand)
+        if after is not None and not (self.exact and after == self.total):
+            self._check_running_score(hand, after)
+        hand.total = self.total if self.exact else None
+        if ruling:
             hand.apply_ruling()
-        if not self.finished:
-            self._see_if_over()
+        if table.is_over(self.total, self.scored_hands):
+            self._finish()
 
-    def _see_if_over(self) -> None:
-        # With three players, points that are not known may have left the lead shared.
-        may_be_level = not self.exact and self.table.rules.target and self.table.rules.players == 3
-        if not may_be_level and self.table.is_over(self.total, self.scored_hands):
+    def _finish(self) -> None:
+        rules = self.table.rules
+        # With three sides, points that are not known may have left the lead shared.
+        may_be_level = not self.exact and rules.target and len(rules.sides) > 2
+        if not (self.finished or may_be_level):
             self.finished = True
-            self.winner = self.table.leader(self.total) if self.exact or self.table.rules.target else None
+            self.winner = self.table.leader(self.total) if self.exact or rules.target else None
 
     def _check_late_hand(self, hand: HandReplay) -> None:
         table, rules = self.table, self.table.rules
@@ -98,10 +89,10 @@ class Ledger:
     def _check_dealer(self, hand: HandReplay) -> None:
         dealer, expected = SEAT_NUMBER[hand.record.dealer], self.dealers
         if dealer == NOBODY or not self._seats_known:
-            self.dealers = _ANYONE
+            self.dealers = self.table.everyone
             return
         self.dealers = self._next_dealers(hand, dealer)
-        if (by_the_moves := hand.walk.auction.dealer) != dealer:
+        if (by_the_moves := hand.auction.dealer) != dealer:
             self.dealers |= self._next_dealers(hand, by_the_moves)
             if expected >> by_the_moves & 1 and not expected >> dealer & 1:
                 # Only the dealer's name is wrong, so the first bid was in turn after all.
@@ -117,15 +108,20 @@ class Ledger:
                 self.dealers |= self._next_dealers(hand, seat)
 
     def _next_dealers(self, hand: HandReplay, dealer: int) -> int:
-        same, following = 1 << dealer, 1 << self.table.left[dealer]
-        if not hand.unplayed:
-            if hand.counted is not None and any(hand.counted):
-                return following
-            played = hand.walk.auction.trump and hand.counted is None and hand.walk.play
-            return following if played and hand.walk.is_complete else same | following
+        """The seats that may deal next. Where the record or the rules leave it open, the dealer may deal again."""
         if hand.unplayed == "thrown_in":
-            return {"redeal_next": following, "redeal_same": same}.get(self.table.rules.all_pass, same | following)
-        return same if hand.unplayed == "redeal" and not hand.findings else same | following
+            settled = self.table.rules.all_pass in THROW_IN_RULES
+        elif hand.unplayed:
+            settled = hand.unplayed == "redeal" and not hand.findings
+        elif hand.counted is None:
+            settled = bool(hand.auction.trump and hand.play and hand.is_complete)
+        else:
+            settled = any(hand.counted)
+        return (
+            1 << self.table.next_dealer(dealer, hand.unplayed)
+            if settled
+            else 1 << dealer | 1 << self.table.left[dealer]
+        )
 
     def _points_from_running_score(self, hand: HandReplay, after: Points) -> Points | None:
         """A running score gives the hand's points as surely as writing them down does."""
@@ -142,7 +138,7 @@ class Ledger:
         options = {points for points in (hand.counted, hand.written, hand.computed) if points is not None}
         if hand.counted is None:
             options |= {*hand.reachable, self.table.no_points}
-        totals = {tuple(map(add, total, points)) for total in {self.total, *self.others} for points in options}
+        totals = {add_points(total, points) for total in {self.total, *self.others} for points in options}
         self.others = totals if len(totals) <= _MOST_TOTALS else None
 
     def _is_explained(self, written: Points) -> bool:
@@ -153,7 +149,8 @@ class Ledger:
         if not opens_excerpt and not self._is_explained(written):
             sentence = f"the running score is written as {score_text(self.table, written)}, but {self._sum_text()}"
             if not any(finding.code == "wrong_points" for finding in hand.findings):
-                hand.findings.append(Words(self.game, hand.number).finding("wrong_points", sentence))
+                finding = Words(self.game, hand.number).finding("wrong_points", sentence, about="score_after")
+                hand.findings.append(finding)
             if self.exact and self.others is not None:
                 self.others.add(written)
         if not self.exact or (opens_excerpt and written != self.total and not self._is_explained(written)):
@@ -162,11 +159,9 @@ class Ledger:
 
     def _sum_text(self) -> str:
         total = score_text(self.table, self.total)
-        return (
-            f"the hands add up to {total}"
-            if self.exact
-            else f"the hands cannot add up to that (those scored make {total})"
-        )
+        if self.exact:
+            return f"the hands add up to {total}"
+        return f"the hands cannot add up to that (those scored make {total})"
 
     def close(self) -> list[Finding]:
         """Take in the final score and the result. Returns the findings about them."""
@@ -177,6 +172,10 @@ class Ledger:
                 self.exact, self.all_counted, self.others = False, False, None
             if not self.exact or written != self.total:
                 findings = self._check_final_score(written)
+        elif game.partial_score is not None:
+            self.total, self.exact = self.table.as_points(game.partial_score), False
+        elif not game.hands and (game.kind != "game" or (game.result and game.result.reason == "reported")):
+            self.exact = False
         if game.result:
             self.finished, self.winner = True, game.result.winner
         return findings
@@ -192,18 +191,21 @@ class Ledger:
         if self.exact and not why and any(hand.ruling for hand in game.hands):
             why, severity = f"with the ruling the score is {score_text(table, self.total)}", "note"
         if not self.exact and (not why or not game.hands or awarded):
-            self.total, self.exact = written, True
-            if table.rules.deals is None:
-                self.finished = table.is_over(written, 0) and (not why or awarded)
-            elif not self.all_counted:
-                self.finished = self.finished or self._could_be_all_deals(written)
-            self.winner = table.leader(written) if self.finished else None
+            self._take_final_score(written)
         message = f"The final score is written as {score_text(table, written)}, but {why}."
         return [Finding("wrong_final_score", severity, message)] if why and not (awarded and not game.hands) else []
 
+    def _take_final_score(self, written: Points) -> None:
+        self.total, self.exact = written, True
+        if self.table.rules.deals is None:
+            self.finished = self.table.is_over(written, 0)
+        elif not self.all_counted:
+            self.finished = self.finished or self._could_be_all_deals(written)
+        self.winner = self.table.leader(written) if self.finished else None
+
     def _hand_values(self) -> list[int]:
         rules = self.table.rules
-        values = [*rules.score, *(rules.score_alone if self.table.partnerships else ())]
+        values = [*rules.score, *(rules.score_alone if self.table.has_loners else ())]
         return [abs(value) for value in values] + ([rules.score_lone_defender] if rules.defend_alone != "off" else [])
 
     def _could_be_all_deals(self, score: Points) -> bool:
@@ -223,7 +225,7 @@ class Ledger:
             return "a side's score never goes down"
         if rules.deals and max(map(sub, score, start)) > rules.deals * best_hand:
             return f"{counted(rules.deals, 'hand')} cannot give that many points"
-        if rules.players == 3:
+        if len(rules.sides) > 2:
             return ""
         if rules.deals and sum(score) - sum(start) > rules.deals * best_hand:
             return f"{counted(rules.deals, 'hand')} cannot give that many points"

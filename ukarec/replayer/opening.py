@@ -1,18 +1,19 @@
 """Follow a hand's moves up to the first lead, with whatever they leave out taken from its summary."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from ukarec.cards import JOKER, MASK, NOBODY, SEATS, indexes
-from ukarec.engine.auction import Auction, assume_contract, open_auction, step
+from ukarec.engine.auction import NO, YES, Auction, assume_contract, open_auction, step
 from ukarec.engine.fault import Fault
+from ukarec.engine.legal import call_needs
 from ukarec.engine.play import Seating, seating_of
-from ukarec.engine.table import Table, partner
-from ukarec.moves import BIDS, CARD_PLAY_VERBS, UNKNOWN_SUIT, Move
-from ukarec.record import Summary
+from ukarec.engine.table import Table
+from ukarec.model.cards import JOKER, MASK, NOBODY, SEAT_NUMBER, indexes
+from ukarec.model.moves import BIDS, UNKNOWN_SUIT, Move
+from ukarec.model.record import Summary
 
-SEAT_NUMBER: dict[str | None, int] = {None: NOBODY, **{seat: number for number, seat in enumerate(SEATS)}}
 #: Only the turn-up's suit matters to the bidding, and fewer different openings are quicker to remember.
 SUIT_OF: dict[str | None, str | None] = {card: "?" + card[1] for card in MASK}
 SUIT_OF |= {None: None, JOKER: JOKER}
@@ -28,7 +29,10 @@ class Slip(NamedTuple):
     turn: tuple[int, ...]
 
 
-class Opening(NamedTuple):
+@dataclass(slots=True)
+class Opening:
+    """A hand up to its first lead. Instances are shared through a cache, so none is ever changed."""
+
     auction: Auction
     #: How many moves could be followed.
     followed: int
@@ -39,17 +43,21 @@ class Opening(NamedTuple):
     exchanges: tuple[tuple[int, str], ...]
     slips: tuple[Slip, ...]
     #: None when there is to be no play.
-    seating: Seating | None
+    seating: Seating | None = field(init=False)
+    #: Who took the turn-up, and the cards of which the maker had to hold one.
+    taker: int = field(init=False)
+    call_needs: int = field(init=False)
+    #: Whether no card but the turn-up can have changed hands, and no hand bears on a redeal.
+    is_plain: bool = field(init=False)
 
-
-def first_lead(moves: list[Move]) -> int:
-    """How many moves come before the play of the cards."""
-    count = 0
-    for move in moves:
-        if move.verb in CARD_PLAY_VERBS:
-            break
-        count += 1
-    return count
+    def __post_init__(self) -> None:
+        auction = self.auction
+        self.seating = seating_of(auction) if auction.trump and not auction.outcome else None
+        self.taker = auction.dealer if auction.picked_up == YES else NOBODY
+        self.call_needs = call_needs(auction)
+        redeal = auction.outcome == "redeal" or auction.table.rules.no_face_redeal == "automatic"
+        pick_up_is_known = auction.picked_up == NO or self.taker != NOBODY
+        self.is_plain = pick_up_is_known and auction.swapper == auction.giver == NOBODY and not redeal
 
 
 def follow_opening(
@@ -81,8 +89,7 @@ def follow_opening(
     if rejoined:
         auction = auction._replace(sitting_out=auction.sitting_out & ~rejoined)
     lead_move = number if auction.outcome == "redeal" else number + 1
-    seating = seating_of(auction) if auction.trump and not auction.outcome else None
-    return Opening(auction, number, call_move, lead_move, tuple(exchanges), tuple(slips), seating)
+    return Opening(auction, number, call_move, lead_move, tuple(exchanges), tuple(slips))
 
 
 @lru_cache(maxsize=16384)
@@ -92,32 +99,42 @@ def plain_opening(table: Table, dealer: str | None, turn_up: str | None, *openin
 
 
 def _completed(auction: Auction, summary: Summary, moves: Sequence[Move]) -> Auction:
-    """The auction with what the moves left out taken from the summary."""
-    if auction.trump == UNKNOWN_SUIT and summary.trump:
-        return auction._replace(trump=summary.trump)
+    """The auction with what the moves left out taken from the summary, and from who is seen to play."""
     if auction.trump or auction.outcome or not (summary.trump or summary.maker):
-        return auction
+        return assume_contract(auction, summary.trump, NOBODY)
     if summary.outcome and all(move.verb in _BEFORE_TRUMP for move in moves):
         return auction
-    maker, defender = SEAT_NUMBER[summary.maker], SEAT_NUMBER[summary.lone_defender]
-    if any(move.verb == "defend" for move in moves) or (maker != NOBODY and defender in (maker, partner(maker))):
+    table, trump, maker = auction.table, summary.trump or UNKNOWN_SUIT, SEAT_NUMBER[summary.maker]
+    if not table.partnerships:
+        return assume_contract(auction, trump, maker)
+    defender = SEAT_NUMBER[summary.lone_defender]
+    if _is_defence_recorded(moves) or (maker != NOBODY and defender in (maker, table.partner(maker))):
         defender = NOBODY
-    trump = summary.trump or UNKNOWN_SUIT
-    giver = _giver(auction, moves) if auction.table.partnerships else NOBODY
-    gave = giver != NOBODY
-    if maker == NOBODY and gave:
-        maker = partner(giver)
-    stated = assume_contract(auction, trump, maker, gave if summary.alone is None else summary.alone, defender)
-    absent = _passed_over(stated, moves) if auction.table.partnerships else []
-    may_defend_alone = auction.table.rules.defend_alone != "off"
+    giver = _giver(auction, moves)
+    if maker == NOBODY and giver != NOBODY:
+        maker = table.partner(giver)
+    alone = giver != NOBODY if summary.alone is None else summary.alone
+    stated = assume_contract(auction, trump, maker, alone, defender)
+    return _with_lone_players(auction, stated, defender, summary, moves)
+
+
+def _is_defence_recorded(moves: Sequence[Move]) -> bool:
+    return any(move.verb == "defend" for move in moves)
+
+
+def _with_lone_players(
+    bids: Auction, stated: Auction, defender: int, summary: Summary, moves: Sequence[Move]
+) -> Auction:
+    """The stated contract, with the lone players shown by the seats that never play."""
+    table, maker, absent = bids.table, stated.maker, _passed_over(stated, moves)
     if maker == NOBODY and summary.alone is not False:
         maker = _lone_maker(stated, absent, summary, moves)
     if maker == NOBODY:
         return stated._replace(sitting_out=stated.sitting_out | sum(1 << seat for seat in absent[:2]))
-    alone = stated.alone or (partner(maker) in absent and summary.alone is not False)
-    if defender == NOBODY and may_defend_alone and not any(move.verb == "defend" for move in moves):
-        defender = next((partner(seat) for seat in absent if seat not in (maker, partner(maker))), NOBODY)
-    return assume_contract(auction, trump, maker, alone, defender)
+    alone = stated.alone or (table.partner(maker) in absent and summary.alone is not False)
+    if defender == NOBODY and table.rules.defend_alone != "off" and not _is_defence_recorded(moves):
+        defender = next((table.partner(seat) for seat in absent if not table.team(maker) >> seat & 1), NOBODY)
+    return assume_contract(bids, stated.trump, maker, alone, defender)
 
 
 def _giver(auction: Auction, moves: Sequence[Move]) -> int:
@@ -129,21 +146,21 @@ def _giver(auction: Auction, moves: Sequence[Move]) -> int:
     if auction.table.rules.partners_best and discarders:
         last = discarders[-1]
         if len(discarders) > 1 or auction.dealer not in (last, NOBODY):
-            return partner(last)
+            return auction.table.partner(last)
     return NOBODY
 
 
 def _lone_maker(auction: Auction, absent: list[int], summary: Summary, moves: Sequence[Move]) -> int:
     """The maker, where the summary names none but only a lone maker's partner can be the one sitting out."""
     defenders = [move.seat for move in moves if move.verb == "defend"] or [auction.lone_defender]
-    others = [seat for seat in absent if defenders[0] not in (seat, partner(seat))]
+    others = [seat for seat in absent if defenders[0] not in (seat, auction.table.partner(seat))]
     rule = auction.table.rules.defend_alone
     everyone_showed = (
         len({move.seat for move in moves if move.verb == "play"}) + len(absent) == auction.table.everyone.bit_count()
     )
     needs_a_loner = everyone_showed and (summary.alone or rule == "vs_loner")
     no_other_reason = rule == "off" or defenders[0] != NOBODY or needs_a_loner
-    return partner(others[0]) if len(others) == 1 and no_other_reason else NOBODY
+    return auction.table.partner(others[0]) if len(others) == 1 and no_other_reason else NOBODY
 
 
 def _passed_over(auction: Auction, moves: Sequence[Move]) -> list[int]:

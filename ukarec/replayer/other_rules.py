@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ukarec import limits
-from ukarec.cards import NOBODY
 from ukarec.engine.table import table_for
-from ukarec.errors import UkarecError
+from ukarec.model import limits
+from ukarec.model.cards import NOBODY
+from ukarec.model.errors import UkarecError
+from ukarec.model.rules import KEYS, PRESETS, Rules, setting_text
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.ledger import Ledger
-from ukarec.rules import KEYS, PRESETS, Rules, setting_text
 
 # Each candidate may replay the whole game. This many moves allow for the most hands, ordinarily played.
 _MOST_MOVES = 30 * limits.HANDS
@@ -42,8 +42,8 @@ def _neighbours(rules: Rules) -> tuple[OtherRules, ...]:
     return tuple(found)
 
 
-def _from_the_scores(replay: Replay) -> Iterator[OtherRules]:
-    """The end of the game and the score tables that the table seems to have used."""
+def _other_endings(replay: Replay) -> Iterator[OtherRules]:
+    """The end of the game that the table seems to have played to."""
     rules = replay.game.rules
     if any(finding.code in ("hand_after_game_end", "wrong_final_score") for finding in replay.findings):
         scored = sum(bool(hand.counted and any(hand.counted)) for hand in replay.hands)
@@ -51,6 +51,11 @@ def _from_the_scores(replay: Replay) -> Iterator[OtherRules]:
             for other in _one_change(rules, key, value):
                 if Replay(replay.game.model_copy(update={"rules": other.rules})).finished:
                     yield other
+
+
+def _other_scoring(replay: Replay) -> Iterator[OtherRules]:
+    """The score tables that the table seems to have used."""
+    rules = replay.game.rules
     tables = {"score": list(rules.score), "score_alone": list(rules.score_alone)}
     for hand in replay.hands:
         if len(hand.readings) == 1 and hand.written and hand.written != hand.computed:
@@ -89,6 +94,5 @@ def rules_that_fit(replay: Replay) -> list[OtherRules]:
                 return False
         return all(finding.severity != "error" for finding in ledger.close())
 
-    return [
-        other for other in dict.fromkeys([*_neighbours(game.rules), *_from_the_scores(replay)]) if fits(other.rules)
-    ]
+    candidates = dict.fromkeys([*_neighbours(game.rules), *_other_endings(replay), *_other_scoring(replay)])
+    return [other for other in candidates if fits(other.rules)]

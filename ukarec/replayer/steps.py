@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ukarec.cards import BIT, NOBODY, SEATS, indexes, mask_of, spelling_of
 from ukarec.engine.legal import legal_moves
 from ukarec.engine.ranking import sorted_cards
-from ukarec.findings import Finding
-from ukarec.knowledge.gather import Seen, fits, known
-from ukarec.knowledge.holding import TICKS_PER_MOVE, HeldCard, Holding
+from ukarec.engine.state import HandState
+from ukarec.model.cards import BIT, COMPASS, NOBODY, SEATS, indexes, mask_of, only_seat, seat_name, spelling_of
+from ukarec.model.findings import Finding
 from ukarec.replayer.infractions import lawful_holdings
-from ukarec.replayer.walk import Walk
+from ukarec.replayer.knowledge.gather import Seen, fits, known
+from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, HeldCard, Holding
 
 if TYPE_CHECKING:
     from ukarec.replayer.hand import HandReplay
@@ -55,13 +55,12 @@ class Step:
 
     def legal_moves(self) -> list[str]:
         """The moves the rules allow next. Where cards are unknown: every move that the record does not rule out."""
-        walk = self._source.walk
         seen, holdings = knowledge_of(self._source)
-        state, time = walk.up_to(self.move), self.move * TICKS_PER_MOVE
+        state, time = self._source.state_after(self.move), self.move * TICKS_PER_MOVE
         if state.phase == "play" and state.auction.discarder != NOBODY:
             time = max(time, seen.lead_time)
         on_table = known(move.mask for move in state.open_cards())
-        held, maybe = [0] * 4, [0] * 4
+        held, maybe = [0] * len(COMPASS), [0] * len(COMPASS)
         for seat, holding in holdings.items():
             held[seat] = holding.certain_cards(time) & ~on_table
             maybe[seat] = holding.possible_cards(time) & ~held[seat] & ~on_table
@@ -86,14 +85,14 @@ class Step:
 
 def knowledge_of(hand: "HandReplay") -> tuple[Seen, dict[int, Holding]]:
     """What the hand's record shows, and each seat's Holding. There are no holdings if the cards cannot be."""
-    seen = hand.walk.seen()
-    holdings = lawful_holdings(hand.walk, seen)
+    seen = hand.seen()
+    holdings = lawful_holdings(seen)
     return seen, holdings if hand.deal_is_possible and fits(seen, holdings) else {}
 
 
-def tricks_of(walk: Walk) -> list[tuple[PlayedCard, ...]]:
+def tricks_of(state: "HandState | HandReplay") -> list[tuple[PlayedCard, ...]]:
     """The cards that stand in each trick, in the order played."""
-    play = walk.play
+    play = state.play
     if play is None:
         return []
     tricks: list[list[PlayedCard]] = [[] for _ in range(0, len(play.cards), play.seating.size)]
@@ -109,52 +108,57 @@ def tricks_of(walk: Walk) -> list[tuple[PlayedCard, ...]]:
 def steps_of(hand: "HandReplay") -> list[Step]:
     if hand.record.gap:
         return []
-    seen, holdings = knowledge_of(hand)
-    return [_step(hand, move, seen, holdings) for move in range(hand.walk.followed + 1)]
+    _, holdings = knowledge_of(hand)
+    return [_step(hand, move, holdings) for move in range(hand.followed + 1)]
 
 
 def _held_cards(
-    hand: "HandReplay", state: Walk, seen: Seen, holdings: dict[int, Holding]
+    hand: "HandReplay", state: HandState, move: int, holdings: dict[int, Holding]
 ) -> dict[str, tuple[HeldCard, ...]]:
-    record, cards = hand.record, {}
+    record, found, cards = hand.record, hand.record.inspection, {}
     on_table = known(move.mask for move in state.open_cards())
     for seat in state.auction.table.seats:
         dealt = record.deal.get(SEATS[seat], [])
+        seen_in_hand = [*found.held.get(SEATS[seat], ()), *found.exposed.get(SEATS[seat], ())] if found else []
         if seat not in holdings:
             held = [
                 HeldCard(card, "recorded" if BIT[card] else "unknown") for card in dealt if not BIT[card] & on_table
             ]
         else:
             received = known(gain.cards for gain in holdings[seat].gains if gain.kind != "dealt")
-            held = holdings[seat].cards_at(state.followed * TICKS_PER_MOVE, mask_of(dealt) | received)
+            held = holdings[seat].cards_at(move * TICKS_PER_MOVE, mask_of([*dealt, *seen_in_hand]) | received)
             held = [card for card in held if not BIT[card.card] & on_table]
         order = sorted_cards([card.card for card in held], state.trump)
         cards[SEATS[seat]] = tuple(sorted(held, key=lambda card: order.index(card.card)))
     return cards
 
 
-def _step(hand: "HandReplay", move: int, seen: Seen, holdings: dict[int, Holding]) -> Step:
-    state = hand.walk.up_to(move)
-    auction, tricks = state.auction, tricks_of(state)
-    masks = list(state.play.winners) if state.play else []
-    later = hand.walk.play.winners if hand.walk.play else []
-    # A later lead can tell who won a trick that had an unknown card in it.
-    masks = [seats & later[trick] or seats if trick < len(later) else seats for trick, seats in enumerate(masks)]
-    winners = [SEATS[seats.bit_length() - 1] if seats.bit_count() == 1 else None for seats in masks]
-    is_last = move == hand.walk.followed
+def _winners(state: HandState, hand: "HandReplay") -> list[str | None]:
+    """Who won each finished trick. A later lead can tell who won one that had an unknown card in it."""
+    later = hand.play.winners if hand.play else []
+    return [
+        only_seat(seats & later[trick] or seats if trick < len(later) else seats)
+        for trick, seats in enumerate(state.play.winners if state.play else ())
+    ]
+
+
+def _step(hand: "HandReplay", move: int, holdings: dict[int, Holding]) -> Step:
+    state = hand.state_after(move)
+    auction, tricks, winners = state.auction, tricks_of(state), _winners(state, hand)
+    is_last = move == hand.followed
     rules = auction.table.rules
     return Step(
         hand=hand.number,
         move=move,
         text=hand.record.moves[move - 1] if move else None,
         phase="over" if is_last and hand.unplayed else state.phase,
-        turn=None if state.turn == NOBODY else SEATS[state.turn],
+        turn=seat_name(state.turn),
         dealer=hand.dealer,
         turn_up=hand.record.turn_up,
         trump=state.trump,
-        maker=None if auction.maker == NOBODY else SEATS[auction.maker],
+        maker=seat_name(auction.maker),
         sitting_out=tuple(SEATS[seat] for seat in indexes(auction.sitting_out)),
-        cards=MappingProxyType(_held_cards(hand, state, seen, holdings)),
+        cards=MappingProxyType(_held_cards(hand, state, move, holdings)),
         trick=len(tricks),
         table=tricks[-1] if tricks else (),
         trick_winner=winners[-1] if winners and len(winners) == len(tricks) else None,

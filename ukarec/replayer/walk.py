@@ -1,20 +1,23 @@
 """Follow a hand's moves through the engine, noting each fault an onlooker could see."""
 
-from ukarec.cards import MASK, NOBODY, SEATS, TRUMPS, UNKNOWN
+from collections.abc import Mapping
+
 from ukarec.engine.auction import open_auction
+from ukarec.engine.fault import Fault
 from ukarec.engine.play import InOrder, Play
 from ukarec.engine.state import HandState
 from ukarec.engine.table import Table
-from ukarec.knowledge.gather import Seen, Shown
-from ukarec.moves import Move
-from ukarec.record import Hand
-from ukarec.replayer.opening import SEAT_NUMBER, SUIT_OF, Slip, first_lead, follow_opening, plain_opening
+from ukarec.model.cards import MASK, NOBODY, SEAT_NUMBER, SEATS, UNKNOWN, indexes
+from ukarec.model.moves import CARD_PLAY_VERBS, Move, parse_move, parse_moves
+from ukarec.model.record import Hand
+from ukarec.replayer.knowledge.gather import Seen, Shown, fits, gather
+from ukarec.replayer.opening import SUIT_OF, Slip, follow_opening, plain_opening
 
 
 class Walk(HandState):
     """The state after a hand's first `stop` moves, or after all that can be followed."""
 
-    __slots__ = ("call_move", "exchanges", "followed", "hand", "in_order", "lead_move", "moves", "rejoined", "slips")
+    __slots__ = ("followed", "hand", "in_order", "moves", "opening", "rejoined", "slips")
 
     def __init__(self, table: Table, hand: Hand, moves: list[Move], stop: int | None = None, rejoined: int = 0) -> None:
         self.hand, self.moves = hand, moves
@@ -25,18 +28,26 @@ class Walk(HandState):
         self.in_order: InOrder | None = None
         if stop is not None:
             moves = moves[:stop]
-        lead = first_lead(moves)
-        if hand.summary or rejoined:
+        lead = 0
+        for move in moves:
+            if move.verb in CARD_PLAY_VERBS:
+                break
+            lead += 1
+        if (summary := hand.summary) or rejoined:
             auction = open_auction(table, SEAT_NUMBER[hand.dealer], hand.turn_up)
-            opening = follow_opening(auction, moves[:lead], hand.summary, self.moves, rejoined)
+            opening = follow_opening(auction, moves[:lead], summary, self.moves, rejoined)
         else:
             opening = plain_opening(table, hand.dealer, SUIT_OF[hand.turn_up], *moves[:lead])
-        self.auction, self.followed, self.call_move, self.lead_move, self.exchanges, self.slips, seating = opening
+        self.opening, self.auction = opening, opening.auction
+        self.followed, self.slips = opening.followed, opening.slips
         if self.followed < lead or lead == len(moves):
             return
-        if seating:
-            self.play = Play(seating)
-            self.in_order = self.play.play_in_order(moves[lead:], lead + 1)
+        if seating := opening.seating:
+            if hand.inspection and (tricks := hand.inspection.unknown_leads):
+                self.play = Play(seating._replace(unknown_leads=tuple(trick - 1 for trick in tricks)))
+            else:
+                self.play = Play(seating)
+                self.in_order = self.play.play_in_order(moves[lead:], lead + 1)
         if self.in_order:
             self.followed = len(moves)
         else:
@@ -47,12 +58,13 @@ class Walk(HandState):
 
     def _follow_card_by_card(self, moves: list[Move]) -> None:
         for move in moves[self.followed :]:
-            if fault := self.check(move):
-                self.slips += (Slip(self.followed + 1, self._trick_for(move), fault, tuple(self.to_play)),)
-                if fault.fatal:
-                    return
+            fault = self.follow(move, self.followed + 1)
+            if fault and fault.fatal:
+                return
             self.followed += 1
-            self.apply(move, self.followed)
+
+    def _note(self, move: Move, fault: Fault) -> None:
+        self.slips += (Slip(self.followed + 1, self._trick_for(move), fault, tuple(self.to_play)),)
 
     def _trick_for(self, move: Move) -> int:
         """The trick that the next move belongs to, counted from 1, or 0 outside the play."""
@@ -81,10 +93,6 @@ class Walk(HandState):
         went_on = len(players) - len(set(players)) > 1
         return first.turn[0] if went_on and first.turn[0] not in players else NOBODY
 
-    @property
-    def trump(self) -> str | None:
-        return self.auction.trump if self.auction.trump in TRUMPS else None
-
     def trick_of(self, number: int) -> int | None:
         """The trick that a move's card was played to, counted from 1."""
         play = self.play
@@ -94,31 +102,65 @@ class Walk(HandState):
             return play.numbers.index(number) // play.seating.size + 1
         return next((card.trick + 1 for card in play.withdrawn if card.number == number), None)
 
+    def cards_are_possible(self) -> bool:
+        """Whether the cards could have been held as the followed moves and the deal show them."""
+        seen = self.seen()
+        return fits(seen, gather(seen))
+
     def seen(self) -> Seen:
         """What the followed moves and the deal show about the cards."""
         hand, moves = self.hand, self.moves
-        shown = [
-            Shown(moves[number - 1].seat, kind, cards, number)
-            for number, kind in self.exchanges
-            for cards in (
-                [MASK[card] for card in moves[number - 1].cards] if kind == "swap" else [moves[number - 1].mask]
-            )
-        ]
+        shown = []
+        for number, kind in self.opening.exchanges:
+            move = moves[number - 1]
+            masks = [MASK[card] for card in move.cards] if kind == "swap" else [move.mask]
+            shown += [Shown(move.seat, kind, cards, number) for cards in masks]
         taken_back = {card.number: card.move.mask for card in self.play.withdrawn} if self.play else {}
         on_table = set(self.play.numbers) if self.play else set()
         for number, move in enumerate(moves[: self.followed], 1):
             if move.verb == "play":
                 # A card from a player who is sitting out joins no trick, but does show what that player held.
-                stands = number in on_table and number not in taken_back
-                shown.append(
-                    Shown(move.seat, "play" if stands else "withdrawn", taken_back.get(number, move.mask), number)
-                )
+                kind = "play" if number in on_table and number not in taken_back else "withdrawn"
+                shown.append(Shown(move.seat, kind, taken_back.get(number, move.mask), number))
+        held = hand.inspection.held.items() if hand.inspection else ()
         return Seen(
             self.auction,
             MASK[hand.turn_up or UNKNOWN],
-            [[MASK[card] for card in hand.deal.get(seat, ())] for seat in SEATS],
+            [[MASK[card] for card in hand.deal.get(seat, ())] for seat in SEATS[: len(self.auction.table.chairs)]],
             [MASK[card] for card in hand.kitty],
             shown,
-            self.call_move,
-            self.lead_move,
+            self.opening.call_move,
+            self.opening.lead_move,
+            [
+                Shown(SEAT_NUMBER[seat], "kept", MASK[card], 0)
+                for seat, cards in held
+                for card in cards
+                if card != UNKNOWN
+            ],
         )
+
+
+def as_written(table: Table, hand: Hand) -> Walk:
+    """Follow a record exactly as it stands, where a replay would set aside the cards that cannot be right."""
+    return Walk(table, hand, parse_moves(hand.moves))
+
+
+def as_played_alone(walk: Walk) -> Walk | None:
+    """Where the bids omit that someone was alone, the hand with that said, if it then has no fault at all."""
+    table, call = walk.auction.table, walk.opening.call_move
+    whole = Walk(table, walk.hand, walk.moves)
+    if not call or whole.absentee == NOBODY:
+        return None
+    moves, lone = list(walk.moves), table.partner(whole.absentee)
+    if lone == whole.auction.maker:
+        moves[call - 1] = parse_move(f"{moves[call - 1].text} alone")
+    else:
+        moves.insert(call, parse_move(f"{SEATS[lone]} defend alone"))
+    said = Walk(table, walk.hand, moves)
+    return said if not said.slips and said.cards_are_possible() else None
+
+
+def played_on_regardless(sitting_out: int, counts: Mapping[int, int]) -> int:
+    """The seats that should have sat out but played about as many cards as the rest. `counts` is by seat."""
+    enough = max(2, max(counts.values(), default=0) - 1)
+    return sum(1 << seat for seat in indexes(sitting_out) if counts.get(seat, 0) >= enough)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from ukarec.cards import JOKER, MASK, NOBODY, SEATS, SUIT_NAMES, SUITS, card_phrase, spelling_of
 from ukarec.engine.ranking import left_bower, trumps
 from ukarec.engine.table import Points, Table
-from ukarec.errors import listed
-from ukarec.findings import Evidence, Finding, Severity
-from ukarec.moves import Move, describe_move
-from ukarec.record import Game
+from ukarec.model.cards import JOKER, MASK, NOBODY, SEATS, SUIT_NAMES, SUITS, card_phrase, spelling_of
+from ukarec.model.errors import listed
+from ukarec.model.findings import Evidence, Finding, Severity
+from ukarec.model.moves import Move, describe_move
+from ukarec.model.record import Game
 
 
 class Words:
@@ -32,11 +32,14 @@ class Words:
         trick: int | None = None,
         evidence: Iterable[Evidence] = (),
         severity: Severity = "error",
+        about: str | None = None,
     ) -> Finding:
         place = f"Hand {self.hand}, trick {trick}" if trick else f"Hand {self.hand}"
         by = None if seat == NOBODY else SEATS[seat]
-        message = f"{place}: {sentence}."
-        return Finding(code, severity, message, self.hand, move or None, trick or None, by, evidence=tuple(evidence))
+        return Finding(
+            code, severity, f"{place}: {sentence}.", self.hand, move or None, trick or None, by,
+            evidence=tuple(evidence), about=about, sentence=f"{sentence}.",
+        )  # fmt: skip
 
 
 def score_text(table: Table, points: Points) -> str:

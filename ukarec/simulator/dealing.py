@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from random import Random
 
-from ukarec.cards import MASK, NOBODY, SEATS, cards_in, mask_of
 from ukarec.engine.auction import YES, open_auction
 from ukarec.engine.legal import legal_moves
 from ukarec.engine.state import HandState
-from ukarec.engine.table import HAND_SIZE, Points, Table, hand_points, partner
-from ukarec.moves import Move, parse_move
+from ukarec.engine.table import HAND_SIZE, Points, Table, hand_points
+from ukarec.model.cards import COMPASS, MASK, NOBODY, SEATS, cards_in, mask_of
+from ukarec.model.moves import Move, parse_move
 
-_NOTHING_IN_DOUBT = (0, 0, 0, 0)
+_NOTHING_IN_DOUBT = (0,) * len(COMPASS)
 
 
 class Dealt:
@@ -26,7 +26,7 @@ class Dealt:
         self.table, self.dealer, self.random = table, dealer, random
         self.deal = {seat: [deck.pop() for _ in range(HAND_SIZE)] for seat in table.seats}
         self.turn_up, self.kitty = deck.pop(), deck
-        self.held = [mask_of(self.deal.get(seat, ())) for seat in range(4)]
+        self.held = [mask_of(self.deal.get(seat, ())) for seat in table.chairs]
         self.state = HandState(open_auction(table, dealer, self.turn_up))
         self.moves: list[Move] = []
 
@@ -44,7 +44,7 @@ class Dealt:
         if move.verb == "swap":
             self.held[move.seat] |= mask_of(self.kitty)
         elif move.verb == "give":
-            self.held[partner(move.seat)] |= move.bit
+            self.held[self.table.partner(move.seat)] |= move.bit
         elif self.state.auction.picked_up == YES and not had_picked_up:
             self.held[self.dealer] |= MASK[self.turn_up]
 
@@ -61,9 +61,7 @@ class Dealt:
 
     @property
     def next_dealer(self) -> int:
-        outcome = self.state.auction.outcome
-        again = outcome == "redeal" or (outcome == "thrown_in" and self.table.rules.all_pass == "redeal_same")
-        return self.dealer if again else self.table.left[self.dealer]
+        return self.table.next_dealer(self.dealer, self.state.auction.outcome)
 
 
 #: Picks one of the legal moves, for whichever seat it belongs to.

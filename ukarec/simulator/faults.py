@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ukarec.cards import ANY_CARD, JOKER, MASK, NOBODY, SUITS, cards_in, indexes
 from ukarec.engine.legal import cards_against_redeal, cards_to_call
-from ukarec.moves import Move
+from ukarec.model.cards import ANY_CARD, JOKER, MASK, NOBODY, SUITS, cards_in, indexes
+from ukarec.model.moves import Move
 from ukarec.simulator.dealing import Chooser, Dealt
 
 #: Offers a move out of the ordinary, or None to let the player choose.
@@ -23,7 +23,7 @@ def _renege(hand: Dealt, legal: list[Move]) -> Move | None:
 
 
 def _call_without_suit(hand: Dealt, legal: list[Move]) -> Move | None:
-    seat, rules, suit = hand.state.turn, hand.table.rules, hand.turn_up[1]
+    seat, rules, suit = hand.state.turn, hand.table.rules, hand.state.auction.up
     if hand.state.phase != "bidding" or seat == hand.dealer or hand.state.auction.in_round_two:
         return None
     lacks = rules.call_needs != "nothing" and not hand.held[seat] & cards_to_call(rules, suit)
@@ -31,12 +31,12 @@ def _call_without_suit(hand: Dealt, legal: list[Move]) -> Move | None:
 
 
 def _all_pass(hand: Dealt) -> Move | None:
-    bidding = hand.state.phase == "bidding" and hand.turn_up != JOKER
+    bidding = hand.state.phase == "bidding" and hand.state.auction.up != JOKER
     return hand.move(hand.state.turn, "pass") if bidding else None
 
 
 def _turned_down_suit(hand: Dealt, legal: list[Move]) -> Move | None:
-    seat, suit = hand.state.turn, hand.turn_up[1]
+    seat, suit = hand.state.turn, hand.state.auction.up
     if hand.state.phase != "bidding" or not hand.state.auction.in_round_two or hand.table.rules.name_turned_down:
         return _all_pass(hand) if not hand.state.auction.in_round_two else None
     return hand.move(seat, f"call {suit}") if seat != hand.dealer and hand.held[seat] & MASK["?" + suit] else None

@@ -1,17 +1,16 @@
 """Whole simulated games, as records."""
 
 from collections.abc import Iterator, Sequence
-from operator import add
 from random import Random
 from typing import Any
 
-from ukarec import limits
-from ukarec.cards import SEATS
-from ukarec.engine.table import TRICKS, Table, table_for
-from ukarec.errors import UkarecError, listed, quoted
-from ukarec.names import name_key
-from ukarec.record import Game
-from ukarec.rules import Rules, parse_rules
+from ukarec.engine.table import TRICKS, Table, add_points, table_for
+from ukarec.model import limits
+from ukarec.model.cards import SEATS
+from ukarec.model.errors import UkarecError, listed, quoted
+from ukarec.model.names import name_key
+from ukarec.model.record import Game
+from ukarec.model.rules import Rules, parse_rules
 from ukarec.simulator.dealing import Chooser, Dealt
 from ukarec.simulator.faults import HAND_FAULTS, play_with_fault
 from ukarec.simulator.players import PLAYERS
@@ -37,6 +36,8 @@ def simulate(
     Each game seats players drawn from `names`, or else bots.
     """
     table = table_for(parse_rules(rules))
+    if not table.rules.has_card_play:
+        raise UkarecError("Six-handed card play is not modelled, so it cannot be simulated. Choose other rules.")
     if players not in PLAYERS:
         raise UkarecError(f"{quoted(players)} is not a kind of player. Choose {listed(PLAYERS, 'or')}.")
     if fault not in (None, *FAULTS):
@@ -89,7 +90,7 @@ class _GameMaker:
                 self.planted = {"code": fault, "hand": fault_at}
             hand = self._hand_with(fault, dealer, fault_at)
             hands.append(self._written(hand, fault, fault_at))
-            score, scored = tuple(map(add, score, hand.points)), scored + (hand.state.play is not None)
+            score, scored = add_points(score, hand.points), scored + (hand.state.play is not None)
             dealer = hand.next_dealer
         final = table.by_side(score)
         if self.fault == "wrong_final_score":

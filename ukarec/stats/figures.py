@@ -1,7 +1,7 @@
 """A table of statistics, and the estimates in its cells."""
 
 from dataclasses import dataclass, field
-from math import sqrt
+from math import fsum, sqrt
 from typing import Any, Literal, NamedTuple
 
 _Z = 1.959964
@@ -10,7 +10,10 @@ _T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
 _PLACES = 4
 
 #: A `rate` (0 to 1) or a `mean` is an Estimate. Any cell is None where the records cannot tell.
-Kind = Literal["text", "count", "number", "rate", "mean"]
+#: A `flag` is a bool, and `columns` is a list of the names of other columns.
+Kind = Literal["text", "count", "number", "rate", "mean", "flag", "columns"]
+#: The column that lists a row's nights that do not count.
+DROPPED = "dropped"
 
 
 class Estimate(NamedTuple):
@@ -23,7 +26,7 @@ class Estimate(NamedTuple):
 
 
 def rate(hits: int, n: int) -> Estimate | None:
-    """With Wilson's interval, which stays honest for small samples and at 0% and 100%."""
+    """A share with Wilson's interval, which stays honest for small samples and at 0% and 100%."""
     if not n:
         return None
     share, spread = hits / n, _Z * _Z / n
@@ -33,17 +36,17 @@ def rate(hits: int, n: int) -> Estimate | None:
 
 
 def _t(freedom: int) -> float:
-    """By the Cornish-Fisher series."""
+    """Student's t at 97.5%, by the Cornish-Fisher series."""
     terms = (
         (_Z**3 + _Z) / 4,
         (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
         (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
     )
-    return _T.get(freedom) or _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+    return _T.get(freedom) or _Z + fsum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
 def mean(total: int, squares: int, n: int) -> Estimate | None:
-    """From the sum of the observations and of their squares, with Student's interval."""
+    """A mean from the sum of the observations and of their squares, with Student's interval."""
     if n < 2:
         return Estimate(total, 1, None, None) if n else None
     half = _t(n - 1) * sqrt((n * squares - total * total) / (n - 1)) / n
@@ -70,7 +73,7 @@ class Sample:
 
     @property
     def rate(self) -> Estimate | None:
-        """For observations of 1 and 0."""
+        """The share of ones, among observations of 1 and 0."""
         return rate(self.total, self.n)
 
 
@@ -88,12 +91,15 @@ def _rounded(value: Any) -> Any:
 
 
 @dataclass
-class Table:
+class StatsTable:
     title: str
     columns: list[Column]
     rows: list[dict[str, Any]]
     #: Sentences on what was pooled or left out.
     notes: list[str] = field(default_factory=list)
+    #: How a ranked table was counted, and who won any final. The notes begin with these.
+    sentence: str = ""
+    champions: list[str] = field(default_factory=list)
 
     @property
     def flat_names(self) -> list[str]:

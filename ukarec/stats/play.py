@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from ukarec.analysis.facts.hands import MAKER_SEATS, HandFacts
 from ukarec.archive.selection import Selection
-from ukarec.cards import RANKS
-from ukarec.errors import counted
-from ukarec.facts.hands import HandFacts
-from ukarec.stats.figures import Column, Sample, Table, rate
+from ukarec.model.cards import RANKS
+from ukarec.model.errors import counted
+from ukarec.stats.figures import Column, Sample, StatsTable, rate
 from ukarec.stats.totals import OF_HANDS, notes_on
 
 _HANDS = Column("hands", "Hands", "count", "Points")
@@ -39,14 +39,8 @@ class Breakdown(NamedTuple):
     needs: str
 
 
-def _seat(hand: HandFacts, players: int) -> Key:
-    position = hand.maker_position
-    if position is None:
-        return None
-    if position == players:
-        return 4, "dealer"
-    place = 3 if (position, players) == (2, 3) else position
-    return place, ("left of dealer", "dealer's partner", "right of dealer")[place - 1]
+def _seat(hand: HandFacts, _: None) -> Key:
+    return (MAKER_SEATS.index(hand.maker_seat), hand.maker_seat) if hand.maker_seat else None
 
 
 def _round(hand: HandFacts, _: None) -> Key:
@@ -78,7 +72,7 @@ _TRUMPS = Column("trumps", "Trumps held", "count")
 _ALONE = Column("alone", "Maker", "text")
 BREAKDOWNS = {
     "seat": Breakdown(
-        "By the maker's seat", [Column("seat", "Maker", "text")], "players", _seat, "maker's seat from the dealer"
+        "By the maker's seat", [Column("seat", "Maker", "text")], "NULL", _seat, "maker's seat from the dealer"
     ),
     "round": Breakdown("By bidding round", [Column("round", "Round", "text")], "NULL", _round, "bidding"),
     "turn-up": Breakdown(
@@ -105,11 +99,7 @@ def _left_out(hands: int, needs: str) -> list[str]:
     return [f"Left out, as the record does not tell the {needs}: {counted(hands, 'hand')}."] if hands else []
 
 
-def _named(columns: list[Column], key: tuple[Any, ...]) -> dict[str, Any]:
-    return {column.name: cell for column, cell in zip(columns, key[1:], strict=True)}
-
-
-def breakdown(selection: Selection, name: str) -> Table:
+def breakdown(selection: Selection, name: str) -> StatsTable:
     view = BREAKDOWNS[name]
     groups: dict[tuple[Any, ...], dict[str, Sample]] = defaultdict(lambda: defaultdict(Sample))
     left_out = no_result = 0
@@ -134,7 +124,7 @@ def breakdown(selection: Selection, name: str) -> Table:
             groups[key][figure].add(observation, times)
     total = sum(group["hands"].n for group in groups.values())
     rows = [
-        _named(view.columns, key)
+        {column.name: cell for column, cell in zip(view.columns, key[1:], strict=True)}
         | {"hands": group["hands"].n, "share": rate(group["hands"].n, total)}
         | {column.name: getattr(group[column.name], column.kind) for column in _FIGURES[2:]}
         for key, group in sorted(groups.items())
@@ -142,13 +132,13 @@ def breakdown(selection: Selection, name: str) -> Table:
     notes = notes_on(selection, *OF_HANDS, pools=name != "rules") + _left_out(left_out, view.needs)
     if no_result:
         notes.append(f"In no rate or mean, as the record does not tell who made trump: {counted(no_result, 'hand')}.")
-    return Table(view.title, view.columns + _FIGURES, rows, notes)
+    return StatsTable(view.title, view.columns + _FIGURES, rows, notes)
 
 
 _OUTCOMES = ("made", "march", "euchred", "made alone", "march alone", "euchred alone", "thrown in", "redeal", "misdeal")
 
 
-def outcomes(selection: Selection) -> Table:
+def outcomes(selection: Selection) -> StatsTable:
     groups: dict[str, Sample] = defaultdict(Sample)
     left_out = 0
     for hand, _, times in _hands(selection, "NULL"):
@@ -169,10 +159,10 @@ def outcomes(selection: Selection) -> Table:
         _SHARE,
         Column("net_points", "Makers' net points", "count", "Points"),
     ]
-    return Table("Outcomes", columns, rows, notes_on(selection, *OF_HANDS) + _left_out(left_out, "outcome"))
+    return StatsTable("Outcomes", columns, rows, notes_on(selection, *OF_HANDS) + _left_out(left_out, "outcome"))
 
 
-def dealer(selection: Selection) -> Table:
+def dealer(selection: Selection) -> StatsTable:
     groups: dict[str, dict[str, Sample]] = defaultdict(lambda: defaultdict(Sample))
     left_out = 0
     for hand, rules, times in _hands(selection, "rules"):
@@ -193,4 +183,4 @@ def dealer(selection: Selection) -> Table:
         for rules, group in sorted(groups.items())
     ]
     notes = notes_on(selection, *OF_HANDS, pools=False) + _left_out(left_out, "dealer")
-    return Table("The dealer's advantage", [_RULES, _HANDS, *figures], rows, notes)
+    return StatsTable("The dealer's advantage", [_RULES, _HANDS, *figures], rows, notes)

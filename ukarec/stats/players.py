@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from itertools import permutations, product
 from typing import Any
 
+from ukarec.analysis.facts.seats import DRAW, LOSS, WIN
 from ukarec.archive.selection import Selection
-from ukarec.facts.seats import DRAW, LOSS, WIN
-from ukarec.names import name_key
-from ukarec.stats.figures import Column, Table, mean, rate
-from ukarec.stats.results import Entrant, results
+from ukarec.stats.entrants import PLAYERS, Entrant, Entrants, in_name_order
+from ukarec.stats.figures import Column, StatsTable, mean, rate
+from ukarec.stats.results import results
 from ukarec.stats.totals import OF_GAMES, OF_HANDS, Total, notes_on, totals
 
 _RESULTS, _POINTS, _CALLS, _RATES, _FORM = "Results", "Points", "Calls", "As maker", "Form"
@@ -49,14 +49,16 @@ _FIGURES = [
 PLAYER, PARTNER = Column("player", "Player", "text"), Column("partner", "Partner", "text")
 
 
-def in_name_order(entrant: Entrant) -> list[str]:
-    return [*map(name_key, entrant), *entrant]
-
-
 def record_of(n: dict[str, int]) -> dict[str, Any]:
-    points = {key: n[key] if n["score_known"] else None for key in ("points_for", "points_against")}
-    games = {key: n[key] for key in ("games", "wins", "draws", "losses")}
-    return games | points | {"win_rate": rate(n["wins"], n["wins"] + n["draws"] + n["losses"])}
+    """Games, results and points. A tally does not tell who won, and a night's total not even how many games."""
+    tells_results = n["games"] > n["tallies"] or not (n["games"] or n["night_totals"])
+    return {
+        "games": n["games"] or (None if n["night_totals"] else 0),
+        **{key: n[key] if tells_results else None for key in ("wins", "draws", "losses")},
+        "points_for": n["points_for"] if n["score_known"] else None,
+        "points_against": n["points_against"] if n["against_known"] else None,
+        "win_rate": rate(n["wins"], n["wins"] + n["draws"] + n["losses"]),
+    }
 
 
 def _figures(total: Total) -> dict[str, Any]:
@@ -86,7 +88,7 @@ def _figures(total: Total) -> dict[str, Any]:
         "euchred": among("euchred", "result_known", calls),
         "marches": among("marches", "march_known", calls and calls - n["loners"]),
         "loners": loners,
-        "lone_marches": among("lone_marches", "lone_march_known", loners),
+        "lone_marches": n["loners_made"] if n["loners_tallied"] else among("lone_marches", "lone_march_known", loners),
         "call_rate": rate(n["free_calls"], n["chances"]),
         "success_rate": rate(free - n["euchred"] + n["forced_euchred"], free),
         "forced_success_rate": rate(n["forced_result_known"] - n["forced_euchred"], n["forced_result_known"]),
@@ -98,7 +100,7 @@ def _figures(total: Total) -> dict[str, Any]:
     }
 
 
-def _table(selection: Selection, title: str, pairs: bool) -> Table:
+def figures_table(selection: Selection, pairs: bool) -> StatsTable:
     found = totals(selection, pairs)
     rows = [
         dict(zip(("player", "partner"), entrant, strict=False)) | _figures(found[entrant])
@@ -106,21 +108,15 @@ def _table(selection: Selection, title: str, pairs: bool) -> Table:
         if any(map(selection.is_in_focus, entrant))
     ]
     notes = notes_on(selection, *OF_GAMES, *OF_HANDS, "no_maker", "no_bidding")
-    return Table(title, [PLAYER, *[PARTNER] * pairs, *_FIGURES], rows, notes)
+    return StatsTable("Partnerships" if pairs else "Players", [PLAYER, *[PARTNER] * pairs, *_FIGURES], rows, notes)
 
 
-def by_player(selection: Selection) -> Table:
-    return _table(selection, "Players", pairs=False)
-
-
-def by_partnership(selection: Selection) -> Table:
-    return _table(selection, "Partnerships", pairs=True)
-
-
-def meetings(selection: Selection, pairs: bool = False) -> dict[tuple[Entrant, Entrant], Counter[str]]:
+def meetings(
+    selection: Selection, entrants: Entrants = PLAYERS, on_time: bool = False
+) -> dict[tuple[Entrant, Entrant], Counter[str]]:
     """Each entrant's record in games against each other. Of three players, two who both lost have drawn."""
     met = defaultdict[tuple[Entrant, Entrant], Counter[str]](Counter)
-    for played in results(selection, pairs):
+    for played in results(selection, entrants, on_time=on_time):
         for own, other in permutations(played.sides, 2):
             result = own.result and (DRAW if own.result == other.result else LOSS if own.result == LOSS else WIN)
             for one, rival in product(own.entrants, other.entrants):
@@ -129,12 +125,13 @@ def meetings(selection: Selection, pairs: bool = False) -> dict[tuple[Entrant, E
                     counts["games"] += 1
                     counts[{WIN: "wins", DRAW: "draws", LOSS: "losses"}.get(result or "", "unfinished")] += 1
                     counts["score_known"] += own.points_for is not None
+                    counts["against_known"] += other.points_for is not None
                     counts["points_for"] += own.points_for or 0
                     counts["points_against"] += other.points_for or 0
     return met
 
 
-def head_to_head(selection: Selection) -> Table:
+def head_to_head(selection: Selection) -> StatsTable:
     met = meetings(selection)
     rows = [
         {"player": one[0], "opponent": rival[0], **record_of(met[one, rival])}
@@ -142,4 +139,4 @@ def head_to_head(selection: Selection) -> Table:
         if selection.is_in_focus(one[0])
     ]
     columns = [PLAYER, Column("opponent", "Opponent", "text"), *RECORD, _WIN_RATE]
-    return Table("Head to head", columns, rows, notes_on(selection, *OF_GAMES))
+    return StatsTable("Head to head", columns, rows, notes_on(selection, *OF_GAMES))

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from math import fsum
 from operator import itemgetter
 from typing import NamedTuple
 
+from ukarec.analysis.facts.seats import DRAW, LOSS, WIN
+from ukarec.archive.derived import PLAY_ORDER
 from ukarec.archive.selection import Selection
-from ukarec.facts.seats import DRAW, LOSS, WIN
+from ukarec.stats.entrants import PLAYERS, Entrant, Entrants
 
 FIRST_RATING = 1500.0
 _K = 32
 _WORTH = {WIN: 2, DRAW: 1, LOSS: 0}
 
-#: One player's name, or a pair's two names in order.
-Entrant = tuple[str, ...]
-
 
 class Side(NamedTuple):
-    """`entrants` is the side's players, or its one pair. None stands for one that is not named."""
+    """`entrants` is the side's players, its pairs or its team. None stands for one that is not named."""
 
     entrants: list[Entrant | None]
     result: str | None
@@ -32,31 +32,24 @@ class Played(NamedTuple):
     sides: list[Side]
 
 
-def pair_of(one: str, other: str) -> Entrant:
-    return (one, other) if (one.casefold(), one) <= (other.casefold(), other) else (other, one)
-
-
-def results(selection: Selection, pairs: bool = False) -> Iterator[Played]:
-    """By date and round. Undated games come first, in the order they were added."""
-    names: dict[int, Entrant] = {number: (person.label,) for number, person in selection.people.by_spelling.items()}
+def results(
+    selection: Selection, entrants: Entrants = PLAYERS, where: str = "1", on_time: bool = False
+) -> Iterator[Played]:
+    """Each game's sides and results in the order played. `on_time` gives a game that just stops to the side ahead."""
+    names = {number: person.label for number, person in selection.people.by_spelling.items()}
     rows = selection.archive.execute(
-        f"""SELECT game, date, length(side), spelling, partner, result, points_for, points_against
-        FROM game JOIN seat USING (game) WHERE {selection.chosen} AND seat = substr(side, 1, 1)
-        ORDER BY date, CASE WHEN date IS NOT NULL THEN CAST(round AS INTEGER) END, game, seat"""
+        f"""SELECT game, date, length(side), spelling, partner, third, team,
+            {"coalesce(result, on_time)" if on_time else "result"}, points_for, points_against
+        FROM game JOIN seat USING (game) WHERE {selection.chosen} AND {where} AND seat = substr(side, 1, 1)
+        ORDER BY {PLAY_ORDER}, seat"""
     )
     for (game, date), group in groupby(rows, itemgetter(0, 1)):
-        sides = []
-        for _, _, size, spelling, partner, result, points_for, points_against in group:
-            one, other = names.get(spelling), names.get(partner)
-            entrants: list[Entrant | None] = [one, other][:size]
-            if pairs:
-                entrants = [pair_of(one[0], other[0]) if one and other else None]
-            sides.append(Side(entrants, result, points_for, points_against))
+        sides = [Side(entrants.of_side(tuple(map(names.get, row[3 : 3 + row[2]])), row[6]), *row[7:]) for row in group]
         yield Played(game, date, sides)
 
 
 @dataclass(slots=True)
-class Form:
+class RunningForm:
     rating: float = FIRST_RATING
     rated_games: int = 0
     #: The sum, over those games, of the opponents' rating beforehand.
@@ -80,18 +73,18 @@ class Form:
             self.streak = 0
 
 
-class Ratings(dict[Entrant, Form]):
+class Ratings(dict[Entrant, RunningForm]):
     """Elo. A side is as strong as the mean of its players, and each of them moves by the same amount."""
 
-    def __missing__(self, entrant: Entrant) -> Form:
-        return self.setdefault(entrant, Form())
+    def __missing__(self, entrant: Entrant) -> RunningForm:
+        return self.setdefault(entrant, RunningForm())
 
     def enter(self, played: Played) -> None:
         sides = played.sides
         if sides[0].result is None:
             return
-        forms = [[self[entrant] if entrant else Form() for entrant in side.entrants] for side in sides]
-        before = [(members[0].rating + members[-1].rating) / 2 for members in forms]
+        forms = [[self[entrant] if entrant else RunningForm() for entrant in side.entrants] for side in sides]
+        before = [fsum([form.rating for form in members]) / len(members) for members in forms]
         worth = [_WORTH[side.result or DRAW] for side in sides]
         others = len(sides) - 1
         for place, side in enumerate(sides):
@@ -101,7 +94,7 @@ class Ratings(dict[Entrant, Form]):
                     earned = 0.5 if worth[place] == worth[other] else worth[place] > worth[other]
                     surprise += earned - 1 / (1 + 10 ** ((rating - own) / 400))
             for form in forms[place]:
-                form.record(side.result or DRAW, _K * surprise / others, (sum(before) - own) / others)
+                form.record(side.result or DRAW, _K * surprise / others, (fsum(before) - own) / others)
 
 
 class RatingPoint(NamedTuple):

@@ -1,20 +1,21 @@
 import os
-from typing import TYPE_CHECKING
 
 import click
 
-from ukarec.cli.batch import Batch
-from ukarec.cli.console import output_file, tell
+from ukarec.analysis.validation import Validation
+from ukarec.app.files import refuse_overwriting
+from ukarec.app.season import Season
+from ukarec.app.selecting import selected
+from ukarec.archive.selection import Filters, Selection
+from ukarec.cli.batch import TerminalBatch
+from ukarec.cli.chances import chances_of, chances_option
+from ukarec.cli.console import tell, write_output
 from ukarec.cli.filters import filter_options, league_options
-from ukarec.cli.options import read_options, sources_argument
-from ukarec.errors import UkarecError, listed, quoted
-from ukarec.files import refuse_overwriting
+from ukarec.cli.options import choice_option, read_options, sources_argument
+from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
-
-if TYPE_CHECKING:
-    from ukarec.archive.selection import Filters
-    from ukarec.render.charts import Chart
-    from ukarec.stats import League
+from ukarec.model.errors import UkarecError, listed, quoted
+from ukarec.stats import League
 
 # Named here so that --help need not load matplotlib.
 KINDS = ("score", "standings", "rating", "points", "calling", "partnerships", "outcomes", "seat", "trumps")
@@ -23,22 +24,22 @@ _ENDINGS = (".png", ".svg", ".pdf")
 
 @click.command("chart")
 @sources_argument
-@click.option(
-    "--kind",
-    type=click.Choice(KINDS, case_sensitive=False),
-    default="score",
-    show_default=True,
-    metavar="KIND",
-    help=f"One of: {', '.join(KINDS)}.",
-)
+@choice_option("--kind", of=KINDS, default="score", metavar="KIND", help="One of: {}.")
 @click.option(
     "-o", "--output", type=click.Path(), required=True, metavar="FILE", help="The .png, .svg or .pdf file to write."
 )
+@chances_option
 @league_options
 @filter_options
 @read_options
 def command(
-    sources: tuple[str, ...], kind: str, output: str, league: "League", filters: "Filters", options: ReadOptions
+    sources: tuple[str, ...],
+    kind: str,
+    output: str,
+    chances: bool,
+    league: League,
+    filters: Filters,
+    options: ReadOptions,
 ) -> None:
     """Draw a game's running score, or a chart of many games.
 
@@ -47,16 +48,24 @@ def command(
     ending = os.path.splitext(output)[1].lower()
     if ending not in _ENDINGS:
         raise UkarecError(f"Cannot tell what kind of picture {quoted(output)} is. End it in {listed(_ENDINGS, 'or')}.")
-    batch = Batch(sources, options)
-    inputs = batch.paths
-    refuse_overwriting(output, inputs)
+    if chances and kind != "score":
+        raise UkarecError("--chances is for the running score of one game. Leave out --kind.")
+    batch = TerminalBatch(sources, options)
+    refuse_overwriting(output, batch.paths)
 
-    from ukarec.render.charts import picture
+    from ukarec.render.charts import Chart, chart_of, picture, running_score
 
-    chart = _chart(batch, kind, filters, league)
+    def of_game(checked: Validation) -> Chart:
+        return running_score(checked, chances_of(checked.replay) if chances and checked.replay else None)
+
+    if kind == "score" and filters == Filters():
+        chart = of_game(batch.first_game()[0])
+    else:
+        with selected(batch, filters) as selection:
+            season = Season(selection, league, with_flags)
+            chart = of_game(_first_game(batch, selection)) if kind == "score" else chart_of(kind, season)
     drawn = picture(chart, ending[1:])
-    with output_file(output, inputs) as file:
-        file.write(drawn.data)
+    write_output(output, drawn.data, batch.paths)
     for note in chart.notes:
         tell(note)
     if drawn.undrawn:
@@ -65,21 +74,10 @@ def command(
     batch.exit()
 
 
-def _chart(batch: Batch, kind: str, filters: "Filters", league: "League") -> "Chart":
-    from ukarec.archive.selection import Filters
-    from ukarec.cli.selecting import selected
-    from ukarec.render.charts import chart_of, running_score
-    from ukarec.render.charts.scope import require_games
-
-    if kind == "score" and filters == Filters():
-        return running_score(batch.first_game()[0])
-    with selected(batch, filters) as selection:
-        require_games(selection)
-        if kind != "score":
-            return chart_of(kind, selection, league)
-        checked = next(selection.games())
-        batch.invalid = batch.unreadable + (not checked.valid)
-        if selection.count > 1:
-            which = f"game {checked.entry.number} of {checked.entry.source}"
-            tell(f"{selection.count:,} games pass the filters. This is {which}; pick another with --game.")
-        return running_score(checked)
+def _first_game(batch: TerminalBatch, selection: Selection) -> Validation:
+    checked = next(selection.games())
+    batch.invalid = batch.unreadable + (not checked.valid)
+    if selection.count > 1:
+        which = f"game {checked.entry.number} of {checked.entry.source}"
+        tell(f"{selection.count:,} games pass the filters. This is {which}; pick another with --game.")
+    return checked

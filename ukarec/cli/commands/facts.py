@@ -1,71 +1,72 @@
+import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from ukarec.cli.batch import Batch
-from ukarec.cli.console import output_file, tell
+from ukarec.archive.selection import Filters
+from ukarec.cli.batch import TerminalBatch
+from ukarec.cli.console import output_file, output_format, progress, tell, to_json, write_output
 from ukarec.cli.filters import filter_options
-from ukarec.cli.options import output_option, read_options, sources_argument
-from ukarec.cli.progress import Progress
-from ukarec.errors import UkarecError
+from ukarec.cli.options import choice_option, output_option, read_options, sources_argument
 from ukarec.formats.entry import ReadOptions
-from ukarec.formats.writing import write_pieces
+from ukarec.model.errors import UkarecError
 from ukarec.render.parquet import require_parquet, write_parquet
 from ukarec.render.tables_text import csv_lines
+from ukarec.render.workbook import rows_workbook
 
-if TYPE_CHECKING:
-    from ukarec.archive.selection import Filters
+_ENDINGS = {".csv": "csv", ".parquet": "parquet", ".xlsx": "xlsx", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
 
 
 @click.command("facts")
 @sources_argument
-@click.option(
+@choice_option(
     "--per",
-    type=click.Choice(["game", "hand", "seat", "bid"], case_sensitive=False),
+    of=["game", "player", "hand", "seat", "bid"],
     default="hand",
-    show_default=True,
-    help="What each row is. A seat is one player in one hand.",
+    help="What each row is. A player is one in one game, and a seat one in one hand.",
 )
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["csv", "parquet"], case_sensitive=False),
-    help="Default: parquet if the output's name ends in .parquet, else csv.",
+@choice_option(
+    "--format", "kind", of=["csv", "parquet", "xlsx", "json"], help="Default: by the output's name, else csv."
 )
 @output_option
 @filter_options
 @read_options
 def command(
-    sources: tuple[str, ...], per: str, kind: str | None, output: str | None, filters: "Filters", options: ReadOptions
+    sources: tuple[str, ...], per: str, kind: str | None, output: str | None, filters: Filters, options: ReadOptions
 ) -> None:
     """Export a flat table of facts, for a spreadsheet, DuckDB or Polars."""
-    from ukarec.cli.selecting import selected
-    from ukarec.facts.tables import TABLES, Subject
+    from ukarec.analysis.facts.tables import TABLES, NumberedGame
+    from ukarec.app.selecting import selected
     from ukarec.stats.totals import notes_on
 
-    as_parquet = kind == "parquet" or (kind is None and (output or "").lower().endswith(".parquet"))
-    if as_parquet:
+    kind, to_file = output_format(output, kind, _ENDINGS, "csv"), output not in (None, "-")
+    if kind == "parquet":
         require_parquet()
-        if output in (None, "-"):
-            raise UkarecError("Parquet is not text, so it needs a file. Add -o facts.parquet.")
-    batch, table = Batch(sources, options), TABLES[per]
-    inputs = batch.paths
-    with selected(batch, filters) as selection, Progress("Writing", selection.count, bool(output)) as progress:
+    if kind in ("parquet", "xlsx") and not to_file:
+        raise UkarecError(
+            f"{'Parquet' if kind == 'parquet' else 'A workbook'} is not text, so it needs a file. Add -o facts.{kind}."
+        )
+    batch, table = TerminalBatch(sources, options), TABLES[per]
+    with selected(batch, filters) as selection, progress("Writing", selection.count, not output) as reach:
 
         def rows() -> Iterator[tuple[Any, ...]]:
             for done, (number, checked) in enumerate(selection.numbered_games(), 1):
                 assert checked.replay
-                game = checked.replay.game
-                names = {seat: selection.people.label(game, seat) for seat in game.players}
-                yield from table.rows(Subject(number, checked.replay, checked.findings, names))
-                progress.reach(done)
+                labels = selection.names_in(checked.replay.game)
+                yield from table.rows(NumberedGame(number, checked.replay, checked.findings, labels))
+                reach(done)
 
-        with output_file(output, inputs) as file:
-            if as_parquet:
+        names = list(table.columns)
+        if kind == "parquet":
+            with output_file(output, batch.paths) as file:
                 write_parquet(file, table.columns, rows())
-            else:
-                write_pieces(file, csv_lines(list(table.columns), rows(), marked=False), output or "")
+        elif kind == "xlsx":
+            write_output(output, rows_workbook(f"Facts per {per}", names, rows()), batch.paths)
+        elif kind == "json":
+            write_output(output, (to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows()), batch.paths)
+        else:
+            write_output(output, csv_lines(names, rows(), False, not to_file and sys.stdout.isatty()), batch.paths)
         for note in notes_on(selection, "with_errors", pools=False):
             tell(note)
     batch.exit()

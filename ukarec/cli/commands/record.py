@@ -1,13 +1,12 @@
 import click
 
-from ukarec.cli.options import chosen_rules, date_order_option, rule_option, rules_option
+from ukarec.cli.options import chosen_rules, date_order_option, rules_options, with_club
 from ukarec.formats.entry import ReadOptions
 
 
 @click.command("record")
 @click.argument("file", type=click.Path(readable=False))
-@rules_option("The rules of a new game")
-@rule_option
+@rules_options("The rules of a new game")
 @date_order_option
 def command(file: str, preset: str | None, settings: tuple[str, ...], date_order: str | None) -> None:
     """Enter a game as it is played, or from notes.
@@ -19,4 +18,4 @@ def command(file: str, preset: str | None, settings: tuple[str, ...], date_order
     from ukarec.cli.recording.dialogue import Dialogue
 
     options = ReadOptions(chosen_rules(preset, settings) if preset or settings else None, date_order=date_order)
-    click.get_current_context().exit(Dialogue(file, options).run())
+    click.get_current_context().exit(Dialogue(file, with_club(options)).run())

@@ -1,33 +1,19 @@
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
-
 import click
 
-from ukarec.checked import Checked
-from ukarec.cli.batch import Batch
-from ukarec.cli.console import output_file, tell
+from ukarec.app.files import refuse_overwriting
+from ukarec.app.report import SECTIONS, club_report, this_season
+from ukarec.app.report.games import UnreadGames
+from ukarec.app.season import Season
+from ukarec.app.selecting import selected
+from ukarec.archive.selection import Filters
+from ukarec.cli.batch import TerminalBatch
+from ukarec.cli.console import notify, progress, tell, write_output
 from ukarec.cli.filters import filter_options, league_options
-from ukarec.cli.options import read_options, sources_argument
-from ukarec.cli.progress import Progress
-from ukarec.errors import UkarecError, quoted
-from ukarec.files import refuse_overwriting
+from ukarec.cli.options import choice_option, chosen_club, read_options, sources_argument
+from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
-
-if TYPE_CHECKING:
-    from ukarec.archive.selection import Filters
-    from ukarec.stats import League
-
-
-class _WatchedBatch(Batch):
-    """Games that cannot be read never reach a Selection, but the report must say where they are."""
-
-    def __init__(self, sources: Sequence[str], options: ReadOptions, on_game: Callable[[Checked], None]) -> None:
-        super().__init__(sources, options)
-        self._on_game = on_game
-
-    def count(self, checked: Checked) -> Checked:
-        self._on_game(checked)
-        return super().count(checked)
+from ukarec.model.errors import UkarecError, quoted
+from ukarec.stats import League
 
 
 @click.command("report")
@@ -35,35 +21,48 @@ class _WatchedBatch(Batch):
 @click.option(
     "-o", "--output", type=click.Path(allow_dash=True), required=True, metavar="FILE", help="The .html file to write."
 )
-@click.option("--title", metavar="TEXT", help="The heading. Default: the games' event, if they share one.")
+@click.option("--title", metavar="TEXT", help="The heading. Default: the club's name, or the games' event.")
+@choice_option("--without", of=SECTIONS, multiple=True, metavar="SECTION", help="Leave out one of: {}. Repeatable.")
+@click.option("--short", is_flag=True, help="Only the latest night, the table and the highlights, to print.")
+@click.option("--skill", is_flag=True, help="First review the games, for each member's error rates and luck.")
 @league_options
 @filter_options
 @read_options
 def command(
-    sources: tuple[str, ...], output: str, title: str | None, league: "League", filters: "Filters", options: ReadOptions
+    sources: tuple[str, ...],
+    output: str,
+    title: str | None,
+    without: tuple[str, ...],
+    short: bool,
+    skill: bool,
+    league: League,
+    filters: Filters,
+    options: ReadOptions,
 ) -> None:
-    """Write a page of standings, charts, disputes and replays.
+    """Write a page for members: the latest night, the season's table, charts and replays.
 
     It is one file that works offline, to send round after a club night or a season.
     """
-    from ukarec.cli.selecting import selected
-    from ukarec.render.charts.scope import require_games
-    from ukarec.render.report import STEPS, Unreadable, report_page
+    from ukarec.app.reviewing import review_for_skill
+    from ukarec.render.report import STEPS, report_page
 
     if output != "-" and not output.lower().endswith((".html", ".htm")):
         raise UkarecError(
             f"The report is a web page, so {quoted(output)} should end in .html. For a PDF, print it from a browser."
         )
-    unreadable = Unreadable()
-    batch = _WatchedBatch(sources, options, unreadable.note)
-    inputs = batch.paths
-    refuse_overwriting(output, inputs)
-    with selected(batch, filters) as selection, Progress("Drawing", STEPS) as progress:
-        require_games(selection)
-        page, notes = report_page(selection, league, unreadable, title, progress.reach)
-    with output_file(output, inputs) as file:
-        file.write(page.encode())
-    for note in notes:
+    batch, unreadable = TerminalBatch(sources, options), UnreadGames()
+    batch.on_game = unreadable.note
+    refuse_overwriting(output, batch.paths)
+    with selected(batch, filters) as selection, progress("Drawing", STEPS) as reach:
+        club = chosen_club()
+        season = Season(this_season(selection, club), league, with_flags)
+        if skill:
+            with progress("Reviewing", season.selection.count) as reviewed:
+                review_for_skill(season.selection, reviewed, notify)
+        report = club_report(season, unreadable, title or (club.name if club else None), without, short)
+        page = report_page(report, reach)
+    write_output(output, page.encode(), batch.paths)
+    for note in report.notes:
         tell(note)
     if output != "-":
         tell(f"Wrote {output}.")

@@ -3,7 +3,7 @@ import textwrap
 import click
 
 from ukarec.cli.console import out_style, say, say_json
-from ukarec.cli.options import chosen_rules, format_option, rule_option, rules_option
+from ukarec.cli.options import chosen_rules, format_option, rules_options
 from ukarec.formats.rules_file import rules_file_text
 from ukarec.render.rules_text import rules_sections
 
@@ -14,10 +14,9 @@ _UKA_CAVEAT = (
 
 
 @click.command("rules")
-@click.argument("named", required=False, metavar="[PRESET|FILE]")
-@rules_option("The same as the argument")
-@rule_option
-@format_option("text", "json", "file")
+@click.argument("named", required=False, metavar="[PRESET|FILE|ARCHIVE]")
+@rules_options("The same as the argument")
+@format_option("file")
 def command(named: str | None, preset: str | None, settings: tuple[str, ...], kind: str) -> None:
     """Print the rules in force in plain words.
 

@@ -1,13 +1,14 @@
 import click
 
-from ukarec.cli.console import output_file
+from ukarec.app.files import format_for
+from ukarec.cli.console import write_output
 from ukarec.cli.options import output_option
-from ukarec.schema import schema_text
+from ukarec.model.schema import schema_text
 
 
 @click.command("schema")
 @output_option
 def command(output: str | None) -> None:
     """Print the JSON Schema of a record."""
-    with output_file(output) as file:
-        file.write(schema_text().encode())
+    format_for(output, {".json": "json"}, "json")
+    write_output(output, schema_text().encode())

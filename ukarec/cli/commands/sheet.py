@@ -2,21 +2,15 @@ import os
 
 import click
 
-from ukarec.cli.console import output_file, tell
-from ukarec.cli.options import chosen_rules, output_option, rule_option, rules_option
-from ukarec.errors import UkarecError
+from ukarec.app.files import format_for
+from ukarec.cli.console import tell, write_output
+from ukarec.cli.options import choice_option, chosen_rules, output_option, rules_options
+from ukarec.model.errors import UkarecError
 
 
 @click.command("sheet")
-@click.option(
-    "--layout",
-    type=click.Choice(["game", "hand", "player"], case_sensitive=False),
-    default="hand",
-    show_default=True,
-    help="What each row is for.",
-)
-@rules_option("The rules, which decide the seats and the number of hands")
-@rule_option
+@choice_option("--layout", of=["game", "hand", "player"], default="hand", help="What each row is for.")
+@rules_options("The rules, which decide the seats and the number of hands")
 @output_option
 def command(layout: str, preset: str | None, settings: tuple[str, ...], output: str | None) -> None:
     """Write a blank score sheet to fill in.
@@ -25,11 +19,11 @@ def command(layout: str, preset: str | None, settings: tuple[str, ...], output: 
     """
     from ukarec.formats.sheets.blank import blank_csv, blank_headings, blank_workbook
 
+    kind = format_for(output, {".csv": "csv", ".xlsx": "xlsx"}, "csv")
     headings = blank_headings(layout, chosen_rules(preset, settings))
     if output and os.path.isfile(output) and os.path.getsize(output):
         raise UkarecError(f"{output} already exists, and may hold scores. Choose another name, or delete it first.")
-    with output_file(output) as file:
-        file.write((blank_workbook if (output or "").lower().endswith(".xlsx") else blank_csv)(headings))
+    write_output(output, {"csv": blank_csv, "xlsx": blank_workbook}[kind](headings))
     if output not in (None, "-"):
         same_rules = " with the same --rules and --rule" if preset or settings else ""
         tell(f"Wrote {output}. Fill in a row per {layout}, then check it with `ukarec validate`{same_rules}.")

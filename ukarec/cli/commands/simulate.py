@@ -1,13 +1,13 @@
-import sys
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
-from ukarec.cli.console import output_file
-from ukarec.cli.options import chosen_rules, output_option, rule_option, rules_option
-from ukarec.cli.progress import Progress
+from ukarec.app.files import format_for
+from ukarec.cli.console import progress, tell, write_output
+from ukarec.cli.options import chosen_rules, output_option, rules_options
 from ukarec.formats import writing
-from ukarec.record import Game
+from ukarec.model.record import Game
 from ukarec.simulator.games import FAULTS, simulate
 from ukarec.simulator.players import PLAYERS
 
@@ -23,30 +23,20 @@ from ukarec.simulator.players import PLAYERS
     "--fault", type=click.Choice(FAULTS), metavar="CODE", help=f"Plant one in each game: {', '.join(FAULTS)}."
 )
 @click.option("--onlooker", is_flag=True, help="Leave out the cards that an onlooker would not see.")
-@rules_option("The rules to play by")
-@rule_option
+@rules_options("The rules to play by")
 @output_option
 def command(
-    games: int,
-    seed: int,
-    players: str,
-    names: str | None,
-    fault: str | None,
-    onlooker: bool,
-    preset: str | None,
-    settings: tuple[str, ...],
-    output: str | None,
+    games: int, names: str | None, preset: str | None, settings: tuple[str, ...], output: str | None, **how: Any
 ) -> None:
-    """Write simulated games as JSON Lines."""
+    """Write simulated games as JSON Lines, or in the format that the output's name implies."""
+    kind = format_for(output, writing.SUFFIXES, "jsonl")
     pool = [name.strip() for name in (names or "").split(",") if name.strip()]
-    rules = chosen_rules(preset, settings)
-    made = simulate(rules, games, seed=seed, players=players, fault=fault, onlooker=onlooker, names=pool)
+    made = simulate(chosen_rules(preset, settings), games, names=pool, **how)
 
     def with_progress() -> Iterator[Game]:
-        with Progress("Playing", games, bool(output) or not sys.stdout.isatty()) as progress:
+        with progress("Playing", games, streams_output=not output) as reach:
             for done, game in enumerate(made, 1):
-                progress.reach(done)
+                reach(done)
                 yield game
 
-    with output_file(output, [preset or ""]) as file:
-        writing.write_pieces(file, writing.pieces(with_progress(), "jsonl", print), output or "")
+    write_output(output, writing.pieces(with_progress(), kind, lambda loss: tell(f"Warning: {loss}")))

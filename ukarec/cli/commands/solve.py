@@ -3,16 +3,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ukarec.cards import card_label
-from ukarec.cli.batch import Batch, chosen_hands
-from ukarec.cli.console import out_style, say, say_json
+from ukarec.app.choosing import chosen_hands
+from ukarec.cli.batch import TerminalBatch
+from ukarec.cli.console import out_style, say, say_json, tell
 from ukarec.cli.options import format_option, hand_option, read_options, source_argument
-from ukarec.errors import counted
 from ukarec.formats.entry import ReadOptions
+from ukarec.model.cards import card_label
+from ukarec.model.errors import counted
 from ukarec.replayer.hand import HandReplay
 
 if TYPE_CHECKING:
-    from ukarec.hindsight import Solution
+    from ukarec.analysis.hindsight import Solution
 
 
 @click.command("solve")
@@ -23,10 +24,12 @@ if TYPE_CHECKING:
 @read_options
 def command(source: str, hand: int | None, move: int | None, kind: str, options: ReadOptions) -> None:
     """Work out best play with every card on view, and the value of each legal card."""
-    from ukarec.hindsight import Solution, solve
+    from ukarec.analysis.hindsight import Solution, solve
 
-    batch, style = Batch([source], options, streams_output=True), out_style()
+    batch, style = TerminalBatch([source], options, streams_output=True), out_style()
     for checked, replay in [batch.first_game()] if hand else batch.readable():
+        if not replay.hands and not hand:
+            tell(f"Game {checked.entry.number} has no hands to solve.")
         for one in chosen_hands(replay, hand):
             if move and move > len(one.record.moves) and len(replay.hands) > 1 and not hand:
                 solution = Solution(one.number, move, reason=f"it has only {counted(len(one.record.moves), 'move')}")
@@ -41,7 +44,7 @@ def command(source: str, hand: int | None, move: int | None, kind: str, options:
 
 
 def _lines(game: int, hand: HandReplay, solution: "Solution", from_lead: bool) -> Iterator[str]:
-    from ukarec.auditor.consequences import line_in_words
+    from ukarec.analysis.audit.consequences import line_in_words
 
     place, names = f"Game {game}, hand {hand.number}", hand.game.seat_label
     if solution.trick_range is None or hand.maker is None:
@@ -57,5 +60,5 @@ def _lines(game: int, hand: HandReplay, solution: "Solution", from_lead: bool) -
         values = ", ".join(f"{card_label(card)} {total}" for card, total in solution.cards.items())
         yield f"  The makers' total after each of {names(solution.turn)}'s cards: {values}"
     if solution.line:
-        playing = len(hand.game.rules.seats) - hand.walk.auction.sitting_out.bit_count()
+        playing = len(hand.game.rules.seats) - hand.auction.sitting_out.bit_count()
         yield f"  A best line: {line_in_words(hand.game, solution.line, playing)}"

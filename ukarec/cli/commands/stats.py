@@ -1,41 +1,30 @@
 import shutil
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 import click
 
-from ukarec.cli.batch import Batch
-from ukarec.cli.console import out_style, output_file, say, tell, to_json
+from ukarec.app.selecting import selected
+from ukarec.archive.selection import Filters
+from ukarec.cli.batch import TerminalBatch
+from ukarec.cli.console import notify, out_style, output_format, progress, say, tell, to_json, write_output
 from ukarec.cli.filters import filter_options, league_options
-from ukarec.cli.options import format_option, output_option, read_options, sources_argument
-from ukarec.cli.progress import Progress
+from ukarec.cli.options import choice_option, output_option, read_options, sources_argument
+from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
-from ukarec.formats.writing import write_pieces
-from ukarec.render.tables_text import csv_lines, table_lines
+from ukarec.model.errors import Suggestion, UkarecError
+from ukarec.render.tables_text import table_csv_lines, table_lines
 from ukarec.render.terminal import Style
+from ukarec.render.workbook import tables_workbook
+from ukarec.stats import VIEWS, League, StatsTable, coverage, table
 
-if TYPE_CHECKING:
-    from ukarec.archive.selection import Filters
-    from ukarec.stats import League
-
-# Named here so that --help need not load the statistics.
-VIEWS = (
-    "player", "partnership", "standings", "pair-standings", "head-to-head", "luck",
-    "outcome", "seat", "round", "turn-up", "trumps", "rules", "dealer", "alone", "alone-trumps",
-)  # fmt: skip
+_ENDINGS = {".txt": "text", ".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
 
 
 @click.command("stats")
 @sources_argument
-@click.option(
-    "--by",
-    type=click.Choice(VIEWS, case_sensitive=False),
-    default="player",
-    show_default=True,
-    metavar="TABLE",
-    help=f"One of: {', '.join(VIEWS)}.",
-)
-@format_option("text", "json", "csv")
+@choice_option("--by", of=VIEWS, default="player", metavar="TABLE", help="One of: {}.")
+@choice_option("--format", "kind", of=["text", "json", "csv", "xlsx"], help="Default: by the output's name, else text.")
 @output_option
 @league_options
 @filter_options
@@ -43,39 +32,53 @@ VIEWS = (
 def command(
     sources: tuple[str, ...],
     by: str,
-    kind: str,
+    kind: str | None,
     output: str | None,
-    league: "League",
-    filters: "Filters",
+    league: League,
+    filters: Filters,
     options: ReadOptions,
 ) -> None:
     """Count results, calls and outcomes, from files or an archive.
 
     A game met twice counts once. Whatever is pooled or left out is said on standard error.
     """
-    from ukarec.cli.selecting import selected
-    from ukarec.stats import coverage, table
+    kind = output_format(output, kind, _ENDINGS, "text")
+    to_file = output not in (None, "-")
+    if kind == "xlsx" and not to_file:
+        raise UkarecError("A workbook is not text, so it needs a file. Add -o standings.xlsx.")
+    batch = TerminalBatch(sources, options)
+    label = "Reviewing" if by == "skill" else "Solving"
+    with selected(batch, filters) as selection, progress(label, coverage(selection)["games"]) as reach:
+        if by == "skill":
+            from ukarec.app.reviewing import review_for_skill
 
-    batch = Batch(sources, options)
-    inputs = batch.paths
-    with selected(batch, filters) as selection, Progress("Solving", coverage(selection)["games"]) as progress:
-        found = table(selection, by, league, progress.reach)
-    width = shutil.get_terminal_size((100, 24)).columns
+            review_for_skill(selection, reach, notify)
+        found = table(selection, by, league, reach)
+        if not found.rows and coverage(selection)["only_teams"]:
+            found.notes.append(with_flags("No player is named.", Suggestion("by", ("team-standings",))))
     if kind == "text" and output is None:
-        say(table_lines(found, out_style(), width))
+        say(table_lines(found, out_style(), _width()))
     else:
-        # Excel needs the mark for macrons, but it trips other programs.
-        marked = bool(output) and not all(
-            str(row.get("player")).isascii() and str(row.get("partner")).isascii() for row in found.rows
-        )
-        pieces = {
-            "text": (line + "\n" for line in table_lines(found, Style(), width)),
-            "json": (to_json(found.flat(row)) + "\n" for row in found.rows),
-            "csv": csv_lines(found.flat_names, (found.flat(row).values() for row in found.rows), marked),
-        }
-        with output_file(output, inputs) as file:
-            write_pieces(file, pieces[kind], output or "")
+        write_output(output, _content(found, kind, to_file), batch.paths)
     sys.stdout.flush()
+    under_the_table = (found.sentence, *found.champions) if kind == "text" and found.rows else ()
     for note in found.notes:
-        tell(note)
+        if note not in under_the_table:
+            tell(note)
+    if batch.invalid > batch.unreadable:
+        tell("`ukarec validate` lists the errors.")
     batch.exit()
+
+
+def _width() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
+
+
+def _content(found: StatsTable, kind: str, to_file: bool) -> bytes | Iterable[str]:
+    if kind == "xlsx":
+        return tables_workbook([found])
+    if kind == "csv":
+        return table_csv_lines(found, to_file, on_terminal=not to_file and sys.stdout.isatty())
+    if kind == "json":
+        return (to_json(found.flat(row)) + "\n" for row in found.rows)
+    return (line + "\n" for line in table_lines(found, Style(), _width()))

@@ -1,18 +1,22 @@
-import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 import click
 
-from ukarec.cli.batch import Batch
-from ukarec.cli.console import out_style, say, tell
+from ukarec.app.across_files import AcrossFiles
+from ukarec.app.checking import MOST_JOBS, GameVerdict, check_input, verdict_on
+from ukarec.app.sources import Input
+from ukarec.cli.batch import TerminalBatch
+from ukarec.cli.console import out_style, say, say_json, tell
 from ukarec.cli.options import format_option, read_options, sources_argument
-from ukarec.cli.verdicts import Judge, Verdicts, of_json_lines
-from ukarec.errors import counted
+from ukarec.cli.suggestions import worded
 from ukarec.formats.entry import ReadOptions
-from ukarec.formats.json_text import is_json_lines
-from ukarec.formats.source import Unreadable
-from ukarec.sources import Input, holds_games, open_source
+from ukarec.model.errors import counted, listed
+from ukarec.model.record import UNPLAYED_KINDS
+from ukarec.render.findings_text import outcome_lines
+
+_ON_READING = ("assumed", "not_read")
 
 
 @click.command("validate")
@@ -21,41 +25,46 @@ from ukarec.sources import Input, holds_games, open_source
 @click.option("--strict", is_flag=True, help="Also check each record against the JSON Schema.")
 @click.option("-q", "--quiet", is_flag=True, help="Print only the games that have findings.")
 @click.option(
-    "-j", "--jobs", type=click.IntRange(1, 60), default=1, metavar="N", help="Processes to use for JSON Lines files."
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, MOST_JOBS),
+    metavar="N",
+    help="Processes for large JSON input. [default: all cores]",
 )
 @read_options
-def command(sources: tuple[str, ...], kind: str, strict: bool, quiet: bool, jobs: int, options: ReadOptions) -> None:
+def command(
+    sources: tuple[str, ...], kind: str, strict: bool, quiet: bool, jobs: int | None, options: ReadOptions
+) -> None:
     """Check games against their rules, and say what is wrong."""
     options = replace(options, strict=strict)
-    batch = Batch(sources, options, streams_output=not quiet)
-    judge = Judge(options, kind == "json", quiet, out_style())
+    batch = TerminalBatch(sources, options, streams_output=not quiet)
+    style, unplayed = out_style(), Counter[str]()
+    across = AcrossFiles(batch.inputs, options)
 
-    def verdicts_of(given: Input) -> Iterator[Verdicts]:
-        if options.pick is None and _is_json_lines(given, options):
-            with open_source(given.path) as source:
-                batch.watch(source)
-                yield from of_json_lines(judge, source, jobs)
+    def verdicts_of(given: Input) -> Iterator[GameVerdict]:
+        if options.pick:
+            return map(verdict_on, batch.entries_of(given))
+        verdicts = check_input(given, options, jobs, batch.notice_skip, batch.watch, across.is_needed)
+        return across.warned(given, verdicts) if across.is_needed else verdicts
+
+    for verdict in batch.over_inputs(verdicts_of):
+        batch.notice_rules(verdict.source, verdict.rules, verdict.states_rules)
+        if is_unplayed := verdict.outcome.kind in UNPLAYED_KINDS:
+            unplayed[verdict.outcome.kind] += 1
         else:
-            yield from (judge.add(Verdicts(), entry) for entry in batch.entries_of(given))
-
-    for verdicts in batch.over_inputs(verdicts_of):
-        if verdicts.sample:
-            batch.tell_about_rules(verdicts.sample)
-        if verdicts.lines:
-            say(["\n".join(verdicts.lines)])
-        batch.games += verdicts.games
-        batch.invalid += verdicts.invalid
+            batch.games += 1
+        findings = verdict.outcome.findings
+        if any(not quiet or one.severity != "note" or one.code not in _ON_READING for one in findings):
+            batch.invalid += verdict.outcome.errors > 0
+            findings[:] = worded(findings)
+        elif quiet or is_unplayed:
+            continue
+        if kind == "json":
+            say_json(verdict.to_dict())
+        else:
+            say(outcome_lines(verdict.source, verdict.number, verdict.outcome, verdict.valid_under, style))
     if kind == "text" and (batch.games > 1 or quiet):
         tell(f"{counted(batch.games, 'game')}: {batch.games - batch.invalid:,} valid, {batch.invalid:,} with errors.")
+    if unplayed:
+        tell(f"Kept, but not counted as games: {listed(counted(count, what) for what, count in unplayed.items())}.")
     batch.exit()
-
-
-def _is_json_lines(given: Input, options: ReadOptions) -> bool:
-    """Whether the input is a file of JSON Lines. A pipe cannot be looked at twice."""
-    if not os.path.isfile(given.path):
-        return False
-    try:
-        with open_source(given.path) as source:
-            return is_json_lines(source.head) and (not given.in_folder or holds_games(source, options))
-    except Unreadable:
-        return False

@@ -1,1 +1,1 @@
-"""Live entry: the game being typed (`sitting`), its file (`store`) and what is said to the typist (`prompts`)."""
+"""Live entry at the terminal: its loop (`dialogue`) and what is said to the typist (`prompts`)."""

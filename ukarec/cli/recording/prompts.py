@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ukarec.cards import NOBODY, SEATS, SUIT_NAMES, card_label
-from ukarec.cli.recording.sitting import Sitting
-from ukarec.errors import listed
-from ukarec.findings import Finding
+from ukarec.app.live.session import LiveSession
+from ukarec.app.live.state import LiveNews, LiveState, state_of
+from ukarec.model.cards import SUIT_NAMES, card_label
+from ukarec.model.errors import listed
+from ukarec.model.record import Game
 from ukarec.render.findings_text import result_line, score_line
 
 HELP = """\
@@ -15,68 +16,51 @@ Type one thing a line, or several with commas between. Leave out the name of the
   Bidding     away · pass · pick it up · order · hearts · next · hearts alone · going alone
   The play    discard QD · 9D · 9D 8D 9H 7S · Mere 9H (out of turn) · ?? (a card nobody saw)
   Afterwards  Hēmi made clubs, took 3 · Ben pile 9D JC 7D 10H 8H · Points: 1-0 · Note: any text
+  A dispute   Trick 3: Mere led AH, Ben played 8C · Ben still has 9H · Ben exposed KD · Score now 7-10
   Commands    undo · new hand · new game · help · quit""".splitlines()
 
 
-def prompt(sitting: Sitting) -> str:
-    game, replay = sitting.game, sitting.replay
-    if sitting.needs_players:
+def prompt(session: LiveSession) -> str:
+    game, state = session.game, state_of(session)
+    if state.wanted == "players":
         return f"Who is playing? Give {len(game.players)} names clockwise, with commas between."
-    if replay.finished and sitting.between_hands:
-        return f'Game over: {result_line(replay)}. Type "new game" or "quit".'
-    number = len(game.hands) + sitting.between_hands
-    score = score_line(game, replay.score_before(len(game.hands)) or replay.score) if game.hands else ""
-    if sitting.between_hands:
-        score = score_line(game, replay.score) + ("" if replay.score_known else " and points not recorded")
-    return f"[{score}] Hand {number}: {_wanted(sitting)}"
+    if state.wanted == "new_game":
+        return f'Game over: {result_line(session.replay)}. Type "new game" or "quit".'
+    unknown = " and points not recorded" if session.between_hands and not state.score_known else ""
+    return f"[{score_line(game, state.score)}{unknown}] Hand {state.hand}: {_question(game, state)}"
 
 
-def _wanted(sitting: Sitting) -> str:
-    label, hand, turns = sitting.game.seat_label, sitting.hand, sitting.turns
-    if sitting.needs_a_dealer:
+def _question(game: Game, state: LiveState) -> str:
+    label, who = game.seat_label, listed(map(game.seat_label, state.seats))
+    if state.wanted == "dealer":
         return "who deals?"
-    if sitting.dealer and sitting.before_the_bidding and (sitting.between_hands or "turn_up" not in hand):
-        return f"{label(sitting.dealer)} deals. What is the turn-up?"
-    if sitting.piles_wanted:
-        return f"the pile of {listed(map(label, sitting.piles_wanted))}?"
-    state = turns.after_bidding
-    auction = state.auction
-    if state.phase == "bidding":
-        up = card_label(hand.get("turn_up", "??"))
-        stage = f"{up} turned down" if auction.in_round_two else f"{up} turned up"
-        return f"{stage}. {label(turns.bidder)} to bid." if turns.bidder else f"{stage}. Who bids, and what?"
-    contract = SUIT_NAMES.get(auction.trump, "trump unknown")
-    if auction.maker != NOBODY:
-        contract += f", made by {label(SEATS[auction.maker])}{' alone' * auction.alone}"
-    if not turns.player:
+    if state.wanted == "turn_up":
+        return f"{who} deals. What is the turn-up?"
+    if state.wanted == "piles":
+        return f"the pile of {who}?"
+    if state.wanted == "bid":
+        stage = f"{card_label(state.turn_up or '??')} turned {'down' if state.turned_down else 'up'}"
+        return f"{stage}. {who} to bid." if who else f"{stage}. Who bids, and what?"
+    contract = SUIT_NAMES.get(state.trump or "", "trump unknown")
+    if state.maker:
+        contract += f", made by {label(state.maker)}{' alone' * state.alone}"
+    if not who:
         return f"{contract}. Who plays next? Give the name and the card."
-    if state.play and not turns.at_a_lead:
-        table = " ".join(card_label(move.cards[0]) for move in state.play.open_trick)
-        return f"{contract}. Trick {turns.tricks_done + 1}: {table}. {label(turns.player)} to play."
-    discard = ""
-    if state.phase == "exchange":
-        discard = f' If {label(SEATS[auction.discarder])}\'s discard is known, type "discard" and the card first.'
-    return f"{contract}. Trick {turns.tricks_done + 1}: {label(turns.player)} to lead.{discard}"
+    if state.table:
+        return f"{contract}. Trick {state.trick}: {' '.join(map(card_label, state.table))}. {who} to play."
+    lead = f"{contract}. Trick {state.trick}: {who} to lead."
+    if state.discarder:
+        return f'{lead} If {label(state.discarder)}\'s discard is known, type "discard" and the card first.'
+    return lead
 
 
-def news(before: Sitting, after: Sitting) -> Iterator[str]:
-    """The tricks and the hand that a line has finished."""
-    if not after.game.hands or len(before.games) != len(after.games):
-        return
-    game, hand = after.game, after.replay.hands[-1]
-    is_same_hand = len(before.game.hands) == len(game.hands)
-    known = len(before.replay.hands[-1].trick_winners) if is_same_hand else 0
-    for trick, winner in enumerate(hand.trick_winners[known:], known + 1):
-        if winner:
-            yield f"{game.seat_label(winner)} wins trick {trick}."
-    if after.between_hands and not (is_same_hand and before.between_hands) and hand.has_result:
+def news_lines(game: Game, news: LiveNews) -> Iterator[str]:
+    for finding in news.findings:
+        yield f"{'Note' if finding.severity == 'note' else 'Warning'}: {finding.message} [{finding.code}]"
+    if any(finding.severity != "note" for finding in news.findings):
+        yield 'It stands as entered. If that is not what happened, type "undo".'
+    for trick, winner in news.trick_winners.items():
+        yield f"{game.seat_label(winner)} wins trick {trick}."
+    if hand := news.finished_hand:
         scored = {side: points for side, points in (hand.points or {}).items() if points}
         yield f"Hand {hand.number}: {hand.description}." + (f" Points: {score_line(game, scored)}." if scored else "")
-
-
-def new_findings(before: Sitting, after: Sitting) -> list[Finding]:
-    def identity(finding: Finding) -> tuple[object, ...]:
-        return finding.code, finding.severity, finding.hand, finding.move, finding.seat
-
-    told = set(map(identity, before.replay.findings)) if len(before.games) == len(after.games) else set()
-    return [finding for finding in after.replay.findings if identity(finding) not in told]

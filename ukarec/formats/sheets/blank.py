@@ -2,9 +2,9 @@
 
 import io
 
-from ukarec.cards import SEAT_NAMES
-from ukarec.errors import UkarecError
-from ukarec.rules import Rules
+from ukarec.model.cards import SEAT_NAMES
+from ukarec.model.errors import Suggestion, UkarecError
+from ukarec.model.rules import Rules
 
 _HANDS_WITHOUT_A_COUNT = 20
 _MOST_HANDS = 150
@@ -14,15 +14,17 @@ def blank_headings(layout: str, rules: Rules) -> list[str]:
     """The headings for a row per `game`, `hand` or `player`."""
     seats = [SEAT_NAMES[seat] for seat in rules.seats]
     if layout == "game":
-        players = ["Pair 1 player 1", "Pair 1 player 2", "Pair 2 player 1", "Pair 2 player 2"]
-        scores = ["Pair 1 score", "Pair 2 score"] if rules.players == 4 else [f"{seat} score" for seat in seats]
-        return ["Date", "Round", "Table", *(players if rules.players == 4 else seats), *scores, "Notes"]
+        size, word = len(rules.sides[0]), "Pair" if rules.players == 4 else "Team"
+        players = [f"{word} {side} player {n + 1}" for side in "12" for n in range(size)] if size > 1 else seats
+        scores = [f"{name} score" for name in ([f"{word} 1", f"{word} 2"] if size > 1 else seats)]
+        return ["Date", "Round", "Table", *players, *scores, "Notes"]
     if layout == "hand":
-        calls = ["Dealer", "Caller", "Trump", *["Alone"] * (rules.players == 4), "Tricks"]
+        calls = ["Dealer", "Caller", "Trump", *["Alone"] * (rules.players >= 4), "Tricks"]
         return ["Date", "Game", *seats, "Hand", *calls, *(f"{side} points" for side in rules.sides), "Notes"]
     count = rules.deals or _HANDS_WITHOUT_A_COUNT
     if rules.players != 4 or count > _MOST_HANDS:
-        raise UkarecError(f"A row per player suits four players and up to {_MOST_HANDS} deals. Use --layout hand.")
+        message = f"A row per player suits four players and up to {_MOST_HANDS} deals. Choose a row per hand."
+        raise UkarecError(message, suggestion=Suggestion("layout", ("hand",)))
     hands = [f"Hand {number} {kind}" for number in range(1, count + 1) for kind in ("score", "called")]
     return ["Date", "Round", "Name", "Partner", "Opponent 1", "Opponent 2", *hands, "Total"]
 

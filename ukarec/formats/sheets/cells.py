@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from ukarec import limits
-from ukarec.errors import UkarecError, quoted
 from ukarec.formats.dates import is_date
-from ukarec.rules import Rules, parse_setting
+from ukarec.model import limits
+from ukarec.model.errors import UkarecError, quoted
+from ukarec.model.rules import Rules, parse_setting
 
 _T = TypeVar("_T")
 # A sheet holds the same few texts over and over.
@@ -17,14 +17,23 @@ _remembered = lru_cache(maxsize=2048)
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"\ufe0f": None})
 _NUMBER = r"[0-9]{1,9}(?:[.,]0{1,2})?"
 _BETWEEN_SCORES = r" ?(?:-+|:|/|to|vs?\.?) ?|, | "
-_BETWEEN_NAMES = re.compile(r"[&+/,;\n]|\sand\s|\s[-–—]\s", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r"(?-i: w/(?!o\b))|[&+/;\n]|\sand\s|\s[-–—]\s", re.IGNORECASE)
+VERSUS = re.compile(r" (?:v|vs|versus)\.? | (?:at|@)(?!.* (?:v|vs|versus)\.? ) ", re.IGNORECASE)
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _MANGLED_SCORE = re.compile(rf"\d\d?[-. /]+{_MONTH}|{_MONTH}[-. /]+\d\d?|\d\d?:\d\d:00")
-_EMPTY = frozenset({"", "-", "--", "---", "."})
-_UNKNOWN = frozenset({"?", "??", "???", "?-?", "n/a", "#n/a", "unknown", "not known", "null", "nan"})
+_EMPTY = frozenset({"", "-", "--", "---", ".", "&", "/", "+", "and"})
+_UNKNOWN = frozenset({"?", "??", "???", "?-?", "n/a", "#n/a", "unknown", "not known"})
 _TICKS = ("v", "✓", "✔", "√", "☑", "y", "yes", "true", "1", "1.0", "*")
 _NOES = ("n", "no", "false", "0", "0.0", "☐")
 _ALONE = ("x", "×", "✗", "✘", "a", "l", "alone", "lone", "loner", "solo")
+
+_VERDICT = re.compile(
+    r"(?P<won>w|won|wins?|winners?|beats?|bt|defeated)|(?P<lost>l|lost(?: to)?|loss|losers?|(?:beaten|defeated) by)"
+    r"|(?P<drawn>d|t|draw|drawn|drew(?: with)?|tied?)|(?P<bye>bye)"
+    r"|(?P<walkover>w/o|walk.?over)|(?P<forfeit>ff?|forfeit(?:ed|s)?|def(?:ault(?:ed)?)?|no.?show)|(?P<conceded>conceded?)"
+    r"|(?P<time>timed?(?: out| up| called| limit)?)|(?P<abandoned>abandoned)|(?P<absent>a|abs|absent|away|dnp|x)"
+    r"|(?P<unplayed>postponed|cancell?ed|tb[acd]|not played|to play|p-p|vs?)|by|on"
+)
 
 CALLED, CALLED_ALONE, NO_MARK = "called", "called alone", ""
 _FLAGS = dict.fromkeys((*_TICKS, *_ALONE, "t"), True) | dict.fromkeys((*_NOES, "f"), False)
@@ -51,12 +60,13 @@ def is_empty(text: str) -> bool:
 
 
 def is_unknown(text: str) -> bool:
-    return plain(text) in _UNKNOWN
+    # Programs write NaN for a missing number, but Nan is a name.
+    return plain(text) in _UNKNOWN or text == "NaN"
 
 
 @_remembered
 def says_nothing(text: str) -> bool:
-    return not text or (word := plain(text)) in _EMPTY or word in _UNKNOWN
+    return is_empty(text) or is_unknown(text)
 
 
 @_remembered
@@ -69,6 +79,29 @@ def whole_number(text: str) -> int | None:
 @_remembered
 def looks_numeric(text: str) -> bool:
     return bool(re.fullmatch(r"[-+0-9.,:/%= ]+", plain(text)))
+
+
+class ScoreCell(NamedTuple):
+    """A score's cell taken apart: `8-6 (time)` has the figures `8-6` and the word `time`."""
+
+    figures: str
+    words: frozenset[str] = frozenset()
+
+
+@_remembered
+def verdict_in(text: str) -> ScoreCell:
+    found = re.fullmatch(r"([^\d?]*?)((?:-?\d|\?)(?:.*[\d?])?)?([^\d?]*)", plain(text))
+    rest = re.sub(r"[()\[\].,*]| - ", " ", f"{found[1]} {found[3]}").strip() if found else ""
+    words = [whole] if (whole := _VERDICT.fullmatch(rest)) else list(map(_VERDICT.fullmatch, rest.split()))
+    if not found or not words or not all(words):
+        return ScoreCell(text)
+    return ScoreCell(found[2] or "", frozenset(word.lastgroup for word in words if word and word.lastgroup))
+
+
+def scores_in(text: str) -> list[str]:
+    """The scores of one or more games in `10-7, 4-10`, or none if the cell holds anything else."""
+    found = re.fullmatch(r"\d\d? ?[-:] ?\d\d?(?:[,;/ ]+\d\d? ?[-:] ?\d\d?)*", plain(text))
+    return re.findall(r"\d+ ?[-:] ?\d+", found[0]) if found else []
 
 
 def _refuse_a_date(text: str) -> None:
@@ -96,14 +129,14 @@ def parse_tricks(text: str) -> int:
     return tricks
 
 
-def parse_scores(text: str, sides: int) -> list[int]:
-    """Every side's score from one cell, such as `10-7`."""
-    found = re.fullmatch(f"(?:{_BETWEEN_SCORES})".join([f"(-?{_NUMBER})"] * sides), plain(text))
+def parse_scores(text: str, sides: int) -> list[int | None]:
+    """Every side's score from one cell, such as `10-7` or `?-7`."""
+    found = re.fullmatch(f"(?:{_BETWEEN_SCORES})".join([f"(-?{_NUMBER}|[?])"] * sides), plain(text))
     if not found:
         _refuse_a_date(text)
         example = "-".join(["10", "7", "4"][:sides])
         raise UkarecError(f"{quoted(text)} is not a score for {sides} sides. Write it like {example}.")
-    return [parse_number(part) for part in found.groups()]
+    return [None if part == "?" else parse_number(part) for part in found.groups()]
 
 
 def parse_choice(text: str, choices: Mapping[str, _T], expected: str) -> _T:
@@ -130,20 +163,29 @@ def parse_marked_points(text: str) -> tuple[int, str]:
     return parse_number(text), NO_MARK
 
 
+def parse_text(text: str, most: int = limits.TEXT_CHARACTERS) -> str:
+    if len(text) > most:
+        raise UkarecError(f"This cell is past the limit of {most:,} characters. Shorten it.")
+    return text
+
+
+def parse_name(text: str) -> str:
+    return parse_text(text, limits.NAME_CHARACTERS)
+
+
 def parse_label(text: str) -> int | str:
     """A round or table: its number if it is one."""
     number = whole_number(text)
-    return text if number is None or number < 0 else number
+    return parse_name(text) if number is None or number < 0 else number
 
 
+@_remembered
 def split_pair(text: str) -> list[str]:
-    """The names in `Ann & Bob`. A comma gives way to any other joiner, for `Lee, Ann & Ray, Bob`."""
-    text = text[: limits.NAME_CHARACTERS * 3]
-    for joined in (text.replace(",", "\0"), text):
-        names = [name.replace("\0", ",").strip() for name in _BETWEEN_NAMES.split(joined)]
-        if len(names) > 1:
-            break
-    return [name for name in names if name]
+    """The names in `Ann & Bob`. Commas part those of `Ann, Bob & Cy`, but not of `Lee, Ann & Ray, Bob`."""
+    names = _BETWEEN_NAMES.split(text[: limits.NAME_CHARACTERS * 3])
+    if len(names) == 1 or not all("," in name for name in names):
+        names = [part for name in names for part in re.split(r"(?i),(?! ?(?:[js]n?r|ii+)\b)", name)]
+    return [name.strip() for name in names if name.strip()]
 
 
 def parse_rules_cell(text: str) -> Rules:

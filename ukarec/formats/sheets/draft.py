@@ -1,195 +1,276 @@
-"""A game being gathered from its rows, with what all three layouts read alike."""
+"""A game being gathered from its lines, with what every layout reads alike."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass
+from statistics import mode
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from ukarec import limits
-from ukarec.cards import SEAT_NAMES
-from ukarec.errors import UkarecError, quoted
-from ukarec.findings import Finding, Severity
-from ukarec.formats.dates import parse_date
-from ukarec.formats.entry import Entry, Place
-from ukarec.formats.problems import problems_in
+from ukarec.formats.dates import is_date, parse_date, parse_time
+from ukarec.formats.entry import Entry, Place, ReadOptions
+from ukarec.formats.json.problems import problems_in
 from ukarec.formats.sheets import cells
-from ukarec.formats.sheets.grid import Row, Uncalculated
-from ukarec.formats.sheets.sheet import Sheet
-from ukarec.names import name_key
-from ukarec.record import REASONS, Game
+from ukarec.formats.sheets.accounts import Notes
+from ukarec.formats.sheets.cells import parse_label, parse_name, parse_text
+from ukarec.formats.sheets.grid import Uncalculated, Unconfirmed
+from ukarec.formats.sheets.lines import SheetLine, sameness
+from ukarec.formats.sheets.roster import STAND_IN, Roster, guest_in
+from ukarec.formats.sheets.vocabulary import field_of
+from ukarec.model.errors import Suggestion, UkarecError, quoted
+from ukarec.model.findings import Finding, Severity
+from ukarec.model.record import KINDS, Game
 
 _T = TypeVar("_T")
 _MOST_FINDINGS = 200
-_UNCALCULATED = "This formula was saved without its value. Open the workbook in a spreadsheet and save it again."
+_CALCULATE = "Open the workbook in a spreadsheet and save it again."
+_NO_VALUE = {
+    "=": f"This formula was saved without its value. {_CALCULATE}",
+    "=0": f"This formula's saved 0 may be a placeholder, as the workbook is marked fullCalcOnLoad. {_CALCULATE}",
+    "#ERROR": "This formula gives an error, such as #REF! or #N/A. Correct it, or type the value.",
+}
 #: The cell that each of replay's findings is about.
 _SUBJECTS = {"wrong_dealer": "dealer", "wrong_tricks": "tricks", "wrong_points": "points", "wrong_final_score": "final"}
 
 
-def _within(most: int, text: str) -> str:
-    if len(text) > most:
-        raise UkarecError(f"This cell is past the limit of {most:,} characters. Shorten it.")
-    return text
+@dataclass
+class ReadingContext:
+    """What all of a source's games are read with."""
 
-
-parse_name = partial(_within, limits.NAME_CHARACTERS)
-parse_text = partial(_within, limits.TEXT_CHARACTERS)
+    options: ReadOptions
+    roster: Roster
+    notes: Notes
+    date_order: str | None
 
 
 class Draft:
     """`record` grows into the game. Once `readable` is False the entry will have findings and no game."""
 
-    def __init__(self, sheet: Sheet, rows: Sequence[Row]) -> None:
-        self.sheet, self.rows = sheet, rows
+    def __init__(self, reading: ReadingContext, lines: Sequence[SheetLine]) -> None:
+        self.reading, self.lines, self.readable = reading, lines, True
         self.findings: list[Finding] = []
-        self.readable = True
-        #: Where things were written, by hand number (None for the game) and subject. A seat's subject is its letter.
-        self.places: dict[tuple[int | None, str], Place] = {}
-        stated = self.first("rules", cells.parse_rules_cell)
+        #: The line and field of each seat's name, and of the `final` score.
+        self.places: dict[str, tuple[SheetLine, str]] = {}
+        #: Gives the place of a subject in a hand.
+        self.hand_place: Callable[[int, str], Place] | None = None
+        stated = self.agreed("rules", cells.parse_rules_cell)
         self.states_rules = stated is not None
-        self.rules = sheet.options.rules_for(stated)
+        self.rules = reading.options.rules_for(stated)
+        #: By seat. A guest is named only in `record`, being nobody who plays elsewhere.
         self.players: dict[str, str | None] = dict.fromkeys(self.rules.seats)
-        self.record: dict[str, Any] = {"rules": self.rules, "players": self.players}
+        self.record: dict[str, Any] = {"rules": self.rules}
 
-    def report(self, code: str, severity: Severity, message: str, place: Place, hand: int | None = None) -> None:
+    @property
+    def kind(self) -> str:
+        return str(self.record.get("kind", "game"))
+
+    def report(
+        self,
+        code: str,
+        severity: Severity,
+        message: str,
+        place: Place,
+        hand: int | None = None,
+        offer: Suggestion | None = None,
+    ) -> None:
         if len(self.findings) < _MOST_FINDINGS or (severity == "error" and self.readable):
             message = f"Hand {hand}: {message}" if hand else message
-            self.findings.append(Finding(code, severity, message, hand, line=place.line, cell=place.cell))
+            self.findings.append(
+                Finding(code, severity, message, hand, line=place.line, cell=place.cell, suggestion=offer)
+            )
 
-    def refuse(self, message: str, place: Place, code: str = "malformed") -> None:
-        self.report(code, "error", message, place)
+    def warn(self, message: str, place: Place, hand: int | None = None) -> None:
+        self.report("rows_disagree", "warning", message, place, hand)
+
+    def refuse(self, message: str, place: Place, code: str = "malformed", offer: Suggestion | None = None) -> None:
+        self.report(code, "error", message, place, offer=offer)
         self.readable = False
 
-    def value(self, row: Row, field: str, parse: Callable[[str], _T], spare: Severity | None = None) -> _T | None:
+    def assume(self, message: str, place: Place, offer: Suggestion | None = None) -> None:
+        self.reading.notes.assume(message, place, offer)
+
+    def value(self, line: SheetLine, name: str, parse: Callable[[str], _T], spare: Severity | None = None) -> _T | None:
         """A cell's value, if it has one. A bad cell costs the game, unless `spare` is the severity to report it at."""
-        text = self.sheet.text(row, field)
-        if cells.says_nothing(text):
+        if not line.has(name) or cells.says_nothing(text := line.text(name)):
             return None
+        if (
+            isinstance(text, Uncalculated)
+            and name.startswith("total")
+            and (line.has("hand") or line.has("hand 1 score"))
+        ):
+            return None
+        line.take(name)
         try:
             if isinstance(text, Uncalculated):
-                if field.startswith("total"):
-                    return None
-                raise UkarecError(_UNCALCULATED)
+                raise UkarecError(_NO_VALUE[text])
+            if isinstance(text, Unconfirmed):
+                self.report("malformed", "warning", _NO_VALUE["=0"], line.place(name))
             return parse(text)
         except UkarecError as error:
-            column = self.sheet.header.columns.get(field)
-            heading = field if column is None else self.sheet.header.headings[column]
-            message, place = f"Under {quoted(heading)}: {error}", self.sheet.place(row, field)
-            if spare:
-                self.report("malformed", spare, message, place)
-            else:
-                self.refuse(message, place)
+            # Where they cannot be names, these are a program's words for a missing value.
+            if cells.plain(text) in ("nan", "null"):
+                return None
+            message = f"Under {quoted(line.heading(name))}: {error}"
+            self.report("malformed", spare or "error", message, line.place(name), offer=error.suggestion)
+            self.readable &= bool(spare)
             return None
 
-    def row_with(self, field: str) -> Row:
-        """The first row that fills in a field of the whole game."""
-        return next((row for row in self.rows if not cells.says_nothing(self.sheet.text(row, field))), self.rows[0])
+    def line_with(self, name: str) -> SheetLine:
+        """The first line with what most of the game's lines say of a field."""
+        if len(self.lines) == 1 or not (
+            filled := [one for one in self.lines if not cells.says_nothing(one.text(name))]
+        ):
+            return self.lines[0]
+        keys = [sameness(name, line.text(name)) for line in filled]
+        return filled[keys.index(mode(keys))]
 
-    def first(self, field: str, parse: Callable[[str], _T], spare: Severity | None = None) -> _T | None:
-        return self.value(self.row_with(field), field, parse, spare) if self.sheet.tells(field) else None
+    def agreed(self, name: str, parse: Callable[[str], _T], spare: Severity | None = None) -> _T | None:
+        """A field of the whole game, which any of its lines may give. One that differs is reported."""
+        if not self.lines[0].has(name):
+            return None
+        usual = self.line_with(name)
+        right = usual.text(name)
+        seen = {sameness(name, right)}
+        for line in (line for line in self.lines if line is not usual):
+            if not cells.says_nothing(text := line.take(name)) and (key := sameness(name, text)) not in seen:
+                seen.add(key)
+                message = f"This row has {quoted(text)} where line {usual.number}, which is used, has {quoted(right)}."
+                self.warn(message, line.place(name))
+        return self.value(usual, name, parse, spare)
 
     def score_fields(self, kind: str) -> dict[str, str]:
-        return self.sheet.score_fields(kind, self.rules.sides)
+        """Each side's own field of this kind, if every side has one, or else the only side that has."""
+        line, sides = self.lines[0], self.rules.sides
+        options = (
+            {side: f"{kind} {name}" for side, name in zip(sides, names, strict=False)} for names in (sides, "123")
+        )
+        return next((fields for fields in options if all(map(line.has, fields.values()))), {})
 
-    def scores(self, row: Row, kind: str) -> dict[str, int]:
-        """What a row gives each side, from a column for each or from one cell such as `10-7`."""
-        if fields := self.score_fields(kind):
-            values = {side: self.value(row, field, cells.parse_number) for side, field in fields.items()}
-            return {side: value for side, value in values.items() if value is not None}
-        both = self.value(row, kind, lambda text: cells.parse_scores(text, len(self.rules.sides)))
-        return dict(zip(self.rules.sides, both, strict=True)) if both else {}
+    def scores(self, line: SheetLine, kind: str, fields: dict[str, str]) -> dict[str, int]:
+        """What a line gives each side, from a field for each or from one such as `10-7`. Words are read elsewhere."""
 
-    def score_place(self, row: Row, kind: str, scores: dict[str, int]) -> Place:
-        """The cell of the highest score, which is where a slip shows."""
+        def figures(name: str, parse: Callable[[str], _T]) -> _T | None:
+            verdict = cells.verdict_in(line.text(name))
+            if not verdict.words - {"absent"} or line.has("hand") or line.has("caller"):
+                return self.value(line, name, parse)
+            has_figures = not cells.says_nothing(verdict.figures)
+            return self.value(line, name, lambda _: parse(verdict.figures)) if has_figures else None
+
+        if fields:
+            values = {side: figures(name, cells.parse_number) for side, name in fields.items()}
+        else:
+            both = figures(kind, lambda text: cells.parse_scores(text, len(self.rules.sides)))
+            step = -1 if both and line.table.header.puts_side_2_first(line.columns[kind]) else 1
+            values = dict(zip(self.rules.sides[::step], both or (), strict=False))
+        return {side: value for side, value in values.items() if value is not None}
+
+    def score_field(self, kind: str, scores: dict[str, int]) -> str:
+        """The field of the highest score, which is where a slip shows."""
         fields = self.score_fields(kind)
-        return self.sheet.place(row, fields[max(scores, key=scores.__getitem__)] if fields and scores else kind)
+        return fields.get(max(scores, key=scores.__getitem__), kind) if scores else next(iter(fields.values()), kind)
 
     def read_occasion(self) -> None:
-        """When and where the game was played, and how it ended if not by the rules."""
-        label = None if self.sheet.has("id") else self.first("game", lambda text: cells.parse_label(parse_name(text)))
-        self.record |= {
-            "id": label if isinstance(label, str) else self.first("id", parse_name),
-            # Every week has a game 1, so a number is no identifier.
-            "extra": {"sheet": {"game": label}} if isinstance(label, int) else None,
-            "event": self.first("event", parse_text),
-            "venue": self.first("venue", parse_text),
-            # The results are still worth checking when the date is in doubt.
-            "date": self.first("date", lambda text: parse_date(text, self.sheet.date_order), "error"),
-            "round": self.first("round", lambda text: cells.parse_label(parse_name(text))),
-            "table": self.first("table", lambda text: cells.parse_label(parse_name(text))),
-            "notes": self.first("game notes", parse_text),
+        """When and where the game was played."""
+        first, event = self.lines[0], self.agreed("event", parse_text)
+        # The results are still worth checking when the date is in doubt.
+        doubt: Severity = "error" if "date" in first.columns else "warning"
+        date = self.agreed("date", lambda text: parse_date(text, self.reading.date_order), doubt)
+        # A form that was sent on a later day does not give the time of play.
+        stamp = first.text("time")
+        if (
+            date
+            and "T" not in date
+            and (not is_date(stamp) or date in (parse_date(stamp, one)[:10] for one in ("dmy", "mdy")))
+        ):
+            date += self.value(first, "time", parse_time, "warning") or ""
+        if event and event.isdigit() and field_of(first.heading("event")) == "day":
+            event = f"{first.heading('event').split()[0].title()} {event}"
+        found = self._numbering() | {
+            "kind": self.agreed("kind", lambda text: cells.parse_choice(text, {kind: kind for kind in KINDS}, "game")),
+            "event": event,
+            "venue": self.agreed("venue", parse_text),
+            "date": date,
+            "round": self.agreed("round", parse_label),
+            "table": self.agreed("table", parse_label),
+            "notes": self.agreed("game notes", parse_text),
         }
-        reasons = {reason: reason for reason in REASONS}
-        if reason := self.first("ended by", lambda text: cells.parse_choice(text, reasons, ", ".join(REASONS))):
-            self.record["result"] = {"reason": reason, "winner": self.first("awarded to", parse_name)}
+        self.record |= {key: value for key, value in found.items() if value is not None}
 
-    def seat(self, seat: str, name: str | None, place: Place) -> None:
-        if name and not cells.says_nothing(name):
-            self.players[seat] = self.sheet.roster.usual(name)
-            self.places[None, seat] = place
+    def _numbering(self) -> dict[str, object]:
+        """Every week has a game 1, so a number is no identifier. In an export it only counts the games."""
+        first = self.lines[0]
+        if first.has("id"):
+            is_counted = self.states_rules or cells.whole_number(self.line_with("game").text("game")) is not None
+            label = self.agreed("game", parse_label) if is_counted else None
+            number = self.agreed("game in round", cells.parse_number) if self.states_rules else label
+            return {"id": self.agreed("id", parse_name), "game_number": number}
+        label = self.agreed("game", parse_label)
+        return {"game_number": label, "extra": {"sheet": {"game": label}}} if isinstance(label, int) else {"id": label}
 
-    def read_players(self) -> None:
-        """The players from columns of seats, numbered players or pairs."""
-        sheet, rules = self.sheet, self.rules
-        numbered = {seat: f"player {number}" for number, seat in enumerate(self._seats_by_number(), 1)}
-        compass = {seat: f"seat {seat}" for seat in rules.seats}
-        for fields in (compass, numbered):
-            if any(map(sheet.has, fields.values())):
-                for seat, field in fields.items():
-                    self.seat(seat, self.first(field, parse_name), sheet.place(self.row_with(field), field))
-                is_denied = self.first("seats known", cells.parse_flag) is False
-                self.record["seats_known"] = fields is compass and not is_denied
-                break
+    def seat(self, seat: str, name: str | None, line: SheetLine, field: str) -> None:
+        if not name or cells.says_nothing(name):
+            return
+        self.places[seat] = line, field
+        if guest := guest_in(name, marked_only=self.states_rules):
+            self.record.setdefault("players", {})[seat] = {"name": guest, "guest": True}
+            if not self.states_rules:
+                self.assume(
+                    f"{quoted(guest)} is a guest: a different person each time, and not ranked.", line.place(field)
+                )
         else:
-            self._read_pairs()
-        spare = [f"seat {seat}" for seat in SEAT_NAMES if seat not in rules.seats] + [f"player {rules.players + 1}"]
-        for field in spare:
-            if self.first(field, parse_name):
-                message = f"This row has more players than the {rules.players} of its rules. Check --rules."
-                self.refuse(message, sheet.place(self.row_with(field), field))
-        self._check_players_differ()
+            self.players[seat] = name = self.reading.roster.spelling_of(name)
+            if not self.states_rules and (found := STAND_IN.fullmatch(name)):
+                message = (
+                    f"{quoted(name)} is kept as written, as one more player. "
+                    f"If {found[1]} stood in, write {found[1]}, or {found[1]} (sub) for a guest."
+                )
+                self.reading.notes.add("doubtful_name", "warning", message, line.place(field))
 
-    def _seats_by_number(self) -> str:
-        """Players 1 and 2 are partners, unless a score's heading puts 1 with 3."""
-        return "NSEW" if self.rules.players == 4 and not self.sheet.header.pairs_1_with_3 else "".join(self.rules.seats)
+    def names(self) -> dict[str, str]:
+        """The name in each seat that has one, a guest's too."""
+        guests = self.record.get("players", ())
+        return {seat: name or guests[seat]["name"] for seat, name in self.players.items() if name or seat in guests}
 
-    def _read_pairs(self) -> None:
-        header = self.sheet.header
-        for number, side in enumerate(self.rules.sides[:2], 1):
-            field = f"pair {number}"
-            text = header.pairs[number - 1] if header.pairs else self.first(field, parse_name)
-            if not text:
-                continue
-            self.record["seats_known"] = False
-            place = self.sheet.place(header.rows[-1] if header.pairs else self.row_with(field), field)
-            names = cells.split_pair(text) if len(side) == 2 else [text]
-            if len(names) == len(side):
-                for seat, name in zip(side, names, strict=True):
-                    self.seat(seat, name, place)
-            else:
-                message = f"{quoted(text)} is not two names, so this pair's players are unknown. Write Ann & Bob."
-                self.report("malformed", "warning", message, place)
+    def names_on(self, side: str) -> list[str]:
+        return [name for seat, name in self.names().items() if seat in side]
 
-    def _check_players_differ(self) -> None:
-        seen: dict[str, str] = {}
-        for seat, name in self.players.items():
-            if name and (other := seen.setdefault(name_key(name), seat)) != seat:
-                where = "twice" if other in self.rules.side_of(seat) else "on both sides"
-                message = f"{name} is listed {where}. Correct one name, or add an initial if they are two people."
-                self.refuse(message, self.places[None, seat], "doubtful_name")
+    def place(self, subject: str) -> Place:
+        line, name = self.places.get(subject, (self.lines[0], ""))
+        return line.place(name)
+
+    def label(self, side: str) -> str:
+        if team := self.record.get("teams", {}).get(side):
+            return str(team.get("name") or " & ".join(team["members"]))
+        return " & ".join(self.names_on(side))
+
+    def keep_as(self, kind: str, score: dict[str, int]) -> None:
+        """Make it a bye, fixture or tally, which has points only for the sides that are named."""
+        for key in ("hands", "start_score", "final_score", "result"):
+            self.record.pop(key, None)
+        line, fields = self.lines[0], self.score_fields(self.places.get("final", (None, ""))[1].partition(" ")[0])
+        for side in (side for side in score if score[side] and not self.label(side)):
+            place = line.place(fields[side]) if fields else self.place("final")
+            text = "Points for Bye, or for opponents who are not named, are not read ({})."
+            self.reading.notes.omit("note", text, place)
+        points = {side: score[side] for side in score if self.label(side)}
+        self.record |= {"kind": kind, "partial_score": points or None}
 
     def entry(self) -> Entry:
-        game, places, line = None, self.places, self.rows[0].line
-        if self.readable:
-            try:
-                game = Game.model_validate(self.record)
-            except ValidationError as error:
-                for problem in problems_in(error, Game):
-                    self.refuse(problem.text, self.sheet.place(self.rows[0]))
-        start = self.sheet.place(self.rows[0])
+        game, first = None, self.lines[0]
+        try:
+            if self.readable:
+                game = Game.model_validate(self.record | {"players": self.players | self.record.get("players", {})})
+        except ValidationError as error:
+            for problem in problems_in(error, Game):
+                self.refuse(problem.text, first.place())
 
         def locate(finding: Finding) -> Place:
-            subject = "running" if "the running score" in finding.message else _SUBJECTS.get(finding.code, "")
-            return places.get((finding.hand, subject)) or places.get((finding.hand, ""), start)
+            subject = "running" if finding.about == "score_after" else _SUBJECTS.get(finding.code, "")
+            if finding.hand and self.hand_place:
+                return self.hand_place(finding.hand, subject)
+            return self.place(subject)
 
-        return Entry(game, self.findings, line, "\n".join(row.text for row in self.rows), locate, self.states_rules)
+        rows = (cell.row for name, cell in first.given.items() if name[:4] == "pair")
+        others = [row for row in rows if row and row.line > first.row.line]
+        text = "\n".join(row.text for row in [*(line.row for line in self.lines), *others])
+        return Entry(game, self.findings, first.row.line, text, locate, self.states_rules)

@@ -1,29 +1,27 @@
-"""A row per hand: find the rows of each game, and put them in order."""
+"""A line per hand: find the lines of each game, and put them in order."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ukarec.formats.sheets import cells
-from ukarec.formats.sheets.grid import Row
-from ukarec.formats.sheets.sheet import Sheet
-from ukarec.names import name_key
+from ukarec.formats.sheets.accounts import Notes
+from ukarec.formats.sheets.lines import SheetLine, sameness
+from ukarec.model.names import name_key
 
 _OF_A_HAND = ("dealer", "turn-up", "caller", "trump", "tricks", "outcome", "ruling", "points", "score", "total")
 
 
 @dataclass
 class GameRows:
-    hands: list[Row] = field(default_factory=list)
+    hands: list[SheetLine] = field(default_factory=list)
     numbers: list[int | None] = field(default_factory=list)
     #: Rows that tell of the game but of no hand.
-    others: list[Row] = field(default_factory=list)
-    #: Rows that go on with the game although their date, round or table is another.
-    strays: list[Row] = field(default_factory=list)
-    total: Row | None = None
+    others: list[SheetLine] = field(default_factory=list)
+    total: SheetLine | None = None
     #: The number before the first hand's, on a sheet that numbers the hands on from one game to the next.
     offset: int = 0
 
-    def in_order(self) -> list[tuple[int | None, Row]]:
+    def in_order(self) -> list[tuple[int | None, SheetLine]]:
         """The rows by hand number. The numbers are kept, to show gaps, only where they can be trusted."""
         numbers = [number - self.offset for number in self.numbers if number is not None]
         is_shuffled = sorted(numbers) == list(range(1, len(numbers) + 1))
@@ -35,75 +33,81 @@ class GameRows:
         return number is not None and self.numbers[-1:] == [number - 1]
 
 
-def games_of(sheet: Sheet) -> list[GameRows]:
+def games_of(rows: list[SheetLine], notes: Notes) -> list[GameRows]:
     """A game ends where its label or players change, at a total, or where the hands start again from 1."""
-    _settle_what_round_means(sheet)
-    hand_fields = [name for name in sheet.header.columns if name.startswith(_OF_A_HAND)]
-    label = "game" if sheet.has("game") else "id"
-    games: list[GameRows] = []
-    latest: dict[object, GameRows] = {}
-    labels: dict[str, str] = {}
-    game = None
-    for row in sheet.body():
-        if sheet.is_total(row):
-            if game and not game.total:
-                game.total = row
-            continue
-        if sheet.is_remark(row):
-            sheet.leave_out_remark(row)
-            continue
-        if sheet.leave_out_bye(row):
-            continue
-        earlier_label = labels.get(label)
-        for name in (label, "round", "table"):
-            if text := sheet.text(row, name):
-                labels[name] = str(cells.parse_label(cells.plain(text)))
-        number = cells.whole_number(sheet.own(row, "hand"))
-        is_hand = any(not cells.is_empty(sheet.own(row, name)) for name in hand_fields)
-        if not is_hand and not _players(sheet, row) and not sheet.own(row, "final") and not sheet.own(row, "rules"):
-            continue
-        key = (sheet.day_of(row), *sorted(labels.items()))
-        before, game = game, latest.get(key)
-        if before and before is not game and before.is_followed_by(number) and labels.get(label, "") == earlier_label:
-            game = before
-            game.strays.append(row)
-        elif game is None or game.total or _starts_again(sheet, game, row, number):
-            game = latest[key] = GameRows(
-                offset=number - 1 if number and before and before.is_followed_by(number) else 0
-            )
-            games.append(game)
-        if is_hand or (number is not None and sheet.own(row, "rules")):
-            game.hands.append(row)
-            game.numbers.append(number)
-        else:
-            game.others.append(row)
+    _settle_what_round_means(rows, notes)
+    splitter = _Splitter()
+    for row in rows:
+        splitter.add(row)
+    games = splitter.games
+    # A total under the last of several games alone adds up the whole sheet.
     if len(games) > 1 and not any(game.total for game in games[:-1]):
-        # A total under the last of several games alone adds up the whole sheet.
         games[-1].total = None
     return games
 
 
-def _settle_what_round_means(sheet: Sheet) -> None:
+class _Splitter:
+    def __init__(self) -> None:
+        self.games: list[GameRows] = []
+        self._latest: dict[object, GameRows] = {}
+        self._labels: dict[str, str] = {}
+        self._game: GameRows | None = None
+
+    def add(self, row: SheetLine) -> None:
+        if row.is_total:
+            if self._game and not self._game.total:
+                self._game.total = row
+            return
+        label, labels = "game" if row.has("game") else "id", self._labels
+        earlier_label = labels.get(label)
+        labels |= {name: sameness(name, text) for name in (label, "round", "table") if (text := row.text(name))}
+        number = cells.whole_number(row.text("hand"))
+        is_hand = any(name.startswith(_OF_A_HAND) and not cells.is_empty(row.text(name)) for name in row.columns)
+        if is_hand or _players(row) or row.text("final") or row.text("rules"):
+            game = self._game = self._game_of(row, number, labels.get(label, "") == earlier_label)
+            if is_hand or (number is not None and row.text("rules")):
+                game.hands.append(row)
+                game.numbers.append(number)
+            else:
+                game.others.append(row)
+
+    def _game_of(self, row: SheetLine, number: int | None, has_same_label: bool) -> GameRows:
+        key = (sameness("date", row.text("date")), *sorted(self._labels.items()))
+        before, game = self._game, self._latest.get(key)
+        goes_on = before is not None and before.is_followed_by(number)
+        # A slip in the date, round or table does not end a game.
+        if before and goes_on and has_same_label and before is not game:
+            return before
+        if game is None or game.total or _starts_again(game, row, number):
+            game = self._latest[key] = GameRows(offset=number - 1 if number and goes_on else 0)
+            self.games.append(game)
+        return game
+
+
+def _settle_what_round_means(rows: list[SheetLine], notes: Notes) -> None:
     """Some sheets call a hand a round, and some note the round of bidding. Neither is the event's round."""
-    columns = sheet.header.columns
-    if "round" not in columns or "rules" in columns:
+    if not rows or "round" not in (columns := rows[0].columns) or "rules" in columns:
         return
-    numbers = [[cells.whole_number(sheet.own(row, name)) or 0 for name in ("round", "hand")] for row in sheet.body()]
+    numbers = [[cells.whole_number(row.row.cell(columns.get(name))) or 0 for name in ("round", "hand")] for row in rows]
     steps = [(one, two) for one, two in pairwise(pair for pair in numbers if pair[0])]
-    if "hand" not in columns and sum(two[0] == one[0] + 1 for one, two in steps) * 2 > len(numbers):
-        sheet.reread("round", "hand")
-    elif any((one[0], two[0]) == (2, 1) and two[1] == one[1] + 1 for one, two in steps):
-        sheet.reread("round", "bidding round")
+    counts_hands = "hand" not in columns and sum(two[0] == one[0] + 1 for one, two in steps) * 2 > len(numbers)
+    if counts_hands or any((one[0], two[0]) == (2, 1) and two[1] == one[1] + 1 for one, two in steps):
+        what = "hand" if counts_hands else "round of bidding"
+        notes.assume(f"By its numbers, {rows[0].heading('round')} is taken as the {what}.", rows[0].place("round"))
+        columns[what] = columns.pop("round")
+        rows[0].table.header.fields[columns[what]] = what
+        for row in rows:
+            row.given = {name: cell for name, cell in row.given.items() if name != "round"}
 
 
-def _players(sheet: Sheet, row: Row) -> set[str]:
-    return {name_key(sheet.own(row, name)) for name in sheet.header.name_fields} - {""}
+def _players(row: SheetLine) -> set[str]:
+    return {name_key(row.text(name)) for name in row.table.header.name_fields} - {""}
 
 
-def _starts_again(sheet: Sheet, game: GameRows, row: Row, number: int | None) -> bool:
+def _starts_again(game: GameRows, row: SheetLine, number: int | None) -> bool:
     if not game.hands or number not in (None, 1):
         return False
     if number == 1 and game.numbers[-1] not in (1, None) and 1 in game.numbers:
         return True
-    earlier = _players(sheet, game.hands[0])
-    return bool(earlier) and not sheet.text(row, "game") and not _players(sheet, row) <= earlier
+    earlier = _players(game.hands[0])
+    return bool(earlier) and not row.text("game") and not _players(row) <= earlier

@@ -1,20 +1,23 @@
 """A row per hand: who dealt, who called what, the tricks and the points. Any of these may be absent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from ukarec import limits
-from ukarec.cards import SEATS, parse_card, parse_trump
 from ukarec.engine.table import TRICKS, table_for
+from ukarec.formats.entry import Place
 from ukarec.formats.sheets import cells
-from ukarec.formats.sheets.draft import Draft, parse_text
-from ukarec.formats.sheets.grid import Row
+from ukarec.formats.sheets.cells import parse_text
+from ukarec.formats.sheets.draft import Draft, ReadingContext
 from ukarec.formats.sheets.hand_rows import GameRows, games_of
+from ukarec.formats.sheets.header import SCORE_KINDS
+from ukarec.formats.sheets.lines import SheetLine, is_a_total_word
+from ukarec.formats.sheets.results import read_stated_result
 from ukarec.formats.sheets.seating import is_nobody, seat_by_the_deal, who, without_alone
-from ukarec.formats.sheets.sheet import Sheet
+from ukarec.formats.sheets.sides import read_sides
 from ukarec.formats.sheets.tally import possible_points
-from ukarec.names import name_key
+from ukarec.model import limits
+from ukarec.model.cards import SEATS, parse_card, parse_trump
 
 _OUTCOMES = {
     **dict.fromkeys(("thrown in", "throw in", "passed", "passed out", "pass", "all pass", "all passed"), "thrown_in"),
@@ -26,97 +29,97 @@ _OUTCOMES = {
 }
 
 
-def drafts(sheet: Sheet) -> Iterator[Draft]:
-    return (_Game(sheet, rows).draft for rows in games_of(sheet))
+def drafts(reading: ReadingContext, rows: list[SheetLine]) -> Iterator[Draft]:
+    return (_Game(reading, game).draft for game in games_of(rows, reading.notes))
+
+
+def _has_a_formula(row: SheetLine, names: Iterable[str]) -> bool:
+    return any(row.text(name).startswith("=") for name in names)
 
 
 class _Game:
     """One game's rows, read into `draft`."""
 
-    def __init__(self, sheet: Sheet, rows: GameRows) -> None:
-        every = sorted([*rows.hands, *rows.others, *filter(None, [rows.total])], key=lambda row: row.line)
-        draft = self.draft = Draft(sheet, [row for row in every if row is not rows.total])
-        self.sheet, self.table = sheet, table_for(draft.rules)
+    def __init__(self, reading: ReadingContext, rows: GameRows) -> None:
+        draft = self.draft = Draft(reading, sorted([*rows.hands, *rows.others], key=lambda row: row.number))
+        self.table, self.has = table_for(draft.rules), draft.lines[0].has
+        self.fields = {kind: draft.score_fields(kind) for kind in (*SCORE_KINDS, "start", "tricks", "")}
         if len(rows.hands) > limits.HANDS:
             message = f"This game is past the limit of {limits.HANDS:,} hands. Tell the games apart in a Game column."
-            draft.refuse(message, sheet.place(every[0]))
+            draft.refuse(message, draft.lines[0].place())
             return
         draft.read_occasion()
-        draft.read_players()
-        self._check_players_stay(rows.hands)
-        self._check_rows_follow_on(rows)
-        numbered = rows.in_order()
-        hand_rows = [row for _, row in numbered]
-        self._read_scores(hand_rows)
-        if not any(draft.players.values()) and draft.readable:
-            seat_by_the_deal(draft, hand_rows, self._gains())
+        read_sides(draft)
+        read_stated_result(draft)
+        for (one, earlier), (two, row) in pairwise(zip(rows.numbers, rows.hands, strict=True)):
+            if one is not None and one == two and earlier.row.cells == row.row.cells:
+                message = f"This row repeats line {earlier.number}. Both are counted; delete one if it is a slip."
+                draft.warn(message, row.place("hand"))
+        self._read_hands(rows.in_order())
+        self._read_start_and_end(rows.total)
+        draft.lines = [*draft.lines, *filter(None, [rows.total])]
+
+    def _read_hands(self, numbered: list[tuple[int | None, SheetLine]]) -> None:
+        draft, rows = self.draft, [row for _, row in numbered]
+        points, running = self._read_scores(rows)
+        if not any(map(draft.label, draft.rules.sides)) and draft.readable:
+            gains = [
+                own or {side: after[side] - before.get(side, 0) for side in after}
+                for own, before, after in zip(points, [{}, *running], running, strict=False)
+            ]
+            seat_by_the_deal(draft, rows, gains)
             if not draft.readable:
                 return
-        self.hands: list[dict[str, Any]] = []
-        before = 0
-        for index, (number, row) in enumerate(numbered):
-            if number is not None and number > before + 1:
-                self.hands.append({"gap": True})
-                draft.places[len(self.hands), ""] = sheet.place(row, "hand")
+        hands: list[dict[str, Any]] = []
+        self.rows: list[SheetLine] = []
+        self.names_callers, before = bool(draft.line_with("caller").text("caller")), 0
+        for (number, row), own, after in zip(numbered, points, running, strict=True):
+            if number is not None and row.take("hand") and number > before + 1:
+                hands.append({"gap": True})
+                self.rows.append(row)
             before = number or before
-            self.hands.append(self._hand(row, self.points[index], self.running[index], len(self.hands) + 1))
-        draft.record["hands"] = self.hands
-        self._read_start_and_end(rows.total)
-        draft.rows = every
+            hands.append({key: value for key, value in self._hand(row, own, after, len(hands) + 1).items() if value})
+            self.rows.append(row)
+        draft.record["hands"], draft.hand_place = hands, self._place
 
-    def _check_players_stay(self, rows: list[Row]) -> None:
-        for name in self.sheet.header.name_fields:
-            first = self.draft.row_with(name)
-            usual = self.sheet.own(first, name)
-            for row in rows:
-                if not cells.says_nothing(text := self.sheet.own(row, name)) and name_key(text) != name_key(usual):
-                    message = f"This row has {text[:80]} where line {first.line}, which is used, has {usual[:80]}."
-                    self.draft.report("rows_disagree", "warning", message, self.sheet.place(row, name))
-                    break
+    def _place(self, number: int, subject: str) -> Place:
+        hand = self.draft.record["hands"][number - 1]
+        if subject == "running":
+            subject = self.draft.score_field(self.running_kind, hand.get("score_after", {}))
+        elif subject == "points":
+            subject = self.draft.score_field(self.points_kind or self.running_kind, hand.get("points", {}))
+        return self.rows[number - 1].place(subject)
 
-    def _check_rows_follow_on(self, rows: GameRows) -> None:
-        for row in rows.strays[:1]:
-            message = (
-                f"This row goes on with the game of line {rows.hands[0].line}, but its date, round or table differs."
-            )
-            self.draft.report("rows_disagree", "warning", message, self.sheet.place(row))
-        for (one, earlier), (two, row) in pairwise(zip(rows.numbers, rows.hands, strict=True)):
-            if one is not None and one == two and list(earlier.cells) == list(row.cells):
-                message = f"This row repeats line {earlier.line}. Both are counted; delete one if it is a slip."
-                self.draft.report("rows_disagree", "warning", message, self.sheet.place(row, "hand"))
+    def _is_one_number(self, row: SheetLine, kind: str) -> bool:
+        return not self.fields[kind] and cells.whole_number(row.text(kind)) is not None
 
-    def _kinds(self) -> list[str]:
-        return [kind for kind in ("points", "score", "total") if self.draft.score_fields(kind) or self.sheet.has(kind)]
-
-    def _is_one_number(self, row: Row, kind: str) -> bool:
-        return not self.draft.score_fields(kind) and cells.whole_number(self.sheet.own(row, kind)) is not None
-
-    def _read_scores(self, rows: list[Row]) -> None:
+    def _read_scores(self, rows: list[SheetLine]) -> tuple[list[dict[str, int]], list[dict[str, int]]]:
         """Each hand's points and the running score. A column headed Score may be either, and its numbers tell."""
-        kinds = self._kinds()
+        kinds = [kind for kind in ("points", "score", "total") if self.fields[kind] or self.has(kind)]
         read = {
-            kind: [{} if self._is_one_number(row, kind) else self.draft.scores(row, kind) for row in rows]
-            for kind in kinds
+            kind: [
+                {} if self._is_one_number(row, kind) else self.draft.scores(row, kind, self.fields[kind])
+                for row in rows
+            ]
+            for kind in dict.fromkeys(kinds[:1] + kinds[-1:])
         }
-        self.points_kind = self.running_kind = ""
-        if len(kinds) > 1:
-            self.points_kind, self.running_kind = kinds[0], kinds[-1]
-        elif kinds == ["total"] or (kinds and self._keeps_rising(read[kinds[0]])):
-            self.running_kind = kinds[0]
-        elif kinds:
-            self.points_kind = kinds[0]
+        self.points_kind, self.running_kind = kinds[0] if kinds else "", kinds[-1] if len(kinds) > 1 else ""
+        if kinds == ["total"] or (len(kinds) == 1 and self._keeps_rising(read[kinds[0]])):
+            self.points_kind, self.running_kind = "", kinds[0]
+            if kinds != ["total"]:
+                place = rows[0].place(self.draft.score_field(kinds[0], {}))
+                self.draft.assume("Points that keep rising are taken as the running score.", place)
         nothing: list[dict[str, int]] = [{} for _ in rows]
-        self.points = read.get(self.points_kind, nothing)
-        self.running = []
         # A side's running score is often written only when it changes.
-        last = dict.fromkeys(self.table.sides, 0)
+        running, last = [], dict.fromkeys(self.table.sides, 0)
         for row, written in zip(rows, read.get(self.running_kind, nothing), strict=True):
             is_whole = len(written) == len(last) or not self._has_query(row, self.running_kind)
             last = last | written
-            self.running.append(last if written and is_whole else {})
+            running.append(last if written and is_whole else {})
+        return read.get(self.points_kind, nothing), running
 
-    def _has_query(self, row: Row, kind: str) -> bool:
-        return any(cells.is_unknown(self.sheet.own(row, name)) for name in self.draft.score_fields(kind).values())
+    def _has_query(self, row: SheetLine, kind: str) -> bool:
+        return any(cells.is_unknown(row.text(name)) for name in self.fields[kind].values())
 
     def _keeps_rising(self, scores: list[dict[str, int]]) -> bool:
         scores = [score for score in scores if score]
@@ -128,84 +131,85 @@ class _Game:
         odd = sum(any(score.values()) and self.table.as_points(score) not in possible for score in scores)
         return odd * 3 > len(scores) > 1 and sum(steps) * 3 > len(steps) * 2
 
-    def _gains(self) -> list[dict[str, int]]:
-        """What each hand gave each side, by either kind of score."""
-        return [
-            points or {side: after[side] - before.get(side, 0) for side in after}
-            for points, before, after in zip(self.points, [{}, *self.running], self.running, strict=False)
-        ]
+    def _outcome(self, row: SheetLine) -> str | None:
+        words = {name: cells.plain(row.text(name)).replace("_", " ") for name in ("outcome", "caller", "trump")}
+        for name, word in words.items():
+            if word in _OUTCOMES if name == "outcome" else is_nobody(word):
+                row.take(name)
+                return _OUTCOMES.get(word, "thrown_in")
+        return "euchred" if self.draft.value(row, "euchred", cells.parse_flag, "warning") else None
 
-    def _outcome(self, row: Row) -> str | None:
-        words = (cells.plain(self.sheet.own(row, name)).replace("_", " ") for name in ("outcome", "caller", "trump"))
-        outcome = _OUTCOMES.get(next(words))
-        if outcome is None and (word := next(filter(is_nobody, words), None)):
-            return _OUTCOMES.get(word, "thrown_in")
-        return outcome or ("euchred" if self.draft.value(row, "euchred", cells.parse_flag, "warning") else None)
-
-    def _hand(self, row: Row, points: dict[str, int], running: dict[str, int], number: int) -> dict[str, Any]:
-        draft, sheet = self.draft, self.sheet
-        draft.places |= {(number, name): sheet.place(row, name or None) for name in ("", "dealer", "tricks")}
-        draft.places[number, "running"] = draft.score_place(row, self.running_kind, running)
-        draft.places[number, "points"] = draft.score_place(row, self.points_kind or self.running_kind, points)
-        outcome = self._outcome(row)
+    def _hand(self, row: SheetLine, points: dict[str, int], running: dict[str, int], number: int) -> dict[str, Any]:
+        draft, outcome = self.draft, self._outcome(row)
         if outcome == "gap":
-            return {"gap": True, "score_after": running or None}
+            return {"gap": True, "score_after": running}
         caller, dealer = who(draft, row, "caller", number), who(draft, row, "dealer", number)
         summary = self._summary(row, caller, outcome, number)
         if self.points_kind and self._is_one_number(row, self.points_kind):
             points = self._points_of_one_number(row, caller, summary, outcome, number)
-        elif self._has_query(row, self.points_kind) and not any(points.values()):
+        elif not any(points.values()) and self._has_query(row, self.points_kind):
             points = {}
         notes = [draft.value(row, "notes", parse_text)]
         if caller and caller not in SEATS:
             # A record names the caller by seat, so a side's call is kept in words and its tricks as points.
             notes.append(f"Called by {caller}.")
-            if not points and not running and summary.get("tricks") is not None:
-                value = self.table.hand_value(summary["tricks"], bool(summary.get("alone")))
-                points = self._award(caller, value)
-        was_played = any(points.values()) or summary.get("tricks") is not None
-        if was_played and sheet.has("caller") and cells.is_empty(sheet.own(row, "caller")) and self._names_callers():
-            draft.report("missing_caller", "warning", "no caller is named.", sheet.place(row, "caller"), number)
+            if not points and not running and "tricks" in summary:
+                points = self._award(caller, self.table.hand_value(summary["tricks"], bool(summary.get("alone"))))
+        self._check_caller(row, summary, points, number)
+        self._check_outcome(row, caller, outcome, points, number)
         hand = {
             "dealer": dealer if dealer in SEATS else None,
             "turn_up": draft.value(row, "turn-up", parse_card),
-            "summary": summary or None,
-            "points": dict.fromkeys(self.table.sides, 0) | points if points else None,
-            "score_after": running or None,
+            "summary": summary,
+            "points": points and dict.fromkeys(self.table.sides, 0) | points,
+            "score_after": running,
             "notes": [{"text": text} for text in notes if text],
         }
         if points and (ruling := draft.value(row, "ruling", parse_text)) and cells.plain(ruling) != "no":
             hand["ruling"] = {"points": hand.pop("points"), "reason": None if cells.plain(ruling) == "yes" else ruling}
         return hand
 
-    def _names_callers(self) -> bool:
-        return bool(self.sheet.own(self.draft.row_with("caller"), "caller"))
+    def _check_caller(self, row: SheetLine, summary: dict[str, Any], points: dict[str, int], number: int) -> None:
+        if (any(points.values()) or "tricks" in summary) and cells.is_empty(row.text("caller")) and self.names_callers:
+            self.draft.report("missing_caller", "warning", "no caller is named.", row.place("caller"), number)
 
-    def _summary(self, row: Row, caller: str | None, outcome: str | None, number: int) -> dict[str, Any]:
-        draft, sheet = self.draft, self.sheet
-        called = sheet.own(row, "caller")
+    def _check_outcome(
+        self, row: SheetLine, caller: str | None, outcome: str | None, points: dict[str, int], number: int
+    ) -> None:
+        if outcome in ("made", "euchred") and not row.text("ruling"):
+            place = row.place("outcome" if row.text("outcome") else "euchred")
+            if not (caller and any(points.values())):
+                self.draft.reading.notes.omit(
+                    "note", "Made and euchred are not read without a caller and points.", place
+                )
+            elif bool(points.get(self.draft.rules.side_of(caller[0]))) != (outcome == "made"):
+                self.draft.warn(f"the points, which are used, do not fit a call that was {outcome}.", place, number)
+
+    def _summary(self, row: SheetLine, caller: str | None, outcome: str | None, number: int) -> dict[str, Any]:
+        draft = self.draft
+        called = row.text("caller")
         summary: dict[str, Any] = {
             "maker": caller if caller in SEATS else None,
-            "trump": None if is_nobody(sheet.own(row, "trump")) else draft.value(row, "trump", parse_trump),
+            "trump": None if is_nobody(row.text("trump")) else draft.value(row, "trump", parse_trump),
             "alone": without_alone(draft, called) != called or draft.value(row, "alone", cells.parse_flag),
             "lone_defender": who(draft, row, "lone defender", number),
             "tricks": self._tricks(row, caller, number),
         }
         if outcome in ("thrown_in", "redeal", "misdeal"):
             summary |= {"outcome": outcome, "alone": summary["alone"] or None, "tricks": summary["tricks"] or None}
-        elif sheet.has("alone") and cells.is_empty(sheet.own(row, "alone")) and (caller or summary["tricks"]):
+        elif self.has("alone") and cells.is_empty(row.text("alone")) and (caller or summary["tricks"]):
             summary["alone"] = False
         return {key: value for key, value in summary.items() if value is not None}
 
-    def _tricks(self, row: Row, caller: str | None, number: int) -> int | None:
+    def _tricks(self, row: SheetLine, caller: str | None, number: int) -> int | None:
         """The makers' tricks, from their own column or from a column for each side."""
-        draft, fields = self.draft, self.draft.score_fields("tricks")
-        if not fields or self.sheet.has("tricks"):
+        draft, fields = self.draft, self.fields["tricks"]
+        if not fields or self.has("tricks"):
             return draft.value(row, "tricks", cells.parse_tricks)
         taken = {side: draft.value(row, name, cells.parse_tricks) for side, name in fields.items()}
         counts = [count for count in taken.values() if count is not None]
         if len(counts) == len(taken) and sum(counts) not in (0, TRICKS):
-            place = self.sheet.place(row, next(iter(fields.values())))
+            place = row.place(next(iter(fields.values())))
             draft.report("wrong_tricks", "error", f"the sides' tricks add up to {sum(counts)}, not 5.", place, number)
         if not caller or not any(counts):
             return None
@@ -216,7 +220,7 @@ class _Game:
         return self.table.by_side(self.table.award(SEATS.index(caller[0]), value))
 
     def _points_of_one_number(
-        self, row: Row, caller: str | None, summary: dict[str, Any], outcome: str | None, number: int
+        self, row: SheetLine, caller: str | None, summary: dict[str, Any], outcome: str | None, number: int
     ) -> dict[str, int]:
         """Points written without their side, which the rest of the row must tell."""
         value = self.draft.value(row, self.points_kind, cells.parse_number) or 0
@@ -226,41 +230,64 @@ class _Game:
             return self.table.by_side(self.table.no_points)
         if caller and value < 0:
             return self._award(caller, value)
-        if caller:
-            alone = summary.get("alone")
-            signs = {1 if outcome == "made" else -1} if outcome in ("made", "euchred") else {1, -1}
-            if "tricks" in summary:
-                signs = {1 if self.table.hand_value(summary["tricks"], bool(alone)) > 0 else -1}
-            elif not outcome and self.sheet.has("euchred"):
-                signs = {1}
-            possible = possible_points(self.table, SEATS.index(caller[0]), alone)
-            if not value and -1 in signs:
-                # The column holds the makers' points, so the defenders' are not written.
-                lost = {points for points in possible if not points[self.table.side_of[SEATS.index(caller[0])]]}
-                return self.table.by_side(lost.pop()) if len(lost) == 1 and "tricks" not in summary else {}
-            awards = [self._award(caller, value * sign) for sign in sorted(signs, reverse=True)]
-            fitting = [award for award in awards if self.table.as_points(award) in possible] or awards[:1]
-            if len(fitting) == 1:
-                return fitting[0]
+        if caller and (points := self._as_the_call_shows(value, caller, summary, outcome)) is not None:
+            return points
         if not self.running_kind:
             message = f"the row does not show which side scored the {value}. Add a Tricks or Won by column."
-            self.draft.report("malformed", "warning", message, self.sheet.place(row, self.points_kind), number)
+            self.draft.report("malformed", "warning", message, row.place(self.points_kind), number)
         return {}
 
-    def _read_start_and_end(self, total: Row | None) -> None:
-        draft = self.draft
-        for kind, key in (("start", "start_score"), ("final", "final_score")):
-            row = draft.row_with(next(iter(draft.score_fields(kind).values()), kind))
-            self._set_score(key, row, kind)
-        if total and self.points_kind and "final_score" not in draft.record:
-            is_one_cell = not draft.score_fields(self.points_kind)
-            if not (is_one_cell and self._is_one_number(total, self.points_kind)):
-                self._set_score("final_score", total, self.points_kind)
+    def _as_the_call_shows(
+        self, value: int, caller: str, summary: dict[str, Any], outcome: str | None
+    ) -> dict[str, int] | None:
+        alone, maker = summary.get("alone"), SEATS.index(caller[0])
+        signs = {1 if outcome == "made" else -1} if outcome in ("made", "euchred") else {1, -1}
+        if "tricks" in summary:
+            signs = {1 if self.table.hand_value(summary["tricks"], bool(alone)) > 0 else -1}
+        elif not outcome and self.has("euchred"):
+            signs = {1}
+        possible = possible_points(self.table, maker, alone)
+        if not value and -1 in signs:
+            # The column holds the makers' points, so the defenders' are not written.
+            lost = {points for points in possible if not points[self.table.side_of[maker]]}
+            return self.table.by_side(lost.pop()) if len(lost) == 1 and "tricks" not in summary else {}
+        awards = [self._award(caller, value * sign) for sign in sorted(signs, reverse=True)]
+        fitting = [award for award in awards if self.table.as_points(award) in possible] or awards[:1]
+        return fitting[0] if len(fitting) == 1 else None
 
-    def _set_score(self, key: str, row: Row, kind: str) -> None:
-        draft = self.draft
-        if any(self.sheet.own(row, name).startswith("=") for name in draft.score_fields(kind).values()):
+    def _read_total(self, total: SheetLine) -> dict[str, int]:
+        draft, kind = self.draft, self.points_kind
+        if not kind or self._is_one_number(total, kind) or _has_a_formula(total, self.fields[kind].values()):
+            return {}
+        final = draft.scores(total, kind, self.fields[kind])
+        draft.places["final"] = total, draft.score_field(kind, final)
+        total.row.used |= 1 << total.row.cells.index(next(filter(is_a_total_word, total.row.cells)))
+        return final
+
+    def _read_start_and_end(self, total: SheetLine | None) -> None:
+        draft, hands = self.draft, self.draft.record.get("hands", ())
+        start = self._score_of_game("start")
+        final = self._score_of_game("final") or (self._read_total(total) if total else {})
+        if draft.kind != "game":
+            summed = {
+                side: sum(hand.get("points", {}).get(side, 0) for hand in hands) for side in self.table.sides if hands
+            }
+            draft.keep_as(draft.kind, final or summed)
             return
-        if len(score := draft.scores(row, kind)) == len(self.table.sides):
-            draft.record[key] = score
-            draft.places[None, key.removesuffix("_score")] = draft.score_place(row, kind, score)
+        for key, score in (("start", start), ("final", final)):
+            if len(score) == len(self.table.sides):
+                draft.record[f"{key}_score"] = score
+            elif score and key == "final" and not hands:
+                draft.record["partial_score"] = score
+            elif score:
+                message = "A total for only some sides is not read. Fill in the rest."
+                draft.report("not_read", "warning", message, draft.place(key))
+
+    def _score_of_game(self, kind: str) -> dict[str, int]:
+        draft, names = self.draft, list(self.fields[kind].values()) or [kind]
+        row = draft.line_with(names[0])
+        if _has_a_formula(row, names) or not [name for name in names if draft.agreed(name, str)]:
+            return {}
+        score = draft.scores(row, kind, self.fields[kind])
+        draft.places[kind] = row, draft.score_field(kind, score)
+        return score

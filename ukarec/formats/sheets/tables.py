@@ -1,184 +1,257 @@
-"""A row per player: find the rows that describe one game, and who played in it."""
+"""The second step: find a grid's tables, one under another or side by side."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from ukarec.formats.sheets.cells import parse_label, plain, says_nothing, split_pair
-from ukarec.formats.sheets.grid import Row
-from ukarec.formats.sheets.sheet import Sheet
-from ukarec.names import look_alike, name_key
+from ukarec.formats.dates import date_within, is_date, is_day_of_no_year
+from ukarec.formats.entry import Place, ReadOptions
+from ukarec.formats.sheets.cells import looks_numeric, plain, scores_in
+from ukarec.formats.sheets.grid import Grid, Row, column_letters, row_of
+from ukarec.formats.sheets.header import MOST_HEADINGS, PER_GAME, PER_HAND, ROWS_SAMPLED, Header
+from ukarec.formats.sheets.mapping import header_of
+from ukarec.formats.sheets.meanings import IGNORE
+from ukarec.formats.sheets.vocabulary import USUAL, field_of
+from ukarec.model.errors import UkarecError, did_you_mean, listed, quoted
 
-_MOST_NEIGHBOURS = 24
-#: Four names by seat, so that partners are two apart.
-Lineup = tuple[str, str, str, str]
+ROWS_SEARCHED = 40
+_SECTION = re.compile(r"(?:(round|table|game|week) ?#?([0-9]{1,4})\b|date\b)?[-:,( ]*(.*?)\)?")
+_NAMED_ROUND = re.compile(
+    r"(?:(?:grand |semi[- ]?|quarter[- ]?|plate |consolation )?finals?|semis|play-?offs?|championship"
+    r"|consolation(?: round)?|plate|(?:third|3rd) place(?: play-?off)?):?"
+)
 
 
-class Account(NamedTuple):
-    """One player's row. `names` has the keys of the player, the partner and the opponents, or "" for a blank."""
+class Cell(NamedTuple):
+    """Text that holds for other rows than its own. With no `row` it is the worksheet's name."""
 
-    row: Row
-    names: tuple[str, ...]
-    occasion: tuple[str, ...]
+    text: str
+    row: Row | None = None
+    column: int = 0
+
+
+def said_by(text: str, is_title: bool = False) -> dict[str, str]:
+    """What `Round 2`, `Date: 13/03/2026` or `Week 3 - 20 March 2026` says of the rows below. A title may say more."""
+    if _NAMED_ROUND.fullmatch(plain(text)):
+        return {"round": text.rstrip(":")}
+    if is_day_of_no_year(text) and not scores_in(text) and not is_date(text):
+        return {"event": text}
+    found = _SECTION.fullmatch(plain(text))
+    if found and (not found[3] or is_date(found[3])):
+        labels, day = [(found[1], found[2])] if found[1] else [], found[3]
+    elif is_title:
+        labels, day = re.findall(r"\b(round|table|week) ?#?([0-9]{1,3})\b(?![-/.]\d)", plain(text)), date_within(text)
+    else:
+        return {}
+    said = dict(("event", f"Week {number}") if kind == "week" else (kind, number) for kind, number in labels)
+    return said | ({"date": day} if day else {})
+
+
+def said_in(row: Row, is_title: bool) -> dict[str, Cell]:
+    """The same for a row, whose label and value may be in two cells."""
+    filled = [(column, text) for column, text in enumerate(row.cells) if text]
+    if len(filled) == 2 and re.fullmatch("(date|round|table|week):?", plain(filled[0][1])):
+        row.used |= 1 << filled[0][0]
+        filled = [(filled[1][0], " ".join(row.filled).replace(":", "", 1))]
+    said = [
+        (name, Cell(value, row, column))
+        for column, text in filled[:20]
+        for name, value in said_by(text, is_title).items()
+    ]
+    is_whole = (is_title and len(filled) < 5) or len({cell.column for _, cell in said}) == len(filled)
+    return dict(said) if is_whole and len(dict(said)) == len(said) and not row.filled[0].startswith("#") else {}
+
+
+@dataclass(eq=False)
+class SheetTable:
+    """`prefix` starts its cells' names, as `April!` does in a workbook of several worksheets."""
+
+    worksheet: str
+    prefix: str
+    header: Header
+    #: The rows above its headings and those below.
+    above: list[Row]
+    rows: list[Row] = field(default_factory=list)
+    #: The columns that are its own, when it stands beside another.
+    span: Sequence[int] | None = None
 
     @property
-    def pairing(self) -> frozenset[frozenset[str]]:
-        return frozenset((frozenset(self.names[:2]), frozenset(self.names[2:])))
+    def line(self) -> int:
+        return (self.header.rows or self.rows)[-1 if self.header.rows else 0].line
+
+    def place(self, line: int, column: int | None = None) -> Place:
+        if column is None and not self.prefix:
+            return Place(line)
+        return Place(line, f"{self.prefix}{column_letters(column or 0)}{line}")
+
+    def key(self, column: int) -> str:
+        """What a mapping calls a column, whatever its heading."""
+        return f"column {self.prefix}{column_letters(column)}"
 
 
-class Seating(NamedTuple):
-    lineup: Lineup
-    #: The seat of each account, in the order given.
-    seats: Sequence[int]
+def context_of(worksheet: str, above: Sequence[Row]) -> dict[str, Cell]:
+    """What the worksheet's name and the titles say of a table."""
+    context = {name: Cell(text) for name, text in said_by(worksheet, True).items() if name != "table"}
+    for row in above:
+        context |= said_in(row, True)
+    return context
 
 
-def written_names(sheet: Sheet, row: Row) -> list[str]:
-    opponents = [sheet.own(row, "opponent 1"), sheet.own(row, "opponent 2")]
-    if not any(opponents):
-        opponents = [*split_pair(sheet.own(row, "opponents")), "", ""][:2]
-    names = [sheet.own(row, "name"), sheet.own(row, "partner"), *opponents]
-    return ["" if says_nothing(name) else name for name in names]
+def _within(rows: Sequence[Row], span: Sequence[int] | None) -> list[Row]:
+    """The rows cut down to some columns. A line that only gives the date holds across the page."""
+    if span is None:
+        return list(rows)
+    kept, own = [], set(span)
+    for row in rows:
+        if len(row.filled) == 1 and said_by(row.filled[0], True).keys() & {"date", "event"}:
+            kept.append(row)
+        elif any(cells := [text if column in own else "" for column, text in enumerate(row.cells[: max(own) + 1])]):
+            kept.append(row_of(row.line, cells))
+    return kept
 
 
-def account_of(sheet: Sheet, row: Row) -> Account:
-    occasion = (str(parse_label(plain(sheet.text(row, field)))) for field in ("event", "round", "table", "game", "id"))
-    return Account(row, tuple(map(name_key, written_names(sheet, row))), (sheet.day_of(row), *occasion))
-
-
-def _with_partners(sheet: Sheet, accounts: list[Account]) -> list[Account]:
-    """On a sheet that gives each player a team and no partner, that is the team's other player in the game."""
-    teams = [(account.occasion, plain(sheet.own(account.row, "team"))) for account in accounts]
-    members: defaultdict[object, set[str]] = defaultdict(set)
-    for team, account in zip(teams, accounts, strict=True):
-        members[team].add(account.names[0])
-    completed = []
-    for team, account in zip(teams, accounts, strict=True):
-        name = account.names[0]
-        partner = min(members[team] - {name}) if team[1] and len(members[team]) == 2 else ""
-        completed.append(account._replace(names=(name, partner, *account.names[2:])))
-    return completed
-
-
-def _with_opponents(accounts: list[Account]) -> list[Account]:
-    """On a sheet that numbers the tables and names no opponents, they are the other pair at the table."""
-    present: defaultdict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-    for account in accounts:
-        present[account.occasion][account.names[0]] = None
-    completed = []
-    for account in accounts:
-        at_table = present[account.occasion]
-        others = [name for name in at_table if name not in account.names[:2]] if len(at_table) <= 4 else []
-        completed.append(account._replace(names=(*account.names[:2], *others)) if len(others) == 2 else account)
-    return completed
-
-
-def games_of(sheet: Sheet, accounts: list[Account]) -> list[list[Account]]:
-    """The accounts of each game, in the order of the sheet."""
-    if sheet.has("team"):
-        accounts = _with_partners(sheet, accounts)
-    if not sheet.has("opponents") and not sheet.has("opponent 1"):
-        accounts = _with_opponents(accounts)
-    games: list[list[Account]] = []
-    # The nth row of a player with one pairing belongs to the nth game of that pairing.
-    alike: defaultdict[object, list[list[Account]]] = defaultdict(list)
-    rows_so_far: Counter[object] = Counter()
-    for account in accounts:
-        key = account.occasion, account.pairing
-        nth = rows_so_far[key, account.names[0]]
-        rows_so_far[key, account.names[0]] += 1
-        if nth == len(alike[key]):
-            games.append([])
-            alike[key].append(games[-1])
-        alike[key][nth].append(account)
-    for first, *later in alike.values():
-        if len(first) > 2 and len(later) == 1 and len(later[0]) == 1:
-            first.append(later[0].pop())
-    for same_occasion, least in ((True, 3), (False, 4), (True, 2)):
-        _join_strays([game for game in games if 0 < len(game) < 4], same_occasion, least)
-    return sorted(
-        (sorted(game, key=lambda account: account.row.line) for game in games if game),
-        key=lambda game: game[0].row.line,
-    )
-
-
-def _join_strays(parts: list[list[Account]], same_occasion: bool, least: int) -> None:
-    """Join the parts of a game that a slip split: those that share `least` names, best and nearest first."""
-    by_name: defaultdict[object, list[int]] = defaultdict(list)
-    links = []
-    for index, part in enumerate(parts):
-        first = part[0]
-        keys = [(same_occasion and first.occasion, name) for name in set(first.names) if name]
-        for other in {other for key in keys for other in by_name[key][-_MOST_NEIGHBOURS:]}:
-            known = parts[other][0]
-            shared = sum(any(_alike(name, seen) for seen in known.names) for name in set(first.names))
-            # With the round mistyped, only a single row that completes a table can be told from another game.
-            fits = same_occasion or (first.pairing == known.pairing and {len(part), len(parts[other])} == {1, 3})
-            if shared >= least and fits:
-                links.append((-shared, first.row.line - known.row.line, other, index))
-        for key in keys:
-            by_name[key].append(index)
-    for _, _, other, index in sorted(links):
-        one, two = parts[other], parts[index]
-        if one and two and len(one) + len(two) <= 4 and not _have_a_writer_in_common(one, two):
-            one += two
-            two.clear()
-
-
-def _alike(name: str, other: str) -> bool:
-    return bool(name and other) and (name == other or (name[0] == other[0] and look_alike(name, other)))
-
-
-def _have_a_writer_in_common(one: list[Account], two: list[Account]) -> bool:
-    """Two rows by one player are two games, unless the name is the slip in the row that completes a table."""
-    if {len(one), len(two)} == {1, 3} and one[0].pairing != two[0].pairing:
-        return False
-    return not {account.names[0] for account in one}.isdisjoint(account.names[0] for account in two)
-
-
-def expected_names(account: Account, lineup: Lineup, seat: int) -> list[str]:
-    """What each of a row's four names should be, with the opponents in the order that the row has them."""
-    left, right = lineup[(seat + 1) % 4], lineup[(seat + 3) % 4]
-    third, fourth = account.names[2:]
-    crossed = (third == right) + (fourth == left) > (third == left) + (fourth == right)
-    return [lineup[seat], lineup[seat ^ 2], *((right, left) if crossed else (left, right))]
-
-
-def _lineups(accounts: Sequence[Account]) -> Iterator[Lineup]:
-    pairs = {frozenset(pair): pair for account in reversed(accounts) for pair in (account.names[2:], account.names[:2])}
-    for one, two in combinations(pairs.values(), 2):
-        if len({*one, *two} - {""}) == 4:
-            yield one[0], two[0], one[1], two[1]
-
-
-def seating_of(accounts: Sequence[Account], mentions: Counter[str]) -> Seating | None:
-    """The players that most cells agree on, with the first row's player North. None if the rows do not settle it."""
-    first = accounts[0]
-    if all(account.pairing == first.pairing for account in accounts):
-        lineup = (first.names[0], first.names[2], first.names[1], first.names[3])
-        named = [name for name in lineup if name]
-        if len(set(named)) < len(named) or not all(account.names[0] for account in accounts):
-            return None
-        return Seating(lineup, [lineup.index(account.names[0]) for account in accounts])
-    here = Counter(name for account in accounts for name in account.names)
-    writers = {account.names[0] for account in accounts}
-    ranked = []
-    for lineup in _lineups(accounts):
-        agree = [
-            [sum(map(str.__eq__, account.names, expected_names(account, lineup, seat))) for seat in range(4)]
-            for account in accounts
-        ]
-        count, seats = max(
-            (sum(row[seat] for row, seat in zip(agree, order, strict=True)), order)
-            for order in permutations(range(4), len(accounts))
-        )
-        # A tie goes to names that play elsewhere on the sheet, and then to those that have a row here.
-        rank = count, sum(mentions[name] > here[name] for name in lineup), len(writers & set(lineup))
-        ranked.append((rank, lineup, seats))
-    ranked.sort(reverse=True)
-    if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
+def _stacked(upper: Row, lower: Row) -> list[str] | None:
+    """Headings on two rows, where a merged `Hand 1` stands over `Score` and `Called`."""
+    # A lone date is a title over all the columns.
+    if len(set(upper.filled)) <= 2 and sum(map(is_date, set(upper.filled))) == 1:
         return None
-    _, lineup, seats = ranked[0]
-    north, partner, east, west = expected_names(first, lineup, seats[0])
-    turned = (north, east, partner, west)
-    return Seating(turned, [turned.index(lineup[seat]) for seat in seats])
+    headings, over, spans, counts = [], "", Counter[str](), Counter(lower.cells)
+    for top, bottom in zip_longest(upper.cells[:MOST_HEADINGS], lower.cells[:MOST_HEADINGS], fillvalue=""):
+        over = top or over
+        joined = field_of(f"{over} {bottom}") if over and not looks_numeric(bottom) and field_of(bottom) else None
+        fits = joined and (": " not in joined or counts[bottom] > 1)
+        spans[over] += bool(fits and not top)
+        headings.append(f"{over} {bottom}" if fits else bottom or top)
+    return headings if spans.total() >= 2 else None
+
+
+def _partitions(row: Row, width: int, repeats: bool, step: int) -> Iterator[list[list[int]]]:
+    """Ways to cut a row of headings: at every `step` returns of one, with any before it shared, and at the gaps."""
+    words = [plain(text) for text in row.cells[:MOST_HEADINGS]]
+    for word in [word for word, count in Counter(words).items() if word and count > 1 and repeats][:1]:
+        cuts = [column for column, text in enumerate(words) if text == word][::step]
+        yield [[*range(cuts[0]), *range(start, end)] for start, end in pairwise([*cuts, width])]
+    cuts = [column for column, text in enumerate(words) if text and column and not words[column - 1]]
+    named = [cut for cut, end in pairwise([*cuts, width]) if sum(map(bool, words[cut:end])) > 1 and any(words[:cut])]
+    yield [list(range(start, end)) for start, end in pairwise([0, *named, width])]
+
+
+def _stand_apart(headers: list[Header], repeats: bool) -> bool:
+    """Whether each is a table of its own. Standings are often kept beside the games."""
+    layouts = [header.layout for header in headers]
+    are_tables = all(header.layout or header.columns.keys() & {"name", "pair"} for header in headers)
+    return are_tables and bool((repeats and all(layouts)) or {PER_GAME, PER_HAND} & set(layouts))
+
+
+def check_mapping(odd: str, usual: str) -> None:
+    """Refuse to read a column as anything but a usual heading."""
+    if plain(usual) != IGNORE and not field_of(usual):
+        raise UkarecError(
+            f"Cannot read the column {quoted(odd)} as {quoted(usual)}, which is not a usual heading."
+            f"{did_you_mean(usual, USUAL)} Some usual ones are {listed(USUAL)}; {IGNORE} leaves a column out."
+        )
+
+
+class _Finder:
+    def __init__(self, grid: Grid, prefix: str, options: ReadOptions) -> None:
+        self.rows, self.name, self.prefix, self.rules = grid.rows, grid.name, prefix, options.fallback_rules
+        self.width = max((len(row.cells) for row in grid.rows), default=0)
+        self.told = {plain(odd): IGNORE if plain(usual) == IGNORE else usual for odd, usual in options.columns.items()}
+        for odd, usual in options.columns.items():
+            check_mapping(odd, usual)
+
+    def table(
+        self, above: Sequence[Row], at: int, depth: int, by_letter: bool, span: list[int] | None = None
+    ) -> SheetTable:
+        """The table whose `depth` rows of headings start at a row."""
+        rows = _within(self.rows[at : at + depth], span)
+        below = _within(self.rows[at + depth : at + depth + ROWS_SAMPLED], span)
+        headings = (_stacked(*rows) or ()) if len(rows) == 2 else rows[0].cells if rows else ()
+        headings = [*headings, *[""] * (max((len(row.cells) for row in below), default=0) - len(headings))]
+        told = {}
+        for column, heading in enumerate(headings[:MOST_HEADINGS] if self.told else ()):
+            letters = [f"column {prefix}{column_letters(column)}" for prefix in (f"{self.name}!", "")] * by_letter
+            key = next((key for key in map(plain, [*letters, heading]) if key and key in self.told), None)
+            if key and (span is None or column in span):
+                told[column] = self.told[key]
+        above = _within(above, span)
+        header = header_of(rows, headings, below, told, self.rules, context_of(self.name, above))
+        return SheetTable(self.name, self.prefix, header, above, span=span)
+
+    def beside(self, above: Sequence[Row], at: int, by_letter: bool) -> list[SheetTable]:
+        """The one or more tables that a single row heads."""
+        whole = self.table(above, at, 1, by_letter)
+        header = whole.header
+        read = {plain(header.headings[column]) for column, name in header.fields.items() if name != "table 2"}
+        # Four sides are two games, in each of which the sides' heading comes twice.
+        step = 2 if "pair 4" in header.columns else 1
+        unread = (text for column, text in enumerate(header.headings) if text and column not in header.fields)
+        repeats = step > 1 or "table 2" in header.columns or not read.isdisjoint(map(plain, unread))
+        for spans in _partitions(self.rows[at], self.width, repeats or not header.layout, step):
+            parts = [self.table(above, at, 1, by_letter, span) for span in spans] if 1 < len(spans) < 50 else []
+            if parts and _stand_apart([part.header for part in parts], repeats or not header.layout):
+                return parts
+        return [whole]
+
+    def headed_at(self, above: Sequence[Row], at: int, by_letter: bool = False) -> list[SheetTable]:
+        if at + 1 < len(self.rows) and _stacked(self.rows[at], self.rows[at + 1]):
+            stacked = self.table(above, at, 2, by_letter)
+            header = stacked.header
+            is_grouped = any(": " in (field_of(heading) or "") for heading in header.headings)
+            shares_names = any(header.columns[name] in header.shared for name in header.name_fields)
+            is_apart = is_grouped and not shares_names and len(self.beside([*above, self.rows[at]], at + 1, False)) > 1
+            if header.layout and not is_apart and is_grouped == ("" not in header.groups):
+                return [stacked]
+        return self.beside(above, at, by_letter)
+
+    def first(self) -> tuple[int, list[SheetTable]]:
+        """The first row that heads a layout, or that nearly does, or else the first of the widest."""
+        rows, nearly = self.rows[:ROWS_SEARCHED], []
+        for at in (at for at, row in enumerate(rows) if len(row.filled) > 1):
+            tables = self.headed_at(rows[:at], at)
+            if any(table.header.layout for table in tables):
+                return at, self.headed_at(rows[:at], at, True) if self.told else tables
+            nearly += [at] * bool(tables[0].header.lacks)
+        widest = max(len(row.filled) for row in rows)
+        at = nearly[0] if nearly else next(at for at, row in enumerate(rows) if len(row.filled) * 3 > widest * 2)
+        if not nearly and any(map(looks_numeric, rows[at].cells)):
+            return at, [self.table(rows[:at], at, 0, True)]
+        return at, self.headed_at(rows[:at], at, True)
+
+    def following(self, start: int, tables: list[SheetTable], titles: list[Row]) -> tuple[int, int, list[SheetTable]]:
+        """Where these tables end, where the next headings are, and the tables that they head."""
+        own = {tuple(map(plain, row.filled)) for row in self.rows[start - len(tables[0].header.rows) : start]}
+        for at in range(start, len(self.rows)):
+            row = self.rows[at]
+            if any(map(looks_numeric, row.cells)) or tuple(map(plain, row.filled)) in own:
+                continue
+            known = set(map(field_of, row.filled)) - {None}
+            if len(known) < 2 or sum(map(bool, map(field_of, row.filled))) * 2 < len(row.filled):
+                continue
+            end = at
+            while end > max(start, at - 4) and len(self.rows[end - 1].filled) * 2 <= len(row.filled):
+                if any(looks_numeric(text) and not is_date(text) for text in self.rows[end - 1].cells):
+                    break
+                end -= 1
+            found = self.headed_at([*titles, *self.rows[end:at]], at)
+            is_apart = "standing" in known or row.line > self.rows[end - 1].line + at - end + 1
+            if any(table.header.layout for table in found) or (is_apart and known & {"name", "pair", "won by"}):
+                return end, at, found
+        return len(self.rows), len(self.rows), []
+
+
+def tables_in(grid: Grid, prefix: str, options: ReadOptions) -> Iterator[SheetTable]:
+    """Every row of the grid is in some table, whose headings may not be understood."""
+    finder = _Finder(grid, prefix, options)
+    at, tables = finder.first() if grid.rows else (0, [])
+    titles = [row for row in grid.rows[:at] if "date" in said_in(row, True)]
+    while tables:
+        start = at + len(tables[0].header.rows)
+        end, at, following = finder.following(start, tables, titles)
+        for table in tables:
+            table.rows = _within(grid.rows[start:end], table.span)
+            yield table
+        tables = following

@@ -14,7 +14,7 @@ _MOST_COMBINATIONS = 4_096
 Pair = tuple[int, ...]
 
 
-class Call(NamedTuple):
+class TalliedCall(NamedTuple):
     seat: int
     alone: bool | None
 
@@ -25,7 +25,7 @@ class HandClaims:
 
     #: The different points written for each side.
     written: tuple[list[int], list[int]]
-    calls: list[Call]
+    calls: list[TalliedCall]
     #: The results still possible. Empty when a side's points are not known.
     options: Sequence[Pair] = ()
 
@@ -85,7 +85,7 @@ def _only(values: Sequence[int]) -> int | None:
     return values[0] if len(set(values)) == 1 else None
 
 
-def caller_of(table: Table, hand: HandClaims) -> Call | None:
+def caller_of(table: Table, hand: HandClaims) -> TalliedCall | None:
     """The marked caller or, of several, the only one who could have had that result."""
     calls = hand.calls
     if len(calls) > 1:

@@ -1,314 +1,442 @@
-"""Read a line of a hand into clauses: who did what. Seats that are not named are left open."""
+"""Read a line of a hand into clauses. Each token fills a part of a clause or is refused, so none is passed over."""
 
-import re
-from dataclasses import dataclass, field
-
-from ukarec import limits
-from ukarec.cards import UNKNOWN
-from ukarec.errors import UkarecError, closest, listed, quoted
-from ukarec.formats.textlog.layout import KEYS
-from ukarec.formats.textlog.people import People
-from ukarec.formats.textlog.text import folded, uncommented, whole_number, words_of
-from ukarec.formats.textlog.vocabulary import (
-    BOWERS,
-    COUNTS,
-    LONGEST_PHRASE,
-    NEXT,
-    SEPARATORS,
-    VERBS,
-    card_named,
-    suit_named,
+from ukarec.engine.table import TRICKS
+from ukarec.formats.textlog import misreadings
+from ukarec.formats.textlog.forms import FORMS, JOINS, Clause
+from ukarec.formats.textlog.people import SeatNames
+from ukarec.formats.textlog.plain import NEEDS_A_NAME, PLAY_VERBS, plain_clauses, read_together
+from ukarec.formats.textlog.tokens import (
+    CARDS,
+    END,
+    NUMBER,
+    PLAYER,
+    POINT_COUNT,
+    SIDE,
+    STRANGE,
+    SUIT,
+    TRICK,
+    TRICK_COUNT,
+    Lexer,
+    Token,
 )
-from ukarec.moves import UNKNOWN_SUIT
+from ukarec.formats.textlog.vocabulary import (
+    BREAK,
+    CARD_COUNT,
+    LINK,
+    MANNER,
+    OF_TRUMPS,
+    PARTNER,
+    PRONOUN,
+    ROLE,
+    SOMEONE,
+    VERB,
+)
+from ukarec.model.cards import UNKNOWN
+from ukarec.model.moves import UNKNOWN_SUIT
 
-#: Stands for the dealer's seat until the hand is known.
-DEALER = "dealer"
-_TRICK_NUMBER = re.compile(r"\s*+(?:(?:trick|t)\s*+#?[1-5](?![0-9])[:.)]?|[1-5][:.)](?![0-9]))", re.I)
-_RANKS = frozenset({"7", "8", "9", "10", "t", "j", "q", "k", "a"} | {"seven", "eight", "nine", "ten"})
-_RANKS |= {"jack", "queen", "king", "ace"}
-_CARD_COUNTS = {"turn_up": 1, "discard": 1, "retract": 1, "give": 1, "swap": 3}
-_FACE_DOWN = ("discard", "give", "swap")
-_CARD_LISTS = ("play", "lead", "pile", "holds", "kitty")
-_CARD_HINT = " A card is a rank (7 8 9 10 J Q K A) and a suit (C D H S), JK for the joker, or ?? if nobody noted it."
-_EXAMPLES = '"Ben away", "Ben pick it up", "Ben calls hearts", "Ben made hearts, took 3" or a trick\'s cards'
-
-
-@dataclass(slots=True)
-class Clause:
-    verb: str
-    line: int
-    seat: str | None = None
-    #: The words that gave the verb: empty for bare cards or a bare suit, and ":" for `Ben: 9D 8D`.
-    phrase: str = ""
-    cards: list[str] = field(default_factory=list)
-    suit: str | None = None
-    alone: bool | None = None
-    count: int | None = None
-    seats: list[str] = field(default_factory=list)
-
-    @property
-    def is_one_bare_card(self) -> bool:
-        return self.verb == "play" and len(self.cards) == 1 and not (self.seat or self.phrase)
+_NAMES = (PLAYER, ROLE, SIDE)
+#: Verbs that may follow their cards or their suit, as in `9H turned up` and `hearts are trumps`.
+_AFTER_CARDS = frozenset({"turn_up", "turn_down", "lead", "play", "discard", "expose", "held"})
+_AFTER_A_SUIT = frozenset({"trump", "call", "made", "lead", "turn_up", "turn_down"})
+_VERB_OF_UNIT = {TRICK_COUNT: "took", CARD_COUNT: "holds", POINT_COUNT: "points"}
 
 
-def read_clauses(text: str, people: People, line: int) -> list[Clause]:
-    if match := _TRICK_NUMBER.match(text):
-        text = text[match.end() :]
-    text = uncommented(text)
-    words = text.split()
-    cards = [card for word in words[: limits.MOVES] if (card := card_named(word))]
-    if cards and len(cards) == len(words) and not people.has_names_like_cards:
-        return [Clause("play", line, cards=cards)]
-    clauses = _Parser(words_of(text), people, line).clauses()
-    # "Ben deals, JS"
-    if len(clauses) > 1 and clauses[0].verb == "dealer" and clauses[1].is_one_bare_card:
-        clauses[1].verb = "turn_up"
-    return clauses
+class Parser:
+    """Keeps one clause open, and closes it at a break or at a token that it has no place for."""
 
-
-class _Parser:
-    def __init__(self, typed: list[str], people: People, line: int) -> None:
-        self.typed, self.words = typed, [folded(word) for word in typed]
-        self.people, self.line, self.at = people, line, 0
+    def __init__(self, text: str, people: SeatNames, line: int) -> None:
+        lexer = Lexer(text, people)
+        self._tokens, self._at = [*lexer.tokens(), END, END], 0
+        self._people, self._line = people, line
+        self._found = [Clause("guess", line, seat, typed) for typed, seat in lexer.guesses]
+        self._open = Clause("", line)
+        #: Who was last spoken of, and whether the open clause goes on about them.
+        self._subject: Clause | None = None
+        self._goes_on = False
+        #: The tricks that the line is about, and whether a clause has taken them.
+        self._tricks: tuple[int, ...] = ()
+        self._tricks_are_used = True
+        self._shift = False
 
     def clauses(self) -> list[Clause]:
-        found: list[Clause] = []
-        while self._skip(*SEPARATORS) or self.at < len(self.words):
-            if self.at < len(self.words) and (clause := self._clause()).verb != "heading":
-                found.append(clause)
-        return found
+        for at in range(len(self._tokens) - 1):
+            self._at, token = at, self._tokens[at]
+            _HANDLERS[token.kind](self, token)
+        self._turn_to(())
+        return read_together(self._found)
 
-    def _word(self, ahead: int = 0) -> str:
-        return self.words[self.at + ahead] if self.at + ahead < len(self.words) else ""
+    def _ahead(self, steps: int = 1) -> Token:
+        return self._tokens[min(self._at + steps, len(self._tokens) - 1)]
 
-    def _skip(self, *words: str) -> bool:
-        start = self.at
-        while self._word() in words:
-            self.at += 1
-        return self.at > start
-
-    def _clause(self) -> Clause:
-        start = self.at
-        if seat := self._subject():
-            has_colon = self._skip(":")
-            self._skip("says", "said")
-            if clause := self._action(seat, ":" if has_colon else ""):
-                return clause
-            stuck, self.at = self.at, start
-            # A name may also be a word of the game, as Jack is.
-            if clause := self._action(None, ""):
-                return clause
-            self.at = stuck
-            raise self._not_understood(after=self.typed[start])
-        if clause := self._action(None, ""):
+    def _close(self) -> Clause:
+        """Close the open clause, and return the next."""
+        clause = self._open
+        if not (clause.verb or clause.seat or clause.cards or clause.suit or clause.manner or clause.tricks):
             return clause
-        raise self._not_understood()
+        is_a_call = clause.suit and not clause.verb
+        if not clause.seat and self._subject and self._is_about_the_subject(clause):
+            clause.seat, clause.implied = self._subject.seat, True
+            clause.items = clause.items or (self._subject.items if "side" in FORMS[clause.verb].parts else ())
+        if self._tricks and not clause.tricks and "tricks" in FORMS[clause.verb].parts and not is_a_call:
+            clause.tricks, self._tricks_are_used = self._tricks, True
+        if clause.seat:
+            self._subject = Clause(
+                "", self._line, clause.seat, items=() if "items" in FORMS[clause.verb].parts else clause.items
+            )
+        self._found += plain_clauses(clause, self._tokens[self._at], self._people)
+        self._open, self._goes_on = Clause("", self._line), False
+        return self._open
 
-    def _seat(self) -> str | None:
-        seats, length = self.people.find(self.words, self.at)
-        if not seats:
-            return None
-        self.at += length
-        return self.people.only(seats, " ".join(self.typed[self.at - length : self.at]))
-
-    def _subject(self) -> str | None:
-        if self._is_a_card_not_a_name():
-            return None
-        if seat := self._seat():
-            return seat
-        if self._word() in ("someone", "?") and VERBS.get((self._word(1),)) == "made":
-            self.at += 1
-        elif self._word() == DEALER:
-            named_at = self.at + 1 + (self._word(1) in (":", "is"))
-            if not self.people.find(self.words, named_at)[0] and self.words[named_at:][:1] != ["?"]:
-                self.at += 1
-                return DEALER
-        return None
-
-    def _is_a_card_not_a_name(self) -> bool:
-        """A player may be called JD. That is the player only before a colon or a verb."""
-        length = self.people.find(self.words, self.at)[1]
-        if length > 1 or not card_named(self._word()):
+    def _is_about_the_subject(self, clause: Clause) -> bool:
+        if "who" not in FORMS[clause.verb].parts or clause.verb in ("score", "trump", "unnoted", "redeal", "misdeal"):
             return False
-        if not length:
-            return self._word() != "?"
-        self.at += 1
-        is_a_name = self._word() == ":" or self._phrase() is not None
-        self.at -= 1
-        return not is_a_name
-
-    def _phrase(self) -> tuple[str, ...] | None:
-        phrases = (tuple(self.words[self.at : self.at + length]) for length in range(LONGEST_PHRASE, 0, -1))
-        return next((phrase for phrase in phrases if phrase in VERBS), None)
-
-    def _action(self, seat: str | None, lead_in: str) -> Clause | None:
-        if cards := self._cards():
-            if len(cards) == 1 and (phrase := self._phrase()) and VERBS[phrase] == "turn_up":
-                self.at += len(phrase)
-                return Clause("turn_up", self.line, cards=cards)
-            return Clause("play", self.line, seat, lead_in, cards)
-        if phrase := self._phrase():
-            self.at += len(phrase)
-            clause = Clause(VERBS[phrase], self.line, seat, " ".join(phrase))
-            self._skip(":")
-            self._arguments(clause)
-            return clause
-        if suit := self._suit():
-            self._skip("is", "are", "was", "were")
-            verb = "trump" if self._skip("trump", "trumps") and not seat else "call"
-            return Clause(verb, self.line, seat, suit=suit, alone=self._alone())
-        return None
-
-    def _arguments(self, clause: Clause) -> None:
-        verb = clause.verb
-        if verb in _CARD_LISTS:
-            clause.cards = self._cards()
-            if not clause.cards and verb in ("holds", "kitty") and not self._skip("none", "nothing"):
-                raise self._expected("cards", clause)
-            if not clause.cards and verb in ("pile", "play") and clause.seat:
-                raise self._expected("cards", clause)
-            if not clause.cards and not clause.seat and verb != "kitty":
-                clause.verb = "heading"
-        elif verb in _CARD_COUNTS:
-            self._counted_cards(clause)
-        elif verb in ("order", "call", "alone", "made", "trump"):
-            self._contract(clause)
-        elif verb in ("took", "claim", "concede"):
-            self._tricks(clause)
-        elif verb in ("dealer", "maker") and not clause.seat:
-            self._skip("is")
-            clause.seat = self._seat()
-            if not clause.seat and not self._skip("?"):
-                raise self._expected(f"a player ({self._players()})", clause)
-        elif clause.phrase == "dealt" and (cards := self._cards()):
-            clause.verb, clause.cards = "holds", cards
-        elif verb == "winners":
-            while seat := self._seat():
-                clause.seats.append(seat)
-                self._skip(*SEPARATORS)
-
-    def _counted_cards(self, clause: Clause) -> None:
-        wanted = _CARD_COUNTS[clause.verb]
-        self._skip("is", "was")
-        clause.cards = self._cards(wanted)
-        if not clause.cards and clause.verb in _FACE_DOWN and self._word() in ("", *SEPARATORS):
-            clause.cards = [UNKNOWN] * wanted
-        if len(clause.cards) < wanted:
-            raise self._expected("a card" if wanted == 1 else "three cards", clause)
-
-    def _contract(self, clause: Clause) -> None:
-        if clause.verb == "alone":
-            clause.alone = True
-        else:
-            clause.alone = self._alone()
-        self._skip("in", "on")
-        if clause.verb in ("order", "alone"):
-            # A letter here could be the next seat to speak.
-            clause.suit = self._suit() if not self.people.find(self.words, self.at)[0] else None
-            if clause.verb == "order" and self._ends_with_a_card():
-                clause.cards = self._cards(1)
-            elif clause.verb == "alone" and clause.suit:
-                clause.verb = "call"
-        else:
-            unnamed = self._skip("trump", "trumps")
-            clause.suit = UNKNOWN_SUIT if self._skip("?") else self._suit()
-            self._skip("trump", "trumps")
-            if clause.verb == "made" and not clause.suit and not unnamed and self._word() not in ("", *SEPARATORS):
-                raise self._expected("a suit", clause)
-            if clause.verb != "made" and not clause.suit:
-                raise self._expected("a suit", clause)
-        if clause.alone is None:
-            clause.alone = self._alone()
-
-    def _ends_with_a_card(self) -> bool:
-        start = self.at
-        ends = len(self._cards(2)) == 1 and not self.people.find(self.words, start)[0]
-        self.at = start
-        return ends
-
-    def _tricks(self, clause: Clause) -> None:
-        if clause.verb != "took" and self._skip("the", "rest"):
-            return
-        if clause.verb == "concede":
-            return
-        if self._word() == "all" and (clause.verb == "claim" or self._word(1) in ("5", "five")):
-            self.at += 1
-            if self._word() not in ("5", "five"):
-                return
-        clause.count = COUNTS.get(self._word(), whole_number(self._word()))
-        if clause.count is None and clause.phrase == "tricks":
-            clause.verb = "heading"
-            return
-        if (clause.count is None and (self._word(), clause.verb) != ("?", "took")) or (clause.count or 0) > 5:
-            raise self._expected("a number of tricks from 0 to 5", clause)
-        self.at += 1
-        self._skip("more", "trick", "tricks")
-
-    def _alone(self) -> bool | None:
-        phrase = self._phrase()
-        if not phrase or VERBS[phrase] not in ("alone", "partnered"):
-            return None
-        self.at += len(phrase)
-        return VERBS[phrase] == "alone"
-
-    def _suit(self) -> str | None:
-        length = 2 if self._word() == "no" else 1
-        suit = NEXT if self._word() == NEXT else suit_named(" ".join(self.words[self.at : self.at + length]))
-        self.at += length if suit else 0
-        return suit
-
-    def _cards(self, most: int | None = None) -> list[str]:
-        cards: list[str] = []
-        while len(cards) != most:
-            start = self.at
-            if cards:
-                self._skip(",", ";", "and")
-            self._skip("the")
-            length = 1 if self._word() not in _RANKS else 3 if self._word(1) == "of" else 2
-            card = card_named(" ".join(self.words[self.at : self.at + length]))
-            if (bower := f"{self._word()} {self._word(1)}") in BOWERS:
-                card, length = bower, 2
-            if not card or (cards and self.people.find(self.words, self.at)[0] and self._starts_a_clause(length)):
-                self.at = start
-                break
-            cards.append(card)
-            self.at += length
-        return cards
-
-    def _starts_a_clause(self, length: int) -> bool:
-        return length == 1 and not self._is_a_card_not_a_name()
-
-    def _players(self) -> str:
-        return listed(map(self.people.label, self.people.names), "or")
-
-    def _found(self) -> str:
-        return quoted(self.typed[self.at]) if self._word() else "nothing"
-
-    def _expected(self, what: str, clause: Clause) -> UkarecError:
-        hint = _CARD_HINT if "card" in what else self._suggestion()
-        return UkarecError(f'Expected {what} after "{clause.phrase}", but found {self._found()}.{hint}')
-
-    def _suggestion(self) -> str:
-        known = [*filter(None, self.people.names.values()), *(" ".join(phrase) for phrase in VERBS)]
-        known += ["clubs", "diamonds", "hearts", "spades"]
-        if self._word(1) == ":":
-            known += [f"{key.capitalize()}:" for key in KEYS]
-        elif not self.at and self._word(1).isdigit():
-            known = ["Hand", "Game", "Points:", "Score:", *known]
-        match = closest(self._word(), known)
-        return f" Did you mean {quoted(match)}?" if match and match.casefold() != self._word() else ""
-
-    def _not_understood(self, after: str | None = None) -> UkarecError:
-        word = self._word()
-        if after and word in ("", *SEPARATORS):
-            return UkarecError(f"The line does not say what {quoted(after)} did. Write it like {_EXAMPLES}.")
-        beside_a_card = card_named(self._word(1)) or (self.at and card_named(self.words[self.at - 1]))
-        if len(word) <= 3 and (beside_a_card or word[0].isdigit() or (len(word) == 2 and suit_named(word[1]))):
-            return UkarecError(f"{self._found()} is not a card or a player.{_CARD_HINT}")
-        if not any(self.people.names.values()) and not after:
-            advice = ' If it is a name, add a line such as "Players: Aroha, Ben, Hēmi, Mere" above the first hand.'
-        else:
-            advice = f" The players are {self._players()}; a line goes like {_EXAMPLES}. Start a remark with #."
-        return UkarecError(
-            f"{self._found()} is not a player, a card or a word of the game.{self._suggestion() or advice}"
+        if clause.verb == "points":
+            is_euchre = any(earlier.verb == "euchred" for earlier in self._found)
+            return len(clause.items) == 1 and not is_euchre
+        if clause.verb in ("took", "march", "euchred", "turn_up", "discard", "alone"):
+            return clause.verb == "took" and clause.count is None and clause.phrase != "tricks" and not clause.manner
+        return (
+            clause.verb in NEEDS_A_NAME
+            or bool(clause.tricks or clause.manner == "later")
+            or (self._goes_on and bool(clause.verb))
         )
+
+    def _break(self, token: Token) -> None:
+        clause, ahead = self._open, self._ahead()
+        if token.value == ":" and (clause.verb or not (clause.cards or clause.suit)):
+            clause.phrase = clause.phrase or (":" if clause.seat else "")
+            if "items" in FORMS[clause.verb].parts or not clause.items or not clause.verb:
+                return
+        if token is END or not self._continues(token, ahead):
+            self._close()
+            self._goes_on = self._goes_on or token.value == "and"
+
+    def _continues(self, token: Token, ahead: Token) -> bool:
+        """Whether a break only keeps apart the members of a list."""
+        if ahead.kind == BREAK and ahead.value in ("and", "then"):
+            return bool(ahead.value == "and")
+        if "items" in FORMS[self._open.verb].parts:
+            return self._is_another_item(ahead)
+        if ahead.kind == SUIT and self._open.verb in ("alone", "call", "made"):
+            return not self._open.suit and self._ahead(2).kind == BREAK  # "Ben goes alone, spades"
+        return (
+            self._is_another_card(token)
+            if ahead.kind == CARDS
+            else ahead.kind == PLAYER and self._is_another_name(token)
+        )
+
+    def _is_another_item(self, ahead: Token) -> bool:
+        if self._open.verb == "winners":
+            return ahead.kind in (*_NAMES, CARDS)
+        return ahead.kind in (NUMBER, POINT_COUNT) or (ahead.kind in _NAMES and self._is_only_named(1))
+
+    def _is_another_card(self, token: Token) -> bool:
+        clause, after = self._open, self._ahead(2)
+        if self._tokens[self._at - 1].kind == PLAYER or token.value not in (",", ";", "and", "."):
+            return False
+        has_its_own_verb = after.value == "by" or (after.kind == VERB and after.value in ("turn_up", "lead"))
+        if clause.verb in ("holds", "held") and clause.count and not clause.cards:
+            return not has_its_own_verb
+        return 0 < len(clause.cards) < FORMS[clause.verb].most_cards and not clause.tricks and not has_its_own_verb
+
+    def _is_another_name(self, token: Token) -> bool:
+        clause = self._open
+        is_a_side = token.value in ("and", "/") and clause.verb == "took" and self._tokens[self._at - 1].kind == PLAYER
+        is_a_list = not (clause.verb or clause.cards or clause.suit) and bool(clause.seat)
+        return is_a_list or (is_a_side and self._is_only_named(1))
+
+    def _is_only_named(self, steps: int = 0) -> bool:
+        """Whether the name at a place has no verb or cards of its own."""
+        after = self._ahead(steps + 1)
+        if after.value == "and" and self._ahead(steps + 2).kind == PLAYER:
+            after = self._ahead(steps + 3)
+        return after.kind not in (VERB, CARDS, SUIT, MANNER) and after.value != ":"
+
+    def _name(self, token: Token) -> None:
+        clause, before = self._open, self._tokens[self._at - 1]
+        seats = self._seats_of(token)
+        parts = FORMS[clause.verb].parts
+        if token.value == PARTNER and before.kind == PLAYER and clause.seat == before.value:
+            clause.seat = f"{PARTNER} {before.value}"
+        elif before.kind == ROLE and before.value == PARTNER and token.kind == PLAYER:
+            self._found.append(Clause("same", self._line, token.value, items=[clause.seat or PARTNER]))
+            clause.seat = token.value
+        elif "items" in parts and (clause.verb == "winners" or self._is_only_named()):
+            clause.items = [*clause.items, *seats]
+        elif self._is_ordered_up():
+            self._found.append(Clause("dealer", self._line, seats[0], implied=True))
+        elif self._is_trumped(token, before):
+            self._note_the_card_beaten(seats[0])
+        elif self._is_given_a_card(before):
+            self._note_the_taker(seats[0])
+        elif clause.seat and before.kind == BREAK and before.value != ":":
+            clause.items = [*(clause.items or [clause.seat]), *seats]
+        else:
+            clause = clause if self._has_room_for_a_name() else self._close()
+            clause.seat, clause.items = seats[0], seats if len(seats) > 1 else clause.items
+
+    def _is_ordered_up(self) -> bool:
+        """In `told Mere to pick it up` and `ordered Mere up`, Mere is the dealer."""
+        return self._open.verb == "tell" or (self._open.verb == "order" and self._ahead().text == "up")
+
+    def _is_trumped(self, name: Token, before: Token) -> bool:
+        """In `Ben trumped Mere's KS with 8H`, Mere played first."""
+        is_object = before.kind == VERB and self._open.verb in ("ruff", "play") and bool(self._open.seat)
+        return is_object and name.text.casefold().endswith("'s") and self._ahead().kind == CARDS
+
+    def _note_the_card_beaten(self, seat: str) -> None:
+        """It is used up here, so that the next card goes to the open clause."""
+        if not self._tricks:
+            raise misreadings.out_of_order()
+        self._found.append(Clause("play", self._line, seat, cards=[self._ahead().value], tricks=self._tricks))
+        self._tokens[self._at + 1] = Token(LINK, "", "")
+
+    def _is_given_a_card(self, before: Token) -> bool:
+        """In `gave Ben JH` and `gave JH to Ben`, Ben plays nothing."""
+        is_between = before.kind == VERB and self._ahead().kind == CARDS
+        return self._open.verb in ("give", "expose") and bool(self._open.seat) and (is_between or before.text == "to")
+
+    def _note_the_taker(self, seat: str) -> None:
+        if self._open.verb == "expose":
+            raise misreadings.out_of_place("who saw the card", self._open)
+        self._found.append(Clause("same", self._line, seat, items=[f"{PARTNER} {self._open.seat}"]))
+
+    def _has_room_for_a_name(self) -> bool:
+        clause, parts = self._open, FORMS[self._open.verb].parts
+        before = self._tokens[self._at - 1]
+        is_holder = (before.text, self._ahead().text) == ("in", "hand")
+        is_object = "whom" in parts or before.value == "by" or is_holder or self._is_only_named()
+        is_subject = not (clause.verb or clause.cards or clause.suit)
+        return not clause.seat and "who" in parts and (is_object or is_subject) and len(clause.cards) <= 1
+
+    def _seats_of(self, token: Token) -> list[str]:
+        if token.kind == ROLE and token.value == PRONOUN:
+            about = self._open if self._open.seat else self._subject
+            if not about or not about.seat:
+                raise misreadings.no_name_for(token)
+            return [item for item in about.items if isinstance(item, str)] or [about.seat]
+        if token.kind == ROLE and token.value == SOMEONE and self._ahead().value not in ("made", "call"):
+            raise misreadings.no_name_for(token)
+        return list(token.value) if token.kind == SIDE else [token.value]
+
+    def _verb(self, token: Token) -> None:
+        clause, verb = self._open, token.value
+        if verb == "unnoted" and self._takes_an_unknown(token):
+            return
+        if verb in ("alone", "partnered") and clause.alone is None and self._is_a_contract(clause):
+            clause.alone = verb == "alone"
+        elif verb == "trump" and clause.verb in ("lead", "play") and not clause.cards:
+            clause.cards = ["?" + OF_TRUMPS]
+        elif joined := self._joined_with(token):
+            clause.phrase = clause.phrase if joined == clause.verb != "held" else f"{clause.phrase} {token.text}"
+            clause.verb = joined
+        else:
+            if clause.verb or not self._may_lead_up_to(verb):
+                is_apposite = clause.verb in ("dealer", "maker") and clause.phrase in ("dealer", "maker")
+                clause.implied = clause.implied or is_apposite
+                clause = self._close()
+                self._goes_on = self._goes_on or is_apposite
+            clause.verb, clause.phrase = verb, token.text
+
+    def _joined_with(self, token: Token) -> str | None:
+        """The one verb that this makes with the open clause, if it is no verb of a new one."""
+        clause, verb, ahead = self._open, token.value, self._ahead()
+        if clause.unit == TRICK_COUNT and verb in ("play", "euchred"):
+            # "Only 2 tricks played" counts nobody's tricks.
+            return "stopped" if verb == "play" and not clause.seat and ahead.kind == BREAK else None
+        if token.text == "hand" and clause.cards and self._tokens[self._at - 2].text == "in":
+            return None if clause.verb else "held"  # "8S in Ben's hand"
+        return None if clause.cards and ahead.kind == CARDS else JOINS.get((clause.verb, verb))
+
+    @staticmethod
+    def _is_a_contract(clause: Clause) -> bool:
+        return "alone" in FORMS[clause.verb].parts or (not clause.verb and bool(clause.suit))
+
+    def _may_lead_up_to(self, verb: str) -> bool:
+        """Whether what the open clause has so far could belong to this verb."""
+        clause, ahead = self._open, self._ahead()
+        if clause.cards == [UNKNOWN] and verb == "made":
+            clause.cards = ()
+        if clause.cards:
+            has_its_own = (
+                ahead.kind == CARDS or ahead.value == ":" or (ahead.kind == PLAYER and not self._is_only_named(1))
+            )
+            return verb in _AFTER_CARDS and len(clause.cards) <= FORMS[verb].most_cards and not has_its_own
+        if clause.suit:
+            return verb in _AFTER_A_SUIT and ahead.kind not in (SUIT, CARDS if verb != "trump" else SUIT)
+        return True
+
+    def _takes_an_unknown(self, token: Token) -> bool:
+        """`Unknown` stands for the card, suit, name or number that the open clause is waiting for."""
+        clause = self._open
+        if clause.cards and token.text != "unknown":
+            return False
+        if clause.verb in ("", "unnoted", "stopped") and not (clause.seat or clause.cards):
+            return False
+        self._cards(Token(CARDS, UNKNOWN, "?"))
+        if clause.verb == "pile" and len(clause.cards) == 1 and self._ahead().kind != CARDS:
+            clause.cards = ()
+            clause.manner = "unnoted"
+        return True
+
+    def _cards(self, token: Token) -> None:
+        clause = self._open
+        form = FORMS[clause.verb]
+        if token.text == "?" and clause.verb and not form.most_cards > (clause.verb in ("took", "trump")):
+            if self._takes_a_question_mark(clause):
+                return
+        elif clause.verb == "dealer" and clause.phrase == "dealt" and clause.seat and self._ahead().kind == CARDS:
+            clause.verb, form = "holds", FORMS["holds"]
+        elif clause.phrase == "passed" and clause.seat and self._ahead().text == "to":
+            clause.verb, form = "give", FORMS["give"]
+        if len(clause.cards) >= form.most_cards or not self._has_room_for_a_card(clause):
+            clause = self._close()
+        clause.cards = [*clause.cards, token.value]
+
+    def _takes_a_question_mark(self, clause: Clause) -> bool:
+        parts = FORMS[clause.verb].parts
+        if clause.verb == "winners":
+            clause.items = [*clause.items, UNKNOWN]
+        elif "suit" in parts and not clause.suit and clause.verb != "alone":
+            clause.suit = UNKNOWN_SUIT
+        elif ("whom" in parts and not clause.seat) or (parts & {"count", "items"} and clause.count is None):
+            clause.manner = "unnoted"
+        else:
+            return False
+        return True
+
+    def _has_room_for_a_card(self, clause: Clause) -> bool:
+        verb = clause.verb
+        if verb in ("order", "turn_down"):
+            return self._ahead().kind != CARDS
+        if verb in ("took", "trump"):
+            return bool(clause.seat) and clause.count is None and not clause.suit
+        return not (clause.suit and verb != "lead") and not (clause.cards and clause.tricks)
+
+    def _suit(self, token: Token) -> None:
+        clause = self._open
+        is_a_pass = clause.verb == "turn_down" and " it " in clause.phrase
+        if clause.suit or clause.cards or is_a_pass or "suit" not in FORMS[clause.verb].parts:
+            clause = self._close()
+        clause.suit = token.value
+
+    def _number(self, token: Token) -> None:
+        clause, unit = self._open, None if token.kind == NUMBER else token.kind
+        if self._at == 0 and not unit and token.value <= TRICKS and self._ahead().kind in (PLAYER, CARDS):
+            self._found.append(Clause("line_number", self._line, count=token.value))
+            return
+        if (
+            token.value == 0
+            and token.text in ("none", "nothing")
+            and clause.verb in ("holds", "held", "kitty", "expose")
+        ):
+            clause.manner = "none"
+            return
+        is_pegged = unit == POINT_COUNT and clause.verb in ("took", "made", "claim")
+        if (is_pegged or (clause.phrase == "put" and not clause.cards)) and clause.count is None:
+            clause.verb = "points"
+        if "items" not in FORMS[clause.verb].parts and (
+            "count" not in FORMS[clause.verb].parts or clause.count is not None
+        ):
+            clause = self._clause_for_a_number(token)
+        self._put_a_number(clause, token, unit)
+
+    @staticmethod
+    def _put_a_number(clause: Clause, token: Token, unit: str | None) -> None:
+        if clause.verb in ("score", "points") and unit in (None, POINT_COUNT):
+            is_level = token.text.casefold() == "all" and clause.items and isinstance(clause.items[-1], int)
+            clause.items = [*clause.items, clause.items[-1] if is_level else token.value]
+        elif "count" in FORMS[clause.verb].parts:
+            clause.count, clause.unit = (
+                token.value,
+                unit or ("all" if token.text.casefold().startswith("all") else None),
+            )
+        else:
+            raise misreadings.out_of_place(token, clause)
+
+    def _clause_for_a_number(self, token: Token) -> Clause:
+        """A number with no verb is told by its unit, by `now` or `before`, or by the clause before it."""
+        clause = self._open
+        if clause.verb or clause.cards or clause.suit:
+            clause = self._close()
+        if clause.manner in ("before", "after"):
+            clause.verb = "score"
+        elif token.kind in _VERB_OF_UNIT:
+            clause.verb = _VERB_OF_UNIT[token.kind]
+        elif clause.seat and self._found and self._found[-1].verb == "took":
+            clause.verb = "took"
+        else:
+            raise misreadings.strange(token, self._tokens, self._at, clause, self._people)
+        clause.phrase = token.text
+        return clause
+
+    def _trick(self, token: Token) -> None:
+        clause, ahead = self._open, self._ahead()
+        misreadings.check_trick_numbers(token)
+        if self._shift:
+            token, self._shift = token._replace(value=(token.value[-1] + 1,)), False
+        is_begun = clause.verb or clause.cards or clause.seat
+        is_linked = self._tokens[self._at - 1].kind in (LINK, MANNER)
+        follows = is_linked or (ahead.value != ":" and (not clause.cards or ahead.kind == BREAK))
+        if not (is_begun and follows and not clause.tricks and "tricks" in FORMS[clause.verb].parts):
+            manner, clause.manner = (None, clause.manner) if is_begun else (clause.manner, None)
+            self._close()
+            self._turn_to(token.value)
+            self._open.manner = None if manner == "later" else manner
+            return
+        clause.tricks = token.value
+        if clause.verb in ("", *PLAY_VERBS):
+            # "Mere led AH and Ben played 8C on trick 3"
+            for earlier in self._found:
+                if earlier.verb in PLAY_VERBS and not earlier.tricks:
+                    earlier.tricks = token.value
+            self._turn_to(token.value)
+            self._tricks_are_used = True
+
+    def _turn_to(self, tricks: tuple[int, ...]) -> None:
+        if not self._tricks_are_used:
+            self._found.append(Clause("trick", self._line, tricks=self._tricks))
+        self._tricks, self._tricks_are_used = tricks, not tricks
+
+    def _manner(self, token: Token) -> None:
+        clause = self._open
+        if token.text == "now" and self._ahead().kind == VERB and self._ahead().value != "score":
+            return
+        if token.value in ("before", "after") and self._ahead().kind == TRICK:
+            # What happens after a trick happens at the next.
+            self._shift = token.value == "after"
+            return
+        if clause.manner == token.value or (clause.verb, token.value) == ("stopped", "after"):
+            return
+        if clause.manner or token.value not in FORMS[clause.verb].manners:
+            clause = self._close()
+        clause.manner = token.value
+
+    def _link(self, token: Token) -> None:
+        """A word such as `by` or `on` tells only how the next token belongs."""
+        clause, ahead = self._open, self._ahead()
+        if clause.verb == "score" and token.text == "to" and ahead.kind == NUMBER:
+            if sum(isinstance(item, int) for item in clause.items) > 1:
+                self._close().manner = "after"  # "Score went from 7-8 to 7-10"
+        elif clause.verb in PLAY_VERBS and clause.cards and token.text == "on" and ahead.kind in (CARDS, PLAYER):
+            # "Ben played 8C on a spade lead" tells of the earlier card last.
+            if not self._tricks or (ahead.kind == CARDS and self._ahead(2).value != "lead"):
+                raise misreadings.out_of_order()
+            self._close()
+
+    def _strange(self, token: Token) -> None:
+        raise misreadings.strange(token, self._tokens, self._at, self._open, self._people)
+
+
+_HANDLERS = {
+    BREAK: Parser._break,
+    VERB: Parser._verb,
+    CARDS: Parser._cards,
+    SUIT: Parser._suit,
+    TRICK: Parser._trick,
+    MANNER: Parser._manner,
+    LINK: Parser._link,
+    STRANGE: Parser._strange,
+    **dict.fromkeys(_NAMES, Parser._name),
+    **dict.fromkeys((NUMBER, *_VERB_OF_UNIT), Parser._number),
+}

@@ -3,31 +3,38 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
-from ukarec import limits
-from ukarec.errors import UkarecError, closest, did_you_mean, quoted
-from ukarec.findings import IMPOSSIBILITIES, INFRACTIONS, Finding, malformed
 from ukarec.formats.entry import Entry, Place, ReadOptions
-from ukarec.formats.problems import problems_in
-from ukarec.formats.textlog.clauses import read_clauses
+from ukarec.formats.json.problems import problems_in
+from ukarec.formats.textlog.forms import Clause
 from ukarec.formats.textlog.hand import HandDraft
 from ukarec.formats.textlog.heading import GAME_KEYS, game_values
-from ukarec.formats.textlog.layout import BLANK, CLOSING_KEYS, COMMENT, GAME, GAP, HAND, KEYS, OTHER, Block, Row
-from ukarec.formats.textlog.people import SEAT_WORDS, People, read_player
+from ukarec.formats.textlog.layout import BLANK, CLOSING_KEYS, COMMENT, GAME, GAP, HAND, KEYS, OTHER, Block, LogLine
+from ukarec.formats.textlog.people import SEAT_WORDS, SeatNames, read_player, read_players, unnamed_seats
+from ukarec.formats.textlog.shapes import read_clauses
 from ukarec.formats.textlog.text import LineError, bounded, words_of
 from ukarec.formats.textlog.values import read_rules
-from ukarec.formats.textlog.vocabulary import card_named, suit_named
-from ukarec.record import Game
-from ukarec.rules import Rules
+from ukarec.formats.textlog.vocabulary import card_named, has_a_meaning, suit_named
+from ukarec.model import limits
+from ukarec.model.errors import Suggestion, UkarecError, closest, did_you_mean, quoted
+from ukarec.model.findings import IMPOSSIBILITIES, INFRACTIONS, Finding, malformed
+from ukarec.model.names import name_letters
+from ukarec.model.record import Game
+from ukarec.model.rules import Rules
 
 _MOST_PROBLEMS = 10
 _MOST_TITLE_LINES = 5
-_KEY_OF_CODE = {"wrong_points": ("points", "score_after"), "wrong_tricks": ("summary",), "wrong_dealer": ("dealer",)}
+_KEY_OF_CODE: dict[str, tuple[str, ...]] = {
+    "wrong_points": ("points", "score_after"),
+    "wrong_tricks": ("summary",),
+    "wrong_dealer": ("dealer",),
+}
 _BEFORE_COLON = re.compile(r"([^:]{1,30}):(.*)", re.DOTALL)
-_ANNOUNCES_CARDS = re.compile(r"[^:#]{1,60}\s(?:pile|holds)\s?:?", re.I)
+_ANNOUNCES_CARDS = re.compile(r"[^:#]{1,60}\s(?:pile|holds|has)\s?:?", re.I)
 
 
 class _TooManyProblems(Exception):
@@ -59,11 +66,17 @@ class _GameDraft:
         self.hands: list[HandDraft] = []
         self.problems = 0
         self._hand_number = 0
+        #: The hand being read, how many problems came before it, and whether the game's closing lines have begun.
+        self._hand: HandDraft | None = None
+        self._problems_before, self._is_closed = 0, False
+        #: The clauses of each line that stands above the first hand, and belongs to it.
+        self._above_the_hands: list[list[Clause]] = []
 
     def read(self, block: Block) -> Game | None:
         shared = [row for row in block.shared if row.kind not in block.kinds or row.kind in (OTHER, "note")]
+        self._check_the_games_number(block)
         rows = self._without_title([row for row in (*shared, *block.rows) if row.kind not in (BLANK, COMMENT, GAME)])
-        rows = self._without_table(rows)
+        rows = self._without_rules_and_players(rows)
         # Without the rules and the players, every later line would be a problem too.
         if self.problems:
             return None
@@ -72,21 +85,31 @@ class _GameDraft:
             self._report('No game follows these lines. Add "Players:" and the hands, or move them above.', self.line)
         return None if self.problems else self._validated()
 
-    def _report(self, message: str, line: int | None) -> None:
+    def _check_the_games_number(self, block: Block) -> None:
+        for row in block.rows[:_MOST_TITLE_LINES] if GAME in block.kinds else ():
+            if row.kind == GAME and row.detail and int(row.detail) != block.number:
+                message = f"Games are counted as they stand in the file, so game {row.detail} is game {block.number}."
+                advice = f' To keep the number, add "Game number: {row.detail}".'
+                self.findings.append(Finding("assumed", "note", message + advice, line=row.number))
+
+    def _report(self, message: str, line: int | None, suggestion: Suggestion | None = None) -> None:
         self.problems += 1
         if self.problems > _MOST_PROBLEMS:
             self.findings.append(malformed("There are more problems from here on. Mend these and check again.", line))
             raise _TooManyProblems
-        self.findings.append(malformed(message, line))
+        self.findings.append(malformed(message, line, suggestion=suggestion))
 
     @contextmanager
     def _reading(self, line: int) -> Iterator[None]:
         try:
             yield
         except UkarecError as error:
-            self._report(str(error), error.line if isinstance(error, LineError) else line)
+            self._report_error(error, line)
 
-    def _without_title(self, rows: list[Row]) -> list[Row]:
+    def _report_error(self, error: UkarecError, line: int) -> None:
+        self._report(str(error), error.line if isinstance(error, LineError) else line, error.suggestion)
+
+    def _without_title(self, rows: list[LogLine]) -> list[LogLine]:
         for count, row in enumerate(rows[: _MOST_TITLE_LINES + 1]):
             if row.kind != OTHER:
                 for title in rows[:count]:
@@ -98,7 +121,7 @@ class _GameDraft:
                 break
         return rows
 
-    def _without_table(self, rows: list[Row]) -> list[Row]:
+    def _without_rules_and_players(self, rows: list[LogLine]) -> list[LogLine]:
         """Read the rules and the players, which the other lines depend on, and return those others."""
         for row in rows:
             if row.kind == "rules":
@@ -109,33 +132,60 @@ class _GameDraft:
             with self._reading(self.line):
                 self.rules = self.options.fallback_rules
         self.data = {"rules": self.rules, "players": dict.fromkeys(self.rules.seats)}
-        self.people = People(self.data["players"])
+        self.people = unnamed_seats(self.rules.seats)
         others, in_heading = [], True
         for row in [] if self.problems else rows:
             in_heading = in_heading and row.kind not in (HAND, GAP)
-            labelled = _BEFORE_COLON.fullmatch(row.value) if in_heading and row.kind == OTHER else None
-            label = labelled[1].strip().lower() if labelled else ""
-            with self._reading(row.number):
-                if row.kind == "players":
-                    self._set(row)
-                elif labelled and SEAT_WORDS.get(label) in self.rules.seats and not self._name_of(SEAT_WORDS[label]):
-                    self.data["players"][SEAT_WORDS[label]] = read_player(bounded(labelled[2]))
-                    self.lines["players"] = row.number
-                elif labelled and (key := _key_like(label)):
-                    hint = did_you_mean(label, [spelling.capitalize() for spelling in KEYS])
-                    if key in ("players", "rules"):
-                        raise UkarecError(f"{quoted(labelled[1])} is not a heading.{hint}")
-                    others.append(row)
-                elif row.kind != "rules":
-                    others.append(row)
-        self.people = People(self.data["players"])
+            if row.kind == "players" or (in_heading and row.kind == OTHER):
+                with self._reading(row.number):
+                    if not self._read_players(row):
+                        others.append(row)
+            elif row.kind != "rules":
+                others.append(row)
+        self.people = SeatNames(self.data["players"])
         return others
 
-    def _name_of(self, seat: str) -> Any:
-        return self.data["players"][seat]
+    def _read_players(self, row: LogLine) -> bool:
+        """Take a Players line, or one such as `North: Aroha`. False if the line is neither."""
+        if row.kind == "players":
+            if "players" in self.lines and any(self.data["players"].values()):
+                self._check_the_partners(row)
+            else:
+                self._set(row)
+            return True
+        if not (labelled := _BEFORE_COLON.fullmatch(row.value)):
+            return False
+        label = labelled[1].strip().lower()
+        if (seat := SEAT_WORDS.get(label)) in self.rules.seats and not self.data["players"][seat]:
+            self.data["players"][seat], self.lines["players"] = read_player(bounded(labelled[2])), row.number
+            return True
+        if _key_like(label) in ("players", "rules") and not has_a_meaning(label):
+            hint = did_you_mean(label, [spelling.capitalize() for spelling in KEYS])
+            raise UkarecError(f"{quoted(labelled[1])} is not a heading.{hint}")
+        return False
 
-    def _set(self, row: Row) -> None:
+    def _check_the_partners(self, row: LogLine) -> None:
+        """Of two lines, one may give the seats and the other the partnerships, if they agree."""
+        players, seats_known = read_players(row.value, self.rules.seats)
+
+        def sides(by_seat: dict[str, Any]) -> set[frozenset[str]]:
+            names = SeatNames(by_seat).names
+            return {frozenset(name_letters(names[seat]) for seat in side) for side in self.rules.sides}
+
+        if sides(players) != sides(self.data["players"]) or (seats_known and self.data.get("seats_known", True)):
+            raise UkarecError(
+                f"Line {self.lines['players']} gives the players otherwise. List them once, clockwise, so that "
+                "partners are first and third."
+            )
+        if seats_known:
+            self.data["players"] = players
+            del self.data["seats_known"]
+
+    def _set(self, row: LogLine) -> None:
         for key, value in game_values(row, self.rules, self.people, self.date_order).items():
+            if key == "teams":
+                # Each line gives one side's team.
+                value, self.data[key] = self.data.get(key, {}) | value, value | self.data.get(key, {})
             if key == "notes" and key in self.data and len(self.data[key]) <= limits.TEXT_CHARACTERS:
                 value = f"{self.data[key]}\n{value}"
             elif key == "notes" and key in self.data:
@@ -144,55 +194,101 @@ class _GameDraft:
                 raise UkarecError(f"Line {self.lines[key]} already gives this, differently. Keep the right one.")
             self.data[key], self.lines[key] = value, row.number
 
-    def _read_rest(self, rows: list[Row], has_hand_lines: bool) -> None:
-        hand: HandDraft | None = None
-        has_hands = has_hand_lines or any(row.kind == OTHER for row in rows)
-        problems_before, is_closed = 0, False
+    def _read_rest(self, rows: list[LogLine], has_hand_lines: bool) -> None:
+        self._has_hand_lines = has_hand_lines
+        self._has_hands = has_hand_lines or any(row.kind == OTHER for row in rows)
         for row in rows:
-            with self._reading(row.number):
-                opens_the_only_hand = row.kind == OTHER and not hand and not has_hand_lines
-                if row.kind in (HAND, GAP) or opens_the_only_hand or self._deals_anew(row, hand):
-                    self._finish(hand, problems_before)
-                    hand, problems_before, is_closed = self._start(row), self.problems, False
-                is_closed = is_closed or row.kind in CLOSING_KEYS
-                if row.kind == "score_after" and not hand:
-                    self._set(row._replace(kind="start_score" if has_hands else "final_score"))
-                elif row.kind == OTHER and not hand:
-                    read_clauses(row.value, self.people, row.number)
-                    self._set(row)
-                elif row.kind in GAME_KEYS or not hand or (is_closed and row.kind in ("note", "extra")):
-                    self._set(row)
-                else:
-                    hand.read(row)
-        self._finish(hand, problems_before)
+            try:
+                (self._read_clauses if row.kind == OTHER else self._read_row)(row)
+            except UkarecError as error:
+                self._report_error(error, row.number)
+        self._finish_hand()
 
-    def _deals_anew(self, row: Row, hand: HandDraft | None) -> bool:
-        """`Ben deals` starts a hand even without the word Hand."""
-        if row.kind != OTHER or "deal" not in row.value.lower() or (hand and not hand.data.keys() & {"dealer", "gap"}):
-            return False
-        return any(clause.verb == "dealer" for clause in read_clauses(row.value, self.people, row.number))
+    def _read_row(self, row: LogLine) -> None:
+        kind, hand = row.kind, self._hand
+        if kind in (HAND, GAP):
+            hand = self._start(row)
+        self._is_closed = self._is_closed or kind in CLOSING_KEYS
+        if kind == "score_after" and not hand:
+            self._read_a_score_above_the_hands(row)
+        elif kind in GAME_KEYS or not hand or (self._is_closed and kind in ("note", "extra")):
+            self._set(row)
+        else:
+            hand.read(row)
 
-    def _start(self, row: Row) -> HandDraft:
+    def _read_clauses(self, row: LogLine) -> None:
+        hand = self._hand
+        if not hand and not self._has_hand_lines:
+            hand = self._start(row)
+        clauses = read_clauses(row.value, self.people, row.number)
+        # "Ben deals" starts a hand even without the word Hand.
+        for clause in clauses:
+            if clause.verb == "dealer" and not clause.implied and (not hand or hand.data.keys() & {"dealer", "gap"}):
+                hand = self._start(row)
+                break
+        if hand:
+            hand.add(clauses)
+        else:
+            self._above_the_hands.append(clauses)
+
+    def _read_a_score_above_the_hands(self, row: LogLine) -> None:
+        """It is the score as the first hand was dealt, or the final score of a game that has no hands."""
+        try:
+            self._set(row._replace(kind="start_score" if self._has_hands else "final_score"))
+        except UkarecError as error:
+            if not self._has_hands or "start_score" in self.data:
+                raise
+            try:
+                clauses = read_clauses(row.text, self.people, row.number)
+            except UkarecError:
+                raise error from None
+            self._above_the_hands.append(clauses)
+
+    def _start(self, row: LogLine) -> HandDraft:
+        self._finish_hand()
         if len(self.hands) >= limits.HANDS:
             self._report(f'Past the limit of {limits.HANDS:,} hands. Start each game with a "Game" line.', row.number)
             raise _TooManyProblems
-        number, before = int(row.detail or 0), self._hand_number
+        self._check_the_number(int(row.detail or 0), row.number)
+        hand = self._hand = HandDraft(self.rules, self.people, row.number, {"gap": True} if row.kind == GAP else None)
+        self.hands.append(hand)
+        self._problems_before, self._is_closed = self.problems, False
+        above, self._above_the_hands = self._above_the_hands, []
+        for clauses in above:
+            for clause in clauses:
+                clause.manner = "before" if clause.verb == "score" else clause.manner
+            hand.add(clauses)
+        return hand
+
+    def _check_the_number(self, number: int, line: int) -> None:
+        before, place, self._hand_number = self._hand_number, len(self.hands) + 1, number
         # A hand that is dealt again may keep its number.
         if number and before and number not in (before, before + 1):
             advice = 'put a "Gap" line for hands not recorded' if number > before else 'start a new game with "Game"'
             message = f"Hand {number} comes after hand {before}. Correct the number, or {advice}."
-            self.findings.append(Finding("malformed", "warning", message, len(self.hands) + 1, line=row.number))
-        self._hand_number = number
-        self.hands.append(HandDraft(self.rules, self.people, row.number, {"gap": True} if row.kind == GAP else None))
-        return self.hands[-1]
+            self.findings.append(Finding("malformed", "warning", message, place, line=line))
+        elif number not in (0, place) and not before:
+            message = f"Hands are counted as they are recorded, so hand {number} is called hand {place}."
+            self.findings.append(Finding("assumed", "note", message, place, line=line))
 
-    def _finish(self, hand: HandDraft | None, problems_before: int) -> None:
+    def _finish_hand(self) -> None:
+        hand, self._hand = self._hand, None
         # After an unreadable line the seats of the later cards cannot be told.
-        if hand and self.problems == problems_before:
-            with self._reading(hand.line):
-                hand.finish(self.data.get("seats_known", True))
-            for warning in hand.warnings:
-                self.findings.append(Finding("malformed", "warning", str(warning), len(self.hands), line=warning.line))
+        if not hand or self.problems > self._problems_before:
+            return
+        try:
+            hand.finish(self.data.get("seats_known", True))
+            if hand.score_before:
+                self._set_the_score_before(*hand.score_before)
+        except UkarecError as error:
+            self._report_error(error, hand.line)
+        self.findings += [replace(finding, hand=len(self.hands)) for finding in hand.findings]
+
+    def _set_the_score_before(self, score: dict[str, int], line: int) -> None:
+        if len(self.hands) > 1:
+            self.hands[-2].set("score_after", score, line)
+        elif self.data.setdefault("start_score", score) != score:
+            raise LineError("The score before this hand is already given, differently. Keep the right one.", line)
 
     def _validated(self) -> Game | None:
         try:
@@ -202,7 +298,7 @@ class _GameDraft:
                 path, line = problem.path, self.lines.get(str(problem.path[0]) if problem.path else "", self.line)
                 if len(path) > 1 and path[0] == "hands":
                     hand = self.hands[int(path[1])]
-                    line = hand.lines.get(path[2] if len(path) > 2 else "", hand.line)
+                    line = hand.lines.get(str(path[2]) if len(path) > 2 else "", hand.line)
                 self._report(problem.text, line)
         return None
 
@@ -210,21 +306,29 @@ class _GameDraft:
         if finding.hand is None:
             return Place(self.lines.get("final_score", self.line))
         hand = self.hands[finding.hand - 1]
-        keys: tuple[str | int, ...] = (finding.move or "", *_KEY_OF_CODE.get(finding.code, ()))
-        if "running score" in finding.message:
+        if finding.move and finding.move <= len(hand.move_lines) and finding.about != "score_after":
+            return Place(hand.move_lines[finding.move - 1])
+        keys: tuple[str, ...] = _KEY_OF_CODE.get(finding.code, ())
+        if finding.about == "score_after":
             keys = ("score_after",)
         elif finding.code in IMPOSSIBILITIES:
-            keys += (finding.seat or "", "kitty" if "kitty" in finding.message else "")
+            keys += (finding.seat or "", finding.about or "")
         elif finding.code in INFRACTIONS:
             keys += ("summary",)
         return Place(next((hand.lines[key] for key in keys if key in hand.lines), hand.line))
 
 
-def _with_cards_joined(rows: list[Row]) -> list[Row]:
+def _with_cards_joined(rows: list[LogLine]) -> list[LogLine]:
     """A line such as `Ben's pile:` takes its cards from the next line."""
-    joined: list[Row] = []
+    joined: list[LogLine] = []
     for row in rows:
-        if joined and joined[-1].kind == row.kind == OTHER and _ANNOUNCES_CARDS.fullmatch(joined[-1].value):
+        if (
+            row.kind == OTHER
+            and joined
+            and joined[-1].value[-1:] in ":esES"
+            and joined[-1].kind == OTHER
+            and _ANNOUNCES_CARDS.fullmatch(joined[-1].value)
+        ):
             first_word = words_of(row.value[: limits.NAME_CHARACTERS])[:1]
             if ":" not in row.value and any(map(card_named, first_word)):
                 joined[-1] = joined[-1]._replace(value=f"{joined[-1].value} {row.value}")

@@ -3,65 +3,99 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
-from ukarec import limits
-from ukarec.cards import SEAT_NAMES
-from ukarec.errors import UkarecError, listed, quoted
 from ukarec.formats.textlog.text import QUOTED, bounded, folded, json_text, read_text, words_of
 from ukarec.formats.textlog.vocabulary import card_named, has_a_meaning
-from ukarec.names import tidy_name
-from ukarec.record import Player
+from ukarec.model import limits
+from ukarec.model.cards import COMPASS, COMPASS_NAMES, SEAT_NAMES, SIX_SEATS
+from ukarec.model.errors import UkarecError, listed, quoted
+from ukarec.model.names import look_alike, tidy_name
+from ukarec.model.record import Player
 
 Key = tuple[str, ...]
 
-SEAT_WORDS = {word.lower(): seat for seat, name in SEAT_NAMES.items() for word in (seat, name)}
+SEAT_WORDS = {word.lower(): seat for seat, name in COMPASS_NAMES.items() for word in (seat, name)}
 _LONGEST_LABEL = 40
+_NO_FIRST_NAMES = frozenset({"the", "and", "dealer", "someone", "no", "all"})
 _PLAIN_NAME = re.compile(r"[^\W\d_]\w*(?:(?:[ '’-]|\. )\w+)*\.?")
 _MASKED = re.compile(rf"{QUOTED}|(#.*)|[\"“].*", re.DOTALL)
 _SEAT = "north|east|south|west|[nesw]"
 _SEAT_FIRST = re.compile(rf"({_SEAT})(?:\s*[:=]\s*|\s+)", re.I)
 _SEAT_LAST = re.compile(rf"\(({_SEAT})\)$", re.I)
 _ID = re.compile(r"\(id\b[\s:]*+([^()]*+)\)$", re.I)
+_GUEST = re.compile(r"\(guest\)$", re.I)
 _VERSUS = re.compile(r"\s(?:v|vs|versus|against)\.?\s", re.I)
 _PARTNERS = re.compile(r"[&+/,]|\sand\s", re.I)
 _LISTS = (re.compile(r"[,;]"), re.compile(r",\s*+and\s|[,;\t/&]|\sand\s", re.I), re.compile(r"\s"))
 
 
+@lru_cache(maxsize=1024)
 def _key(name: str) -> Key:
     return tuple(map(folded, words_of(name)))
 
 
+@lru_cache(maxsize=1024)
 def _without_accents(key: Key) -> Key:
     return tuple("".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)) for word in key)
 
 
-class People:
+def _spellings(names: Mapping[str, str]) -> tuple[dict[Key, set[str]], dict[Key, set[str]]]:
+    """The seats that each whole name could mean, and each shorter or plainer spelling."""
+    whole: dict[Key, set[str]] = {}
+    short: dict[Key, set[str]] = {}
+    for seat, name in names.items():
+        if key := _key(name):
+            whole.setdefault(key, set()).add(seat)
+            first = () if key[0] in _NO_FIRST_NAMES or card_named(key[0]) else key[:1]
+            for spelling in (first, _without_accents(first), _without_accents(key)):
+                short.setdefault(spelling, set()).add(seat)
+    return whole, short
+
+
+class SeatNames:
     """Who sits where. A whole name comes first, then a seat, then a first name or a name without its macrons."""
 
     def __init__(self, players: Mapping[str, Any]) -> None:
         self.names = {seat: _name_of(player) for seat, player in players.items()}
-        whole: dict[Key, set[str]] = {}
-        short: dict[Key, set[str]] = {}
-        for seat, name in self.names.items():
-            if key := _key(name):
-                whole.setdefault(key, set()).add(seat)
-                first = () if has_a_meaning(key[0]) else key[:1]
-                for spelling in (first, _without_accents(first), _without_accents(key)):
-                    short.setdefault(spelling, set()).add(seat)
-        seats = {(word,): {seat} for word, seat in SEAT_WORDS.items() if seat in players}
-        self._seats = short | seats | whole | {("@" + word,): seat for (word,), seat in seats.items()}
+        whole, short = _spellings(self.names)
+        seats: dict[Key, set[str]] = {(word,): {seat} for word, seat in SEAT_WORDS.items() if seat in players}
+        marked = {("@" + word,): seat for (word,), seat in seats.items()}
+        for seat in players.keys() & SIX_SEATS:
+            seats["seat", seat] = marked["@" + seat,] = {seat}
+        self._seats = short | seats | whole | marked
         self._lengths = sorted({len(key) for key in self._seats if key}, reverse=True)
-        self._first_words = {key[0] for key in self._seats if key}
-        self.has_names_like_cards = any(map(card_named, self._first_words))
+        self.first_words = {key[0] for key in self._seats if key}
+        self.seats = tuple(players)
+        first_names = {key[0] for key in (*whole, *short) if key}
+        self.has_names_like_words = any(
+            has_a_meaning(word) or word in SEAT_WORDS or not word.isalpha() for word in first_names
+        )
+        self._openers = {
+            name + " ": f"@{seat} " for seat, name in self.names.items() if whole.get(_key(name)) == {seat}
+        }
 
     def find(self, words: Sequence[str], at: int) -> tuple[set[str], int]:
         """The seats that the folded words from `at` could name, and how many words that takes."""
-        if at < len(words) and words[at] in self._first_words:
+        if at < len(words) and words[at] in self.first_words:
             for length in self._lengths:
                 if at + length <= len(words) and (seats := self._seats.get(tuple(words[at : at + length]))):
                     return seats, length
         return set(), 0
+
+    def with_seats_for_names(self, text: str) -> str:
+        """The text with `@N` for each whole name, spelt as it is listed, that starts it or follows a comma."""
+        text = ", " + text
+        for name, seat in self._openers.items():
+            if name in text:
+                text = text.replace(", " + name, ", " + seat)
+        return text[2:]
+
+    def mistyped(self, word: str) -> str | None:
+        """The seat of the one player whose first name a word that means nothing else could be a slip for."""
+        seats = [seat for seat, name in self.names.items() if name.strip() and look_alike(word, name.split()[0])]
+        return seats[0] if len(seats) == 1 and len(word) <= len(self.names[seats[0]].split()[0]) + 1 else None
 
     def only(self, seats: set[str], typed: str) -> str:
         if len(seats) > 1:
@@ -77,26 +111,34 @@ class People:
         is_safe = is_safe and not re.match(r"(?i)(hand|deal|game|trick|t|no)[\Wno]*\d", name)
         if is_safe and len(name) <= _LONGEST_LABEL and _PLAIN_NAME.fullmatch(name) and self._seats.get(key) == {seat}:
             return name
-        return SEAT_NAMES[seat] if self._seats[(SEAT_NAMES[seat].lower(),)] == {seat} else "@" + seat
+        return SEAT_NAMES[seat] if self._seats[_key(SEAT_NAMES[seat])] == {seat} else "@" + seat
+
+
+@lru_cache(maxsize=8)
+def unnamed_seats(seats: tuple[str, ...]) -> SeatNames:
+    return SeatNames(dict.fromkeys(seats))
 
 
 def _name_of(player: Any) -> str:
     return player.name if isinstance(player, Player) else player["name"] if isinstance(player, dict) else player or ""
 
 
-def _masked(text: str) -> str:
+def masked(text: str) -> str:
     """The text without its comment, and with quoted parts blotted out so that their punctuation splits nothing."""
     return _MASKED.sub(lambda match: "" if match[1] else "_" * len(match[0]), text)
 
 
-def _split(text: str, separator: re.Pattern[str]) -> list[str]:
-    mask = _masked(text)
+def split_outside_quotes(text: str, separator: re.Pattern[str]) -> list[str]:
+    mask = masked(text)
     edges = [0, *(edge for match in separator.finditer(mask) for edge in match.span()), len(mask)]
     return [part for start, end in zip(edges[::2], edges[1::2], strict=True) if (part := text[start:end].strip())]
 
 
 def read_player(text: str) -> Any:
-    match = _ID.search(_masked(text).rstrip())
+    if guest := _GUEST.search(masked(text).rstrip()):
+        player = read_player(text[: guest.start()])
+        return (player if isinstance(player, dict) else {"name": player or ""}) | {"guest": True}
+    match = _ID.search(masked(text).rstrip())
     name = read_text(text[: match.start()] if match else text)
     if len(name or "") > limits.NAME_CHARACTERS:
         raise UkarecError(
@@ -107,16 +149,19 @@ def read_player(text: str) -> Any:
 
 def read_players(value: str, seats: Sequence[str]) -> tuple[dict[str, Any], bool]:
     """The players by seat, and whether their seats are known: `A & B vs C & D` gives only the partnerships."""
-    sides = [_split(side, _PARTNERS) for side in _split(bounded(value), _VERSUS)]
-    if len(seats) == 4 and [len(side) for side in sides] == [2, 2]:
-        return dict(zip("NSEW", map(read_player, sides[0] + sides[1]), strict=True)), False
-    splits = [_split(value, separator) for separator in (_VERSUS, *_LISTS)]
-    if len(splits[1]) > 1:
-        splits = splits[1:-1]
+    sides = [split_outside_quotes(side, _PARTNERS) for side in split_outside_quotes(bounded(value), _VERSUS)]
+    by_commas = split_outside_quotes(value, _LISTS[0])
+    if len(sides) == 1 and len(by_commas) == 2:
+        sides = [split_outside_quotes(pair, _PARTNERS) for pair in by_commas]
+    if len(seats) >= len(COMPASS) and [len(side) for side in sides] == [len(seats) // 2] * 2:
+        return dict(zip([*seats[::2], *seats[1::2]], map(read_player, sides[0] + sides[1]), strict=True)), False
+    separators = _LISTS[:-1] if len(by_commas) > 1 else (_VERSUS, *_LISTS)
+    splits = (split_outside_quotes(value, separator) for separator in separators)
     parts = next((parts for parts in splits if len(parts) == len(seats)), None)
     if parts is None:
+        named = len(split_outside_quotes(value, _LISTS[1]))
         raise UkarecError(
-            f"These rules are for {len(seats)} players, but the line names {len(_split(value, _LISTS[1]))}. "
+            f"These rules are for {len(seats)} players, but the line names {named}. "
             "List them clockwise from North with commas between, and ? for a name that is not known."
         )
     parts[-1] = parts[-1].removeprefix("and ")
@@ -134,13 +179,17 @@ def _with_seat(part: str) -> tuple[str, str] | None:
     return None
 
 
-def written_player(player: str | Player | None) -> str:
-    def written(text: str | None) -> str:
-        if text is None:
-            return "?"
-        words = text.lower().replace(".", "").split()
-        misleads = {"and", "v", "vs", "versus", "against"} & set(words) or _SEAT_FIRST.match(text)
-        plain = re.fullmatch(r"\w[\w '’.-]*", text) and text == tidy_name(text) and not misleads
-        return text if plain else json_text(text)
+def written_name(text: str | None) -> str:
+    if text is None:
+        return "?"
+    words = text.lower().replace(".", "").split()
+    misleads = {"and", "v", "vs", "versus", "against"} & set(words) or _SEAT_FIRST.match(text)
+    plain = re.fullmatch(r"\w[\w '’.-]*", text) and text == tidy_name(text) and not misleads
+    return text if plain else json_text(text)
 
-    return f"{written(player.name)} (id {written(player.id)})" if isinstance(player, Player) else written(player)
+
+def written_player(player: str | Player | None) -> str:
+    if not isinstance(player, Player):
+        return written_name(player)
+    has_id = player.id is not None or not player.guest
+    return written_name(player.name) + f" (id {written_name(player.id)})" * has_id + " (guest)" * player.guest

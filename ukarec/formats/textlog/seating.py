@@ -1,22 +1,23 @@
-"""Turn a hand's clauses into moves, giving each its seat."""
+"""Turn clauses into moves in the order given, with a seat for each."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from ukarec import limits
-from ukarec.cards import SAME_COLOUR, SUIT_NAMES, card_label
-from ukarec.engine.table import HAND_SIZE, TRICKS
-from ukarec.errors import UkarecError, counted
-from ukarec.formats.textlog.clauses import Clause
-from ukarec.formats.textlog.people import People
-from ukarec.formats.textlog.text import LineError
-from ukarec.formats.textlog.turns import Turns, seat_of
+from ukarec.engine.table import TRICKS
+from ukarec.formats.textlog.forms import Clause, for_each
+from ukarec.formats.textlog.gathered import Gathered
+from ukarec.formats.textlog.turns import Turns
 from ukarec.formats.textlog.vocabulary import NEXT, PICKING_UP
-from ukarec.moves import parse_move
-from ukarec.rules import Rules
+from ukarec.model import limits
+from ukarec.model.cards import SAME_COLOUR, SUIT_NAMES, card_label, seat_name
+from ukarec.model.errors import UkarecError
+from ukarec.model.moves import parse_move
 
-CARD_VERBS = ("play", "lead")
-_ENDINGS = ("claim", "concede", "misdeal", "stopped")
+BID_VERBS = frozenset({"pass", "turn_down", "all_pass", "order", "call"})
+CARD_VERBS = frozenset({"play", "lead", "ruff"})
+#: What comes before the first lead.
+OPENING_VERBS = BID_VERBS | {"alone", "discard", "give", "swap", "defend", "redeal"}
+#: These say which round a bid was in, so that whoever spoke before it had passed.
+PLACED_BIDS = ("round_one", "round_two", "forced")
 
 
 def suit_meant(suit: str, turn_up: str | None) -> str:
@@ -27,216 +28,205 @@ def suit_meant(suit: str, turn_up: str | None) -> str:
     return SAME_COLOUR[turn_up[1]]
 
 
-def is_a_whole_pile(clause: Clause) -> bool:
-    """No trick has five cards, so a name and five cards is a pile."""
-    return clause.verb == "pile" or (clause.verb == "play" and bool(clause.seat) and len(clause.cards) == HAND_SIZE)
-
-
 class Seater:
     """Adds moves after those it is given. `lines` has the line of each move that it added."""
 
-    def __init__(
-        self, rules: Rules, people: People, hand: dict[str, Any], moves: Sequence[str], most: int = limits.MOVES
-    ) -> None:
-        self._rules, self._people, self._hand, self._most = rules, people, hand, most
+    def __init__(self, hand: Gathered, moves: Sequence[str], most: int = limits.MOVES) -> None:
+        self.hand, self._most = hand, most
         self.moves = list(moves)
-        self.lines: dict[int, int] = {}
-        self._turns = Turns(rules, hand, moves)
-        self.first_pile: Clause | None = None
+        self.lines: list[int] = []
+        self.turns = Turns(hand.rules, hand.data, moves)
+        #: Who is said to have won each trick, by its number.
+        self.winners: dict[int, Clause] = {}
+        self._clauses: Sequence[Clause] = ()
         self._line: int | None = None
         self._leader: str | None = None
-        self._cards_by_line: dict[int, int] = {}
         self._line_began_at_a_lead = True
+        #: The passes so far were told in the lump, so the next bidder need not follow on from the last.
+        self._passes_are_lumped = False
 
     def take(self, clauses: Sequence[Clause]) -> None:
-        piles = self._piles_among(clauses)
-        for clause in clauses:
-            if clause.verb in CARD_VERBS:
-                self._cards_by_line[clause.line] = self._cards_by_line.get(clause.line, 0) + len(clause.cards)
-                if piles and not clause.cards:
-                    self._leader = self._leader or clause.seat
-        self.first_pile = next(iter(piles), None)
-        pile_ids = set(map(id, piles))
-        for clause in clauses:
-            try:
-                if piles and clause is piles[-1]:
-                    self._deal_out(piles, may_stop=any(other.verb in _ENDINGS for other in clauses))
-                elif id(clause) not in pile_ids:
-                    self._take(clause)
-            except LineError:
-                raise
-            except UkarecError as error:
-                raise LineError(str(error), clause.line) from None
+        self._clauses = clauses
+        for_each(clauses, self._take)
 
-    def _add(self, seat: str, action: str, line: int) -> None:
+    def add(self, seat: str, action: str, line: int) -> None:
         if len(self.moves) >= self._most:
-            raise UkarecError(
-                f'The hand is past the limit of {limits.MOVES} moves. Start each hand with a "Hand" line.'
-            )
-        self.moves.append(parse_move(f"{seat} {action}").text)
-        self.lines[len(self.moves)] = line
-        self._turns.follow(self.moves[-1])
+            message = f'The hand is past the limit of {limits.MOVES} moves. Start each hand with a "Hand" line.'
+            raise UkarecError(message)
+        self.moves.append(move := f"{seat} {action}")
+        self.lines.append(line)
+        self.turns.follow(move)
+
+    def restart(self) -> None:
+        """Follow the moves afresh, after a change to them or to the hand."""
+        self.turns = Turns(self.hand.rules, self.hand.data, self.moves)
 
     def _take(self, clause: Clause) -> None:
-        verb, turns = clause.verb, self._turns
+        verb, turns = clause.verb, self.turns
         if verb in CARD_VERBS:
             self._play(clause)
+        elif verb in ("pass", "turn_down", "order", "call"):
+            self._bid(clause)
         elif verb == "all_pass":
-            seats = len(self._rules.seats)
-            for _ in range(seats - turns.bidding.auction.passes % seats):
-                self._add(self._bidder(clause), "pass", clause.line)
+            self._all_pass(clause)
         elif verb == "alone":
             self._go_alone(clause)
-        elif verb in ("pass", "order", "call"):
-            self._bid(clause)
         elif verb == "discard":
-            state = turns.after_bidding
-            seat = clause.seat or (seat_of(state.auction.discarder) if not state.play else None)
-            self._add(self._known(seat, clause), f"discard {clause.cards[0]}", clause.line)
+            seat = clause.seat or (None if turns.bidding.play else seat_name(turns.after_bidding.auction.discarder))
+            self.add(self.known(seat, clause), f"discard {clause.cards[0]}", clause.line)
         elif verb == "claim":
             count = TRICKS - turns.tricks_done if clause.count is None else clause.count
-            self._add(self._known(clause.seat, clause), f"claim {count}", clause.line)
-        elif verb != "stopped":
+            self.add(self.known(clause.seat, clause), f"claim {count}", clause.line)
+        elif verb == "won":
+            if not turns.tricks_done or not turns.at_a_lead:
+                raise UkarecError(f'Cannot tell which trick this is. Write it like "{self._name} won trick 2".')
+            self.note_winner(turns.tricks_done, clause)
+        else:
             action = "defend alone" if verb == "defend" else " ".join([verb, *clause.cards])
-            self._add(self._known(clause.seat, clause), action, clause.line)
+            self.add(self.known(clause.seat, clause), action, clause.line)
 
-    def _known(self, seat: str | None, clause: Clause) -> str:
+    @property
+    def _name(self) -> str:
+        return self.hand.people.label(self.hand.rules.seats[0])
+
+    def known(self, seat: str | None, clause: Clause) -> str:
         if not seat:
-            example = f"{self._people.label('N')} {clause.phrase}"
+            example = f"{self._name} {clause.phrase}"
             raise UkarecError(f'Cannot tell who "{clause.phrase}" is said of. Put the name first, as in "{example}".')
         return seat
 
+    def note_winner(self, trick: int, clause: Clause) -> None:
+        if self.winners.setdefault(trick, clause).seat != clause.seat:
+            raise UkarecError(f"Trick {trick} already has another winner. Keep the right one.")
+
     def _bidder(self, clause: Clause) -> str:
-        if seat := clause.seat or self._turns.bidder:
+        if seat := clause.seat or self.turns.bidder:
             return seat
-        why = "the dealer is not given" if self._turns.bidding.phase == "bidding" else "the bidding is over"
+        why = "the dealer is not given" if self.turns.bidding.phase == "bidding" else "the bidding is over"
         raise UkarecError(f"Cannot tell whose bid this is, because {why}. Put the player's name first.")
 
+    def _all_pass(self, clause: Clause) -> None:
+        """`All away` is the rest of the round, but for a dealer who goes on to end it."""
+        seats, passes = len(self.hand.rules.seats), self.turns.bidding.auction.passes
+        rounds = 2 if clause.manner in ("twice", "round_two") else passes // seats + 1
+        later = self._clauses[next(at for at, other in enumerate(self._clauses) if other is clause) + 1 :][:1]
+        ends_the_round = any(
+            bid.seat == self.hand.data.get("dealer") and bid.verb in ("order", "turn_down", "call")[: rounds + 1]
+            for bid in later
+        )
+        for _ in range(rounds * seats - passes - ends_the_round):
+            self.add(self._bidder(clause), "pass", clause.line)
+        self._passes_are_lumped = True
+
+    def _pass_up_to(self, seat: str, in_round_two: bool, line: int) -> None:
+        """Add the passes that must have come before a bid whose round is known."""
+        turns, before = self.turns, len(self.moves)
+        while (bidder := turns.bidder) and (bidder != seat or in_round_two > turns.bidding.auction.in_round_two):
+            if bidder == self.hand.data.get("dealer") and not in_round_two > turns.bidding.auction.in_round_two:
+                break
+            self.add(bidder, "pass", line)
+        if len(self.moves) > before:
+            name = self.hand.people.label(seat)
+            self.hand.assume(f'Those who bid before {name} are taken to have passed. If not, add "out of turn".', line)
+
+    def _place(self, clause: Clause) -> None:
+        dealer, manner = self.hand.data.get("dealer"), clause.manner
+        if clause.verb == "turn_down" and not clause.seat and "turned" in clause.phrase and not self.moves:
+            clause.seat = dealer
+        is_turned_down = clause.verb == "turn_down" and clause.seat == dealer
+        if clause.seat and manner not in ("out_of_turn", "first_bid"):
+            if manner in PLACED_BIDS or is_turned_down or self._passes_are_lumped:
+                self._pass_up_to(clause.seat, manner in ("round_two", "forced"), clause.line)
+        elif manner == "round_two" and (bidder := self.turns.bidder):
+            self._pass_up_to(bidder, True, clause.line)
+        self._passes_are_lumped = is_turned_down
+
     def _bid(self, clause: Clause) -> None:
-        auction = self._turns.after_bidding.auction
-        by_dealer = clause.seat in (None, self._hand.get("dealer"))
-        if clause.phrase in PICKING_UP and by_dealer and not clause.alone and self._turns.bidding.auction.trump:
+        if clause.manner or clause.verb == "turn_down" or self._passes_are_lumped:
+            self._place(clause)
+        action = "pass" if clause.verb == "turn_down" else clause.verb
+        if action == "call":
+            action += " " + suit_meant(clause.suit or "", self.hand.data.get("turn_up"))
+        elif action == "order" and (clause.suit or clause.phrase in PICKING_UP) and not self._is_an_order(clause):
             return
-        if clause.phrase in PICKING_UP and by_dealer and not self.moves and auction.trump == auction.up:
-            return
-        action = clause.verb
-        if clause.verb == "call":
-            action += " " + suit_meant(clause.suit or "", self._hand.get("turn_up"))
-        elif clause.verb == "order" and clause.suit and auction.up in SUIT_NAMES and clause.suit != auction.up:
+        self.add(self._bidder(clause), action + " alone" * bool(clause.alone), clause.line)
+
+    def _is_an_order(self, clause: Clause) -> bool:
+        """False for a dealer who only takes the card that another has ordered."""
+        auction = self.turns.after_bidding.auction
+        is_taking = clause.phrase in PICKING_UP and clause.seat in (None, self.hand.data.get("dealer"))
+        if is_taking and not clause.alone and self.turns.bidding.auction.trump:
+            return False
+        if is_taking and not self.moves and auction.trump == auction.up:
+            return False
+        if clause.suit and auction.up in SUIT_NAMES and clause.suit != auction.up:
             raise UkarecError(
-                f"An order makes the turn-up's suit trump, and the turn-up is {card_label(self._hand['turn_up'])}. "
+                f"An order makes the turn-up's suit trump, and the turn-up is {card_label(self.hand.data['turn_up'])}. "
                 'Correct the turn-up, or write "calls" for a suit named in the second round.'
             )
-        self._add(self._bidder(clause), action + " alone" * bool(clause.alone), clause.line)
+        return True
 
     def _go_alone(self, clause: Clause) -> None:
         """`Going alone` finishes the bid before it, or in the first round is itself an order."""
-        auction = self._turns.bidding.auction
+        auction = self.turns.bidding.auction
         if not auction.trump and (
-            not auction.in_round_two or (auction.at_last_bid and self._rules.all_pass == "pick_up")
+            not auction.in_round_two or (auction.at_last_bid and self.hand.rules.all_pass == "pick_up")
         ):
-            self._add(self._bidder(clause), "order alone", clause.line)
+            self._place(clause)
+            self.add(self._bidder(clause), "order alone", clause.line)
             return
         if not auction.trump:
             raise UkarecError('In the second round a lone player names a suit. Write it like "hearts alone".')
-        if clause.seat not in (None, seat_of(auction.maker)) or self._turns.bidding.play or not auction.round:
+        if clause.seat not in (None, seat_name(auction.maker)) or self.turns.bidding.play or not auction.round:
             raise UkarecError('Only the maker goes alone, before the first lead. A defender "defends alone".')
         bid = next(at for at, move in enumerate(self.moves) if parse_move(move).verb in ("order", "call"))
         self.moves[bid] = self.moves[bid].removesuffix(" alone") + " alone"
-        self._turns = Turns(self._rules, self._hand, self.moves)
+        self.restart()
 
     def _play(self, clause: Clause) -> None:
         self._leader = clause.seat or self._leader
+        has_room = len(self.moves) + len(clause.cards) <= self._most
+        is_unnamed_line = not self._leader and clause.line != self._line and has_room
+        if is_unnamed_line and (moves := self.turns.follow_trick(clause.cards)):
+            self._line, self._line_began_at_a_lead = clause.line, True
+            self.moves += moves
+            self.lines += [clause.line] * len(moves)
+            return
         for card in clause.cards:
             if clause.line != self._line:
-                self._line, self._line_began_at_a_lead = clause.line, self._turns.at_a_lead
-            elif self._turns.at_a_lead and not self._leader:
+                self._line, self._line_began_at_a_lead = clause.line, self.turns.at_a_lead
+            elif self.turns.at_a_lead and not self._leader:
                 self._check_whole_tricks(clause.line)
-            seat, self._leader = self._leader or self._turns.player, None
+            seat, self._leader = self._leader or self.turns.player or self._told_leader(), None
             if not seat:
-                raise UkarecError(f"Cannot tell who played {card_label(card)}, because {self._turns.why_no_player()}.")
-            self._add(seat, f"play {card}", clause.line)
+                raise self.no_player(card)
+            self.add(seat, f"play {card}", clause.line)
+
+    def _told_leader(self) -> str | None:
+        told = self.winners.get(self.turns.tricks_done)
+        return told.seat if told and self.turns.at_a_lead else None
+
+    def no_player(self, card: str) -> UkarecError:
+        return UkarecError(f"Cannot tell who played {card_label(card)}, because {self.turns.why_no_player()}.")
 
     def _check_whole_tricks(self, line: int) -> None:
         """A card too few or too many would move every later card to another player."""
-        size, count = len(self._turns.active), self._cards_by_line[line]
+        size = len(self.turns.active)
         if not self._line_began_at_a_lead:
-            raise UkarecError(
-                f"The trick before this line is short of its {size} cards, so these cannot be given to players. "
-                'Write ?? for a card nobody noted, or add "alone" to the bid if someone sat out.'
-            )
-        if count % size and count < 2 * size:
-            raise UkarecError(
-                f"This line has {count} cards, but a trick of this hand has {size}. Put each trick on its own line, "
-                "and name the player of any extra card."
-            )
+            raise short_trick(size)
+        check_cards_on_a_line(sum(len(c.cards) for c in self._clauses if c.line == line and c.verb in CARD_VERBS), size)
 
-    def _piles_among(self, clauses: Sequence[Clause]) -> list[Clause]:
-        """The clauses that are piles. `Ben: 9D JC 7D` is one only where every player has one such line."""
-        with_cards = [clause for clause in clauses if clause.verb in (*CARD_VERBS, "pile") and clause.cards]
-        whole = [clause for clause in with_cards if is_a_whole_pile(clause)]
-        named = [c for c in with_cards if is_a_whole_pile(c) or (c.seat and c.phrase in (":", "played"))]
-        if whole and len(named) < len(with_cards):
-            raise LineError(
-                'This reads as a pile, but the hand also has tricks. For cards as dealt, write "holds" after the name.',
-                whole[0].line,
-            )
-        if whole:
-            bids = (clause for clause in clauses if clause.verb in ("pass", "all_pass", "order", "call"))
-            if whole[0].verb != "pile" and any(bid.line > whole[0].line for bid in bids):
-                raise LineError(
-                    'These could be the cards as dealt or as played. Write "holds" or "pile" after the name.',
-                    whole[0].line,
-                )
-            return named
-        if len(named) < len(with_cards) or all(len(clause.cards) == 1 for clause in named):
-            return []
-        before = Seater(self._rules, self._people, self._hand, self.moves)
-        before.take([clause for clause in clauses if clause.line < named[0].line and not clause.cards])
-        active = before._turns.active
-        if sorted(clause.seat or "" for clause in named) != sorted(active):
-            return []
-        if all(len(clause.cards) == len(active) for clause in named[:-1]):
-            raise LineError('These could be tricks or piles. Write "leads" or "pile" after each name.', named[0].line)
-        return named
 
-    def _deal_out(self, piles: list[Clause], may_stop: bool) -> None:
-        """Play the piles out in turn. Only a hand that `may_stop` ends inside a trick."""
-        turns, label = self._turns, self._people.label
-        by_seat: dict[str, Clause] = {}
-        for pile in piles:
-            seat = self._known(pile.seat, pile)
-            if seat in by_seat:
-                raise LineError(f"{label(seat)} already has a pile. Give each player one line.", pile.line)
-            if seat not in turns.active:
-                raise LineError(f"{label(seat)} sat out, so has no pile. Check who went alone.", pile.line)
-            if len(pile.cards) > HAND_SIZE:
-                raise LineError(f"A pile has at most {HAND_SIZE} cards. Leave out any discard.", pile.line)
-            by_seat[seat] = pile
-        shortest = min(piles, key=lambda pile: len(pile.cards))
-        if not may_stop and any(len(pile.cards) > len(shortest.cards) for pile in piles):
-            raise self._too_short(shortest)
-        left = {seat: list(pile.cards) for seat, pile in by_seat.items()}
-        while any(left.values()):
-            player, self._leader = self._leader or turns.told_leader or turns.player, None
-            if not player:
-                raise LineError(
-                    f"Cannot tell the order of these piles, because {turns.why_no_player()}.", piles[0].line
-                )
-            if player not in by_seat:
-                raise LineError(
-                    f"{label(player)} has no pile, so the order of play cannot be told. Add it, with ?? for each "
-                    'card nobody noted, or add "alone" to the bid if that player sat out.',
-                    piles[0].line,
-                )
-            if not left[player]:
-                raise self._too_short(by_seat[player])
-            self._add(player, f"play {left[player].pop(0)}", by_seat[player].line)
+def short_trick(size: int, which: str = "The trick before this line") -> UkarecError:
+    return UkarecError(
+        f"{which} is short of its {size} cards, so these cannot be given to players. "
+        'Write ?? for a card nobody noted, or add "alone" to the bid if someone sat out.'
+    )
 
-    def _too_short(self, pile: Clause) -> LineError:
-        name = self._people.label(pile.seat or "")
-        return LineError(
-            f"{name}'s pile has {counted(len(pile.cards), 'card')}, fewer than another's. "
-            'Write ?? in the place of a card nobody noted, or add a line "Play stopped" if it stopped inside a trick.',
-            pile.line,
+
+def check_cards_on_a_line(count: int, size: int) -> None:
+    if count % size and count < 2 * size:
+        raise UkarecError(
+            f"This line has {count} cards, but a trick of this hand has {size}. Put each trick on its own line, "
+            "and name the player of any extra card."
         )

@@ -4,11 +4,10 @@ import json
 import re
 import unicodedata
 
-from ukarec import limits
-from ukarec.errors import UkarecError
-from ukarec.names import tidy_name
+from ukarec.model import limits
+from ukarec.model.errors import UkarecError
+from ukarec.model.names import tidy_name
 
-#: For a line of moves, names or scores. Free text has the record's own limit.
 DASHES = "-‐‑‒–—―−"
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 QUOTED = r'"(?:[^"\\]|\\.)*+"|“[^”]*+”'

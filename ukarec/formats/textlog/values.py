@@ -2,25 +2,28 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ukarec.errors import UkarecError, listed, quoted
-from ukarec.formats.json_text import Document, load
-from ukarec.formats.textlog.people import People
+from ukarec.formats.json.text import Document, load
+from ukarec.formats.textlog.people import SeatNames
 from ukarec.formats.textlog.text import DASHES, folded, uncommented, whole_number, words_of
-from ukarec.record import REASONS
-from ukarec.rules import Rules, parse_rules, parse_setting
+from ukarec.model.errors import UkarecError, listed, quoted
+from ukarec.model.record import REASONS
+from ukarec.model.rules import Rules, parse_rules, parse_setting
 
-_SIGNED = re.compile(rf"(?<=[^\W\d]\s)[{DASHES}](?=[0-9])")
+_SIGNED = re.compile(rf"(?:(?<=[^\W\d]\s)|(?<=135:\s|246:\s))[{DASHES}](?=[0-9])")
+_TWO_NUMBERS = re.compile(r" ?([0-9]{1,4})-([0-9]{1,4})")
 _MINUS = "\0"
 _SCORE_FILLER = frozenset({",", ";", ":", "/", "|", "to", "for", "and", "&", "point", "points", "pts"})
 _SETTING_START = re.compile(r"(?<![\w-])(?=[\w-]++\s*+=)")
+_NAMED_RULE = re.compile(r"\b(?:stick the dealer|partner['’]?s best(?!\s*+=))\b", re.I)
+_NAMED_RULES = {"stic": "all_pass=stick", "part": "partners_best=true"}
 _REASONS = {reason: reason for reason in REASONS} | {"forfeited": "forfeit", "concede": "conceded"}
 _RESULT_FILLER = frozenset({"won", "wins", "win", "winner", "by", "on", "ended", "a", "no", "nobody", "draw", "drawn"})
 
 
-def _side_at(words: list[str], at: int, rules: Rules, people: People) -> tuple[str | None, int]:
+def _side_at(words: list[str], at: int, rules: Rules, people: SeatNames) -> tuple[str | None, int]:
     """A side, named by itself or by one of its players, and how many words that takes."""
     if words[at].upper() in rules.sides:
         return words[at].upper(), 1
@@ -28,8 +31,17 @@ def _side_at(words: list[str], at: int, rules: Rules, people: People) -> tuple[s
     return (rules.side_of(people.only(seats, words[at])), length) if seats else (None, 0)
 
 
-def read_score(value: str, rules: Rules, people: People) -> dict[str, int] | None:
+def score_of(items: Sequence[int | str | None], rules: Rules) -> dict[str, int] | None:
+    """A score from its numbers and any sides named, in the order written. None if they do not pair off."""
+    numbers = [item for item in items if isinstance(item, int)]
+    sides = [item for item in items if isinstance(item, str)] or rules.sides
+    return dict(zip(sides, numbers, strict=True)) if len(set(sides)) == len(sides) == len(numbers) else None
+
+
+def read_score(value: str, rules: Rules, people: SeatNames) -> dict[str, int] | None:
     """`10-7` in the order of the sides, or by name: `EW 2`, `2 to Ben`. None for `?`."""
+    if len(rules.sides) == 2 and (plain := _TWO_NUMBERS.fullmatch(value)):
+        return {rules.sides[0]: int(plain[1]), rules.sides[1]: int(plain[2])}
     text = uncommented(value)
     # A dash is a minus only straight after a side's name, as in `NS -1`.
     words = [word for word in map(folded, words_of(_SIGNED.sub(_MINUS, text))) if word not in _SCORE_FILLER]
@@ -40,7 +52,9 @@ def read_score(value: str, rules: Rules, people: People) -> dict[str, int] | Non
     items: list[int | str | None] = []
     at = 0
     while at < len(words):
-        if (number := whole_number(words[at].removeprefix(_MINUS).removeprefix("+"))) is not None:
+        number = whole_number(words[at].removeprefix(_MINUS).removeprefix("+"))
+        # The sides of six players are numbers too, so are written as in `135: 2`.
+        if number is not None and not (words[at] in rules.sides and re.search(rf"\b{words[at]}:", text)):
             items.append(-number if words[at][0] == _MINUS else number)
             at += 1
             continue
@@ -48,12 +62,8 @@ def read_score(value: str, rules: Rules, people: People) -> dict[str, int] | Non
         if not side or items[-1:] != [side]:
             items.append(side)
         at += length or 1
-    numbers = [item for item in items if isinstance(item, int)]
-    sides = [item for item in items if isinstance(item, str)]
-    if None not in items and not text.startswith(tuple(DASHES)) and len(set(sides)) == len(sides):
-        named = sides or rules.sides
-        if len(named) == len(numbers):
-            return dict(zip(named, numbers, strict=True))
+    if None not in items and not text.startswith(tuple(DASHES)) and (score := score_of(items, rules)):
+        return score
     example = "-".join(["2", "0", "0"][: len(rules.sides)])
     raise UkarecError(
         f"{quoted(text)} is not a score. Write {'-'.join(rules.sides)} in whole numbers, such as {example}, "
@@ -64,12 +74,13 @@ def read_score(value: str, rules: Rules, people: People) -> dict[str, int] | Non
 def written_score(score: Mapping[str, int], rules: Rules) -> str:
     if len(score) == len(rules.sides) and min(score.values()) >= 0:
         return "-".join(str(score[side]) for side in rules.sides)
-    return ", ".join(f"{side} {score[side]}" for side in rules.sides if side in score) or "none"
+    return ", ".join(f"{side}{':' * side.isdigit()} {score[side]}" for side in rules.sides if side in score) or "none"
 
 
 def read_rules(value: str) -> Rules | None:
     """`euchre`, or `euchre with target=11, all_pass=stick`. None for `?`."""
-    preset, *settings = (part.strip().strip(",;.()").strip() for part in _SETTING_START.split(uncommented(value)))
+    text = _NAMED_RULE.sub(lambda name: _NAMED_RULES[name[0][:4].lower()], uncommented(value))
+    preset, *settings = (part.strip().strip(",;.()").strip() for part in _SETTING_START.split(text))
     words = [word for word in map(folded, words_of(preset)) if word not in (",", ";", "with")]
     if words in ([], ["?"]) and not settings:
         return None
@@ -83,10 +94,10 @@ def read_rules(value: str) -> Rules | None:
     return parse_rules({**dict(changes), "preset": rules.preset})
 
 
-def read_result(value: str, rules: Rules, people: People) -> dict[str, Any]:
+def read_result(value: str, rules: Rules, people: SeatNames) -> dict[str, Any]:
     """`time, won by NS`."""
     words, at = list(map(folded, words_of(uncommented(value)))), 0
-    reasons, winners, understood = set(), set(), True
+    reasons, winners = set(), set()
     while at < len(words):
         length = 1
         if words[at] in _REASONS:
@@ -94,11 +105,10 @@ def read_result(value: str, rules: Rules, people: People) -> dict[str, Any]:
         elif words[at] not in _RESULT_FILLER | _SCORE_FILLER:
             side, length = _side_at(words, at, rules, people)
             winners.add(side)
-            understood = understood and bool(side)
         at += length or 1
     # "Forfeit by Ben" names the loser, so a side counts only beside a word for winning.
     says_who_won = not {"won", "wins", "win", "winner"}.isdisjoint(words)
-    if not understood or len(reasons) != 1 or len(winners) > says_who_won:
+    if None in winners or len(reasons) != 1 or len(winners) > says_who_won:
         raise UkarecError(
             f"{quoted(value.strip())} is not a result. Write why the game ended ({listed(REASONS, 'or')}) and any "
             f'winner, like "time, won by {rules.sides[0]}". The score goes on a "Final score:" line.'

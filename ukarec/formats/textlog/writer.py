@@ -3,31 +3,21 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ukarec.cards import INDEX, SUIT_NAMES
-from ukarec.formats.textlog.hand import moves_with
-from ukarec.formats.textlog.people import People, written_player
+from ukarec.engine.table import TRICKS
+from ukarec.formats.textlog.holdings import STILL_HOLDS
+from ukarec.formats.textlog.people import SeatNames, written_player
+from ukarec.formats.textlog.remarks import moves_with
+from ukarec.formats.textlog.teams import written_teams
 from ukarec.formats.textlog.text import json_text, whole_number, written_text
 from ukarec.formats.textlog.turns import Turns
 from ukarec.formats.textlog.values import written_score
-from ukarec.moves import BIDS, Move, parse_move
-from ukarec.record import Game
+from ukarec.model.cards import COMPASS, INDEX, SUIT_NAMES
+from ukarec.model.moves import BIDS, Move, parse_move
+from ukarec.model.record import Game, Hand
+from ukarec.replayer.piles import PileError, with_piles
 
-_VERBS = {
-    "pass": "away",
-    "order": "orders",
-    "call": "calls",
-    "play": "plays",
-    "discard": "discards",
-    "retract": "takes back",
-    "give": "gives",
-    "defend": "defends",
-    "swap": "swaps",
-    "redeal": "redeal",
-    "misdeal": "misdeal",
-    "claim": "claims",
-    "concede": "concedes",
-}
-_MOST_ON_A_LINE = 4
+#: The verbs that are not written by adding an s.
+_IRREGULAR = {"pass": "away", "retract": "takes back", "redeal": "redeal", "misdeal": "misdeal"}
 
 
 def log_pieces(games: Iterable[Game]) -> Iterator[str]:
@@ -53,18 +43,24 @@ def _label(value: int | str) -> str:
 class _Writer:
     def __init__(self, game: Game) -> None:
         self.game, self.rules = game, game.rules
-        people = People(game.players)
+        people = SeatNames(game.players)
         self.names = {seat: people.label(seat) for seat in game.players}
+        self._kitty = "In the kitty" if "kitty" in people.first_words else "Kitty"
 
     def lines(self) -> Iterator[str]:
         game, data = self.game, self.game.to_dict()
         for key in ("id", "event", "venue", "date", "round", "table"):
             if key in data:
                 yield f"{key.title()}: {(_label if key in ('round', 'table') else written_text)(data[key])}"
+        yield from (
+            f"{key.replace('_', ' ').capitalize()}: {data[key]}" for key in ("game_number", "kind") if key in data
+        )
         yield f"Rules: {self.rules}"
         yield "Players: " + ", ".join(written_player(game.players[seat]) for seat in self.rules.seats)
         if not game.seats_known:
             yield "Seats: unknown"
+        if game.teams is not None:
+            yield from written_teams(data["teams"])
         if game.notes is not None:
             yield f"Notes: {written_text(game.notes)}"
         yield from self._scores(data, start_score="Start score")
@@ -74,7 +70,9 @@ class _Writer:
             yield from self._hand(number, hand)
         if game.hands and (game.final_score or game.result):
             yield ""
-        yield from self._scores(data, final_score="Final score")
+        yield from self._scores(data, final_score="Final score", partial_score="Partial score")
+        if game.loners is not None:
+            yield "Loners: " + (", ".join(f"{self.names[seat]} {n}" for seat, n in data["loners"].items()) or "none")
         if game.result:
             yield f"Result: {game.result.reason}" + (f", won by {game.result.winner}" if game.result.winner else "")
 
@@ -90,10 +88,15 @@ class _Writer:
         for seat, cards in hand.get("deal", {}).items():
             yield f"{self.names[seat]} holds {_cards(cards) or 'nothing'}"
         if "kitty" in hand:
-            yield f"Kitty: {_cards(hand['kitty'])}"
+            yield f"{self._kitty}: {_cards(hand['kitty'])}"
         has_bids = any(parse_move(move).verb in BIDS for move in hand.get("moves", ()))
         summary = self._summary(hand["summary"], has_bids) if "summary" in hand else ()
-        yield from [*self._moves(hand), *summary] if has_bids else [*summary, *self._moves(hand)]
+        piles = self._piles(hand)
+        moves = self._moves(hand, len(hand.get("moves", ())) - sum(map(len, piles.values())))
+        yield from [*moves, *summary] if has_bids else [*summary, *moves]
+        yield from (f"{self.names[seat]} pile {_cards(cards)}" for seat, cards in piles.items())
+        if "inspection" in hand:
+            yield from self._inspection(hand["inspection"], bool(piles))
         yield from self._scores(hand, points="Points", score_after="Score")
         if "ruling" in hand:
             yield from self._ruling(hand["ruling"])
@@ -105,26 +108,70 @@ class _Writer:
         yield from _extra(hand)
 
     def _move(self, move: Move, verb: str | None = None) -> str:
-        words = [self.names[move.text[0]], verb or _VERBS[move.verb], _cards(move.cards)]
+        words = [self.names[move.text[0]], verb or _IRREGULAR.get(move.verb, move.verb + "s"), _cards(move.cards)]
         words += [SUIT_NAMES.get(move.act.suit, move.act.suit), "alone" * move.act.alone]
         return " ".join(filter(None, words)) + (f" {move.count}" if move.verb == "claim" else "")
 
-    def _moves(self, hand: dict[str, Any]) -> Iterator[str]:
+    def _piles(self, hand: dict[str, Any]) -> dict[str, list[str]]:
+        """The piles that a hand's play was worked out from, if they are whole and give that play again."""
+        found, moves = hand.get("inspection", {}), hand.get("moves", [])
+        lead = next((at for at, move in enumerate(moves) if " play " in move), 0)
+        piles = {seat: [move[-2:] for move in moves[lead:] if move[:6] == f"{seat} play"] for seat in self.rules.seats}
+        piles = {seat: cards for seat, cards in piles.items() if cards}
+        if not (
+            found.get("from_piles") and self.game.seats_known and {len(cards) for cards in piles.values()} == {TRICKS}
+        ):
+            return {}
+        if not all(parse_move(move).verb in (*BIDS, "discard") for move in moves[:lead]):
+            return {}
+        before = Hand.model_validate(
+            {key: hand.get(key) for key in ("dealer", "turn_up", "summary")} | {"moves": moves[:lead]}
+        )
+        try:
+            again = with_piles(self.rules, before, piles)
+        except PileError:
+            return {}
+        is_same = (
+            again.moves == moves
+            and again.inspection
+            and again.inspection.unknown_leads == found.get("unknown_leads", [])
+        )
+        return piles if is_same and piles.keys() >= set(Turns(self.rules, hand, moves[:lead]).active) else {}
+
+    def _inspection(self, found: dict[str, Any], has_piles: bool) -> Iterator[str]:
+        for key, verb in (("held", STILL_HOLDS), ("exposed", "exposes")):
+            yield from (
+                f"{self.names[seat]} {verb} {_cards(cards) or 'nothing'}" for seat, cards in found.get(key, {}).items()
+            )
+        if "unknown_leads" in found and not has_piles:
+            yield f"Unknown leads: {', '.join(map(str, found['unknown_leads']))}"
+        if not has_piles and (not found or "from_piles" in found):
+            yield f"Order of play: {'from piles' if found else 'as written'}"
+
+    def _manner(self, move: Move, hand: dict[str, Any]) -> str:
+        """A hand's only bid is read as a report of who made trump, unless it is in turn or says otherwise."""
+        if move.verb not in ("order", "call") or sum(parse_move(text).verb in BIDS for text in hand["moves"]) > 1:
+            return ""
+        return "" if Turns(self.rules, hand).opens_the_bidding(move.text[0], move.verb) else " as the first bid"
+
+    def _moves(self, hand: dict[str, Any], most_moves: int) -> Iterator[str]:
         """A round of bidding or a trick to a line. A card has a name only where the rules would give another seat."""
         turns = Turns(self.rules, hand)
         line, kind, count = "", "", 0
-        for move in map(parse_move, hand.get("moves", ())):
+        unknown_leads = hand.get("inspection", {}).get("unknown_leads", ())
+        for move in map(parse_move, hand.get("moves", ())[:most_moves]):
             is_play = move.verb == "play"
             new_kind = "bid" if move.verb in BIDS else "play" if is_play else ""
-            most = _MOST_ON_A_LINE if is_play else len(self.rules.seats)
+            most = len(COMPASS if is_play else self.rules.seats)
             if line and (not kind or new_kind != kind or count == most or (is_play and turns.at_a_lead)):
                 yield line
                 line, count = "", 0
             if is_play and turns.player == move.text[0]:
                 line += " " * bool(line) + _cards(move.cards)
             else:
-                verb = "leads" if is_play and turns.at_a_lead else "pick it up" if move.verb == "order" else None
-                line += ", " * bool(line) + self._move(move, verb)
+                is_lead = is_play and turns.at_a_lead and turns.tricks_done + 1 not in unknown_leads
+                verb = "leads" if is_lead else "pick it up" if move.verb == "order" else None
+                line += ", " * bool(line) + self._move(move, verb) + self._manner(move, hand)
             kind, count = new_kind, count + 1
             turns.follow(move.text)
         if line:

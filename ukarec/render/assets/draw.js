@@ -14,6 +14,8 @@ function make(tag, className, ...children) {
 
 const symbol = (spelling) => byId(spelling.replace(/\?/g, "x"));
 
+const nameAt = (game, seat) => game.seats.find((player) => player.seat === seat)?.name;
+
 function picture(spelling) {
   const space = symbol(spelling).namespaceURI;
   const svg = document.createElementNS(space, "svg");
@@ -56,8 +58,9 @@ function drawTrump(trump) {
   return [make("span", "uk-short", picture(trump)), make("span", "", symbol(trump).dataset.name)];
 }
 
-function drawBoard(game, hand, frame, score) {
-  const name = (seat) => make("span", "", game.seats.find((player) => player.seat === seat)?.name ?? "–");
+function drawBoard(game, hand, frame, scored) {
+  const [score, chances] = scored ? [hand.after, hand.chancesAfter] : [hand.before, hand.chancesBefore];
+  const name = (seat) => make("span", "", nameAt(game, seat) ?? "–");
   const small = (text) => (text ? make("small", "", text) : "");
   byId("number").textContent = hand.number || "–";
   byId("dealer").replaceChildren(name(hand.dealer));
@@ -67,24 +70,26 @@ function drawBoard(game, hand, frame, score) {
   byId("scores").replaceChildren(
     ...game.sides.map((side, index) => {
       const won = frame.won ? `${frame.won[index]} ${frame.won[index] === 1 ? "trick" : "tricks"}` : "";
+      const chance = chances ? `${chances[index]}% to win` : "";
       const points = make("b", "uk-points", score ? score[index] : "?");
       points.title = score ? "Score" : "The score is not known";
-      return make("div", "", make("span", "uk-name", side), make("span", "uk-taken", won), points);
+      return make("div", "", make("span", "uk-name", side), make("span", "uk-taken", [won, chance].filter(Boolean).join(" · ")), points);
     }),
   );
 }
 
-function drawSeat({ seat, wind, name, place }, hand, frame) {
+function drawSeat({ seat, wind, name, fullName, place }, hand, frame) {
   const out = (frame.out || "").includes(seat);
-  const tags = [seat === hand.dealer && "dealer", seat === frame.maker && "maker", out && "sits out"].filter(Boolean);
+  const maker = seat === frame.maker && (frame.alone ? "maker, alone" : "maker");
+  const tags = [seat === hand.dealer && "dealer", maker, seat === frame.defender && "defends alone", out && "sits out"].filter(Boolean);
   const plate = make("div", "uk-plate", make("b", "", name), make("small", "", tags.join(" · ") || (name !== wind && wind)));
-  plate.title = name;
+  plate.title = fullName;
   if (frame.turn === seat) plate.setAttribute("aria-current", "true");
   const fan = make("div", "uk-fan", ...cardsIn(frame[seat]).map((card) => drawCard(card)));
   const element = make("div", `uk-seat uk-${place}${out ? " uk-out" : ""}`, plate, fan);
   element.dataset.seat = seat;
   element.setAttribute("role", "group");
-  element.setAttribute("aria-label", name);
+  element.setAttribute("aria-label", fullName);
   return element;
 }
 
@@ -111,7 +116,8 @@ function drawTricks(game, frame) {
   };
   const rows = Array.from({ length: frame.trick || 0 }, (_, index) => {
     const cards = cardsIn(frame[`t${index + 1}`]);
-    const cells = game.seats.map(({ seat }) => cell(cards.find((card) => card.seat === seat), cards[0]?.seat === seat));
+    const leader = frame.unled?.includes(index + 1) ? null : cards[0]?.seat;
+    const cells = game.seats.map(({ seat }) => cell(cards.find((card) => card.seat === seat), leader === seat));
     return make("tr", "", make("th", "", index + 1), ...cells);
   });
   const names = make("tr", "", make("td", ""), ...game.seats.map(({ name }) => make("th", "", name)));
@@ -128,22 +134,41 @@ function drawAside([kind, label, text, line]) {
   return aside;
 }
 
+const isRemark = ([kind]) => kind === "comment" || kind === "line";
+const isFinding = ([kind]) => kind === "finding";
+
 function drawHandList(game) {
   const items = game.hands.map((hand, index) => {
-    const kinds = Object.values(hand.asides).flat().map(([kind]) => kind);
-    const flag = kinds.includes("finding") && make("span", "uk-flag", "!");
-    const button = make("button", "", make("b", "", hand.number || "–"), make("small", "", hand.title), flag);
-    button.title = [`Hand ${hand.number}`, hand.dealer ? `${hand.title} deals` : hand.title, flag && "has a finding"].filter(Boolean).join(", ");
-    button.setAttribute("aria-label", button.title);
+    const asides = Object.values(hand.asides).flat();
+    const flag = asides.some(isFinding) && make("span", "uk-flag", "!");
+    const remark = asides.some(isRemark) && make("span", "uk-flag uk-remarked", "…");
+    const dealer = nameAt(game, hand.dealer);
+    const button = make("button", "", make("b", "", hand.number || "–"), make("small", "", dealer ?? hand.title), flag, remark);
+    const words = [`Hand ${hand.number}`, dealer ? `${dealer} deals` : hand.title, flag && "has a finding", remark && "has comments"];
+    button.setAttribute("aria-label", (button.title = words.filter(Boolean).join(", ")));
     Object.assign(button.dataset, { do: "open", value: index });
     return make("li", "", button);
   });
   byId("hands").replaceChildren(...items);
 }
 
-function drawFrame(game, hand, frame, asides, score) {
-  drawBoard(game, hand, frame, score);
-  byId("felt").replaceChildren(...game.seats.map((seat) => drawSeat(seat, hand, frame)), drawCentre(game, hand, frame));
+function drawRemarkList(hand) {
+  const items = Object.entries(hand.asides).flatMap(([step, asides]) =>
+    asides.filter(isRemark).map(([, label, text]) => {
+      const when = Number(step) === 0 ? "The deal" : Number(step) === hand.frames.length - 1 ? "The result" : `Move ${step}`;
+      const button = make("button", "", make("b", "", `${when} · ${label}`), make("span", "", text.slice(0, 200)));
+      Object.assign(button.dataset, { do: "jump", value: step });
+      return make("li", "", button);
+    }),
+  );
+  byId("remarks").replaceChildren(...items);
+  byId("remarks-panel").hidden = !items.length;
+}
+
+function drawFrame(game, hand, frame, asides, scored) {
+  drawBoard(game, hand, frame, scored);
+  const listed = byId("felt").classList.toggle("uk-no-cards", game.seats[0].place === "listed");
+  byId("felt").replaceChildren(...game.seats.map((seat) => drawSeat(seat, hand, frame)), listed ? "" : drawCentre(game, hand, frame));
   byId("caption").textContent = frame.say;
   byId("asides").replaceChildren(...asides.map(drawAside));
   drawTricks(game, frame);

@@ -21,6 +21,60 @@ function sort(table, written, heading) {
   table.tBodies[0].append(...[...written].sort(compare));
 }
 
+// A table too wide for the screen shows whole columns, a few at a time. So no number is ever cut, and as nothing
+// scrolls sideways the headings can stay at the top of the screen.
+function showInParts(table) {
+  const frame = table.parentElement;
+  const headings = [...table.tHead.rows[0].cells];
+  const fixed = headings.filter((heading) => heading.matches(".rank, .name")).length;
+  const bar = frame.insertAdjacentElement("beforebegin", document.createElement("p"));
+  const [back, count, on] = ["button", "span", "button"].map((tag) => bar.appendChild(document.createElement(tag)));
+  let [parts, part, width] = [[], 0, 0];
+
+  function turnTo(wanted) {
+    part = Math.max(0, Math.min(wanted, parts.length - 1));
+    for (const row of table.rows) {
+      [...row.cells].forEach((cell, at) => cell.classList.toggle("away", at >= fixed && !parts[part].includes(at)));
+    }
+    count.textContent = `${part + 1} of ${parts.length}`;
+    back.setAttribute("aria-disabled", part === 0);
+    on.setAttribute("aria-disabled", part === parts.length - 1);
+  }
+
+  function divide() {
+    if (!frame.clientWidth || frame.clientWidth === width || matchMedia("print").matches) return;
+    width = frame.clientWidth;
+    table.classList.add("measuring");
+    const widths = headings.map((heading) => heading.getBoundingClientRect().width);
+    table.classList.remove("measuring");
+    const room = widths.slice(0, fixed).reduce((left, used) => left - used, width);
+    let used = Infinity;
+    parts = [];
+    for (let at = fixed; at < widths.length; used += widths[at++]) {
+      if (used + widths[at] > room) {
+        parts.push([]);
+        used = 0;
+      }
+      parts.at(-1).push(at);
+    }
+    bar.hidden = parts.length < 2;
+    frame.classList.toggle("in-parts", Math.max(...widths.slice(fixed)) <= room);
+    turnTo(part);
+  }
+
+  Object.assign(bar, { className: "parts", hidden: true });
+  Object.assign(back, { type: "button", textContent: "‹ Back", onclick: () => turnTo(part - 1) });
+  Object.assign(on, { type: "button", textContent: "More columns ›", onclick: () => turnTo(part + 1) });
+  let start = null;
+  frame.addEventListener("touchstart", (event) => (start = event.touches.length === 1 && event.touches[0]), { passive: true });
+  frame.addEventListener("touchend", ({ changedTouches: [end] }) => {
+    const across = start ? start.clientX - end.clientX : 0;
+    if (start && Math.abs(across) > Math.max(40, 2 * Math.abs(start.clientY - end.clientY))) turnTo(part + Math.sign(across));
+  });
+  divide();
+  new ResizeObserver(() => requestAnimationFrame(divide)).observe(frame);
+}
+
 for (const table of document.querySelectorAll("table.figures")) {
   const written = [...table.tBodies[0].rows];
   for (const heading of table.tHead.rows[0].cells) {
@@ -30,6 +84,7 @@ for (const table of document.querySelectorAll("table.figures")) {
     button.addEventListener("click", () => sort(table, written, heading));
     heading.append(button);
   }
+  showInParts(table);
 }
 for (const hint of document.querySelectorAll(".sort-hint")) hint.hidden = false;
 })();

@@ -5,7 +5,9 @@ import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil, fsum
 from typing import Any, NamedTuple
 
 import matplotlib.style
@@ -14,16 +16,20 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from ukarec.errors import UkarecError
+from ukarec.model.errors import UkarecError
 from ukarec.render.charts.lettering import POINTS_AN_INCH, drawable, fitted, fonts_for, inches_of, wrapped
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
 PALE_BLUE, PALE_ORANGE = "#a9d3ec", "#f6cba6"
 INK, MUTED, RULE, WASH = "#1f2421", "#555c56", "#dcdcd6", "#f4f3ee"
-TEXT, SMALL = 9.5, 8.0
-#: Widths in inches: a chart by itself, and one in a page, which must still be legible on a phone.
-FULL, COMPACT = 8.0, 5.2
+#: The size in points of all text but titles.
+TEXT = 10.0
+#: Widths in inches: a chart by itself, and one in a page, where TEXT must come to 12 pixels on a phone.
+FULL, COMPACT = 8.0, 3.8
+#: The inches of a COMPACT chart's rows that a printed sheet holds.
+_SHEET = 10.7
+EVERY_ROW = slice(None)
 _MARGIN, _DPI, _LEADING = 0.25, 160, 1.4
 _STYLE = {
     "font.size": TEXT,
@@ -31,7 +37,7 @@ _STYLE = {
     "text.color": INK,
     "axes.edgecolor": RULE,
     "axes.labelcolor": MUTED,
-    "axes.labelsize": TEXT - 0.5,
+    "axes.labelsize": TEXT,
     "axes.axisbelow": True,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -39,7 +45,7 @@ _STYLE = {
     "grid.linewidth": 0.6,
     "xtick.labelcolor": MUTED,
     "ytick.labelcolor": INK,
-    "xtick.labelsize": TEXT - 1,
+    "xtick.labelsize": TEXT,
     "xtick.major.size": 0,
     "ytick.major.size": 0,
     "svg.fonttype": "none",
@@ -61,7 +67,7 @@ class Chart:
     #: What it shows, for someone who cannot see it.
     summary: str
     #: Adds the axes and sets the height, and may widen the figure. What it returns is called once they are laid out.
-    draw: Callable[[Figure], Callable[[], None] | None]
+    draw: Callable[..., Callable[[], None] | None]
     #: What was pooled or left out.
     notes: Sequence[str] = ()
     #: Users' text that `draw` uses, so that fonts can be found for it.
@@ -69,6 +75,10 @@ class Chart:
     key: Sequence[tuple[Artist, str]] = ()
     #: Which games it is of.
     about: str = ""
+    #: What a page shows in its place, if this one cannot be made narrow.
+    narrow: "Chart | None" = None
+    #: How many players or pairs it lists. If any, `draw` takes a slice of them as `shown`, and keeps the scale of all.
+    rows: int = 0
 
 
 class Picture(NamedTuple):
@@ -81,7 +91,7 @@ class Picture(NamedTuple):
 
 @contextmanager
 def _own_settings(families: list[str]) -> Iterator[None]:
-    """Whatever the user's matplotlibrc says, and leaving it as it was. Missing glyphs are told of once, in Picture."""
+    """Draw in our style, whatever the user's matplotlibrc says. Missing glyphs are told of once, in Picture."""
     loggers = [logging.getLogger(name) for name in ("matplotlib.font_manager", "fontTools")]
     levels = [logger.level for logger in loggers]
     try:
@@ -95,7 +105,7 @@ def _own_settings(families: list[str]) -> Iterator[None]:
             logger.setLevel(level)
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     text: str
     size: float
     colour: str
@@ -106,12 +116,12 @@ class _Line(NamedTuple):
         return self.size * _LEADING / POINTS_AN_INCH
 
 
-def _lines(text: str, size: float, inches: float, colour: str = MUTED, weight: str = "normal") -> list[_Line]:
+def _lines(text: str, size: float, inches: float, colour: str = MUTED, weight: str = "normal") -> list[_TextLine]:
     room = inches * (0.87 if weight == "bold" else 0.98)
-    return [_Line(line, size, colour, weight) for line in wrapped(drawable(text, 400), size, room)]
+    return [_TextLine(line, size, colour, weight) for line in wrapped(drawable(text, 400), size, room)]
 
 
-def _write(figure: Figure, lines: list[_Line], top: float) -> None:
+def _write(figure: Figure, lines: list[_TextLine], top: float) -> None:
     for line in lines:
         top -= line.height
         place: dict[str, Any] = {"transform": figure.dpi_scale_trans, "va": "bottom"}
@@ -119,11 +129,11 @@ def _write(figure: Figure, lines: list[_Line], top: float) -> None:
 
 
 def _key_columns(labels: list[str], inches: float) -> int:
-    """The most that fit. A legend fills one column after another."""
-    widths = [inches_of(label, TEXT - 1) + 0.45 for label in labels]
+    """The most columns that fit. A legend fills one column after another."""
+    widths = [inches_of(label, TEXT) + 0.52 for label in labels]
     for rows in range(1, len(labels)):
         columns = -(-len(labels) // rows)
-        if sum(sorted(widths)[-columns:]) <= inches:
+        if fsum(sorted(widths)[-columns:]) <= inches:
             return columns
     return 1
 
@@ -135,11 +145,11 @@ def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
     room, head, foot = width - 2 * margin, [], []
     if captioned:
         head = _lines(chart.title, 14, room, INK, "bold") + _lines(chart.about, TEXT, room)
-        foot = [line for text in (chart.guide, *chart.notes) for line in _lines(text, SMALL, room)]
-    labels = [fitted(label, TEXT - 1, room - 0.5) for _, label in chart.key]
+        foot = [line for text in (chart.guide, *chart.notes) for line in _lines(text, TEXT, room)]
+    labels = fitted([label for _, label in chart.key], TEXT, room - 0.5)
     columns = _key_columns(labels, room)
-    key_height = -(-len(labels) // columns) * 0.2 + 0.06 * bool(labels)
-    above, below = (margin + sum(line.height for line in lines) + 0.12 * captioned for lines in (head, foot))
+    key_height = -(-len(labels) // columns) * 0.23 + 0.06 * bool(labels)
+    above, below = (margin + fsum(line.height for line in lines) + 0.12 * captioned for lines in (head, foot))
     height = above + key_height + plot_height + below
     figure.set_size_inches(width, height)
     rect = (margin / width, below / height, room / width, plot_height / height)
@@ -153,7 +163,7 @@ def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
             loc="upper left",
             bbox_to_anchor=(margin / width, 1 - above / height),
             ncols=columns,
-            fontsize=TEXT - 1,
+            fontsize=TEXT,
             frameon=False,
             borderaxespad=0,
             handlelength=1.6,
@@ -163,6 +173,19 @@ def _frame(figure: Figure, chart: Chart, captioned: bool) -> None:
         # Before matplotlib 3.10, a legend drops any label that starts with an underscore.
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set_text(label)
+
+
+def in_parts(chart: Chart) -> list[Chart]:
+    """The chart for a page, as parts that each fit a printed sheet. A browser would shrink it or cut through a row."""
+    if not chart.rows:
+        return [chart]
+    with _own_settings(fonts_for(chart.names)[0]):
+        chart.draw(whole := Figure((COMPACT, 4)))
+    # Counted in twos, since ratings may stand two abreast.
+    twos = ceil(chart.rows / 2)
+    parts = ceil(twos / int(twos * _SHEET / whole.get_figheight()))
+    size = 2 * ceil(twos / parts)
+    return [replace(chart, draw=partial(chart.draw, shown=slice(at, at + size))) for at in range(0, chart.rows, size)]
 
 
 def picture(chart: Chart, kind: str, in_page: bool = False) -> Picture:

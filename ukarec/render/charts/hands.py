@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from ukarec.archive.selection import Selection
-from ukarec.errors import counted
+from ukarec.app.season import Row, Season
+from ukarec.model.errors import counted
 from ukarec.render.charts.canvas import Chart, NothingToDraw
-from ukarec.render.charts.rows import INTERVALS, Panel, Row, figure_text, interval_rows
-from ukarec.stats import Table, table
+from ukarec.render.charts.rows import INTERVALS, Panel, figure_text, interval_rows
+from ukarec.stats import StatsTable
 
 _OUTCOMES = {"march alone": "Lone march"}
 
@@ -17,8 +17,8 @@ def _summary(labels: list[str], panel: Panel) -> str:
     return f"{panel.heading}. " + "; ".join(f"{label}: {figure_text(one, True)}" for label, one in told if one) + "."
 
 
-def outcomes(selection: Selection) -> Chart:
-    found = table(selection, "outcome")
+def outcomes(season: Season) -> Chart:
+    found = season.table("outcome")
     if not found.rows:
         raise NothingToDraw("Outcomes need hands with their moves or a summary, and these games have none.")
     labels = [_OUTCOMES.get(row["outcome"], row["outcome"].capitalize()) for row in found.rows]
@@ -28,7 +28,7 @@ def outcomes(selection: Selection) -> Chart:
     return Chart("How the hands came out", guide, _summary(labels, panel), draw, found.notes)
 
 
-def _success(found: Table, title: str, label: Callable[[Row], str], needs: str) -> Chart:
+def _success(found: StatsTable, title: str, label: Callable[[Row], str], needs: str) -> Chart:
     rows = [row for row in found.rows if row["success_rate"]]
     if not rows:
         raise NothingToDraw(f"{title} needs {needs}, and no scored hand in these games has that.")
@@ -38,11 +38,11 @@ def _success(found: Table, title: str, label: Callable[[Row], str], needs: str) 
     return Chart(title, guide, _summary(labels, panel), partial(interval_rows, labels, [panel]), found.notes)
 
 
-def by_seat(selection: Selection) -> Chart:
+def by_seat(season: Season) -> Chart:
     needs = "the seating, the dealer and who made trump"
-    return _success(table(selection, "seat"), "Success by seat", lambda row: row["seat"].capitalize(), needs)
+    return _success(season.table("seat"), "Success by seat", lambda row: row["seat"].capitalize(), needs)
 
 
-def by_trumps(selection: Selection) -> Chart:
+def by_trumps(season: Season) -> Chart:
     title, needs = "Success by trumps held", "the maker's cards, as dealt or as played"
-    return _success(table(selection, "trumps"), title, lambda row: counted(row["trumps"], "trump"), needs)
+    return _success(season.table("trumps"), title, lambda row: counted(row["trumps"], "trump"), needs)

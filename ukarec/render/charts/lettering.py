@@ -1,19 +1,22 @@
 """Users' text made fit to draw, and the fonts that can draw it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+import wcwidth
 from matplotlib import font_manager, rcParams
 from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 
-from ukarec.render.terminal import printable, width_of
+from ukarec.model.names import short_names
+from ukarec.render.terminal import printable
 
 #: It comes with matplotlib, so a chart looks the same everywhere.
 FONT = "DejaVu Sans"
 POINTS_AN_INCH = 72
+_SHORTEST_NAME, _LONGEST_NAME = 6, 60
 # XML has no way to hold these two.
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
@@ -21,23 +24,35 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 def drawable(text: str, most: int | None = None) -> str:
     """One line with no control characters. A long one loses its middle, since names often differ only at the end."""
     text = _NOT_XML.sub("\ufffd", printable(" ".join(text.split())))
-    if most is None or width_of(text) <= most:
+    if most is None or wcwidth.width(text) <= most:
         return text
-    keep = max(3, min(most - 1, len(text) * (most - 1) // width_of(text)))
+    keep = max(3, min(most - 1, len(text) * (most - 1) // wcwidth.width(text)))
     return f"{text[: keep - keep // 3]}…{text[-(keep // 3) :]}"
 
 
 def inches_of(text: str, size: float) -> float:
     font = FontProperties(family=rcParams["font.family"], size=size)
-    return float(text_to_path.get_text_width_height_descent(text, font, False)[0]) / POINTS_AN_INCH
+    widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n"))
+    return float(max(widths)) / POINTS_AN_INCH
 
 
-def fitted(text: str, size: float, inches: float) -> str:
-    """Drawable, and shortened if it is wider than this."""
-    most = 60
-    while (width := inches_of(short := drawable(text, most), size)) > inches and most > 4:
-        most = min(most - 1, int(width_of(short) * inches / width) + 1)
-    return short
+def are_cut(labels: Iterable[str]) -> bool:
+    """Whether some name lost more than initials do, so that its owner might not know it."""
+    return any("…" in label for label in labels)
+
+
+def fitted(labels: Sequence[str], size: float, inches: float, between: str = " & ") -> list[str]:
+    """Drawable labels that are no wider than this. The names in them are shortened so that no two become alike."""
+    parts = [drawable(label).split(" & ") for label in labels]
+    names = {name for part in parts for name in part}
+    most = min(max(map(len, names), default=0), _LONGEST_NAME)
+    while True:
+        short = short_names(names, most)
+        drawn = [between.join(map(short.__getitem__, part)) for part in parts]
+        widest = max((inches_of(label, size) for label in drawn), default=0)
+        if widest <= inches or most <= _SHORTEST_NAME:
+            return drawn
+        most = max(min(most - 1, int(most * inches / widest) + 1), _SHORTEST_NAME)
 
 
 def wrapped(text: str, size: float, inches: float) -> Iterator[str]:

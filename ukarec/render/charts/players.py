@@ -2,54 +2,36 @@
 
 from functools import partial
 
-from ukarec.archive.selection import Selection
+from ukarec.app.season import ALL_ROWS, MOST_PLAYERS, Season, entrant_name
+from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import Chart, NothingToDraw
-from ukarec.render.charts.rows import INTERVALS, MOST_PLAYERS, Panel, Row, busiest, interval_rows, plain_bars
-from ukarec.stats import League, Table, table
-from ukarec.stats.totals import OF_HANDS, notes_on, totals
+from ukarec.render.charts.rows import INTERVALS, Panel, figure_text, interval_rows, plain_bars
 
 
-def entrant_name(row: Row) -> str:
-    return " & ".join(row[key] for key in ("player", "partner") if key in row)
-
-
-def has_fixed_pairs(selection: Selection) -> bool:
-    """Whether everyone played every game with one and the same partner."""
-    players, pairs = totals(selection), totals(selection, pairs=True)
-    together = {(name,): total.counts["games"] for pair, total in pairs.items() for name in pair}
-    return bool(pairs) and together == {player: total.counts["games"] for player, total in players.items()}
-
-
-def league_table(selection: Selection, league: League) -> Table:
-    return table(selection, "pair-standings" if has_fixed_pairs(selection) else "standings", league)
-
-
-def is_contested(found: Table, league: League) -> bool:
-    """Whether anyone has a result to be ranked by."""
-    return any(row["win_rate" if league.match_points else "match_points"] is not None for row in found.rows)
-
-
-def standings(selection: Selection, league: League) -> Chart:
-    found = league_table(selection, league)
-    if not is_contested(found, league):
+def standings(season: Season) -> Chart:
+    found = season.standings
+    if found is None:
         raise NothingToDraw("Standings need a finished game with named players, and there is none.")
     rows = found.rows[:MOST_PLAYERS]
     guide, *notes = found.notes
     if len(rows) < len(found.rows):
-        notes.append(f"Only the first {len(rows)} of {len(found.rows):,} are drawn. `ukarec stats` lists them all.")
-    labels = [f"{row['rank']}. {entrant_name(row)}" for row in rows]
+        notes.append(season.word(f"Only the first {len(rows)} of {len(found.rows):,} are drawn.", ALL_ROWS))
+    labels = list(map(entrant_name, rows))
+    places = ["–" if row["rank"] is None else f"{row['rank']}." for row in rows]
     keys = ["wins", *["draws"] * any(row["draws"] for row in rows), "losses"]
-    records = ["–".join(str(row[key]) for key in keys) for row in rows]
-    heading = "Match points" if league.match_points else "Points scored"
-    values = [row["match_points"] or 0 for row in rows]
-    draw = partial(plain_bars, labels, values, records, heading, "Won–drawn–lost" if "draws" in keys else "Won–lost")
+    records = ["" if row["wins"] is None else "–".join(str(row[key]) for key in keys) for row in rows]
+    merit = next(column for column in reversed(found.columns) if column.name in ("match_points", "average"))
+    values = [half_up(row[merit.name] or 0, 2) for row in rows]
+    heading = merit.heading if season.league.match_points or merit.name == "average" else "Points scored"
+    beside = "Won–drawn–lost" if "draws" in keys else "Won–lost"
+    draw = partial(plain_bars, labels, values, records, heading, beside, places=places)
     summary = f"{heading}. " + "; ".join(f"{name}: {value:g}" for name, value in zip(labels[:5], values, strict=False))
-    return Chart(found.title, guide, summary + ".", draw, notes, labels)
+    return Chart(found.title, guide, summary + ".", draw, notes, labels, rows=len(labels))
 
 
-def points_a_hand(selection: Selection) -> Chart:
-    found = table(selection, "player")
-    rows, cut = busiest([row for row in found.rows if row["points_per_hand"]])
+def points_a_hand(season: Season) -> Chart:
+    found = season.table("player")
+    rows, cut = season.busiest([row for row in found.rows if row["points_per_hand"]])
     if not rows:
         raise NothingToDraw("Points a hand need the points of each hand and named players, and no game has both.")
     rows.sort(key=lambda row: -row["points_per_hand"].value)
@@ -57,8 +39,9 @@ def points_a_hand(selection: Selection) -> Chart:
     return Chart(
         "Points a hand",
         f"What each player's side scored in an average hand. {INTERVALS}",
-        f"From {means[0].value:.2f} for {names[0]} to {means[-1].value:.2f} for {names[-1]}.",
+        f"From {figure_text(means[0], False)} for {names[0]} to {figure_text(means[-1], False)} for {names[-1]}.",
         partial(interval_rows, names, [Panel("Points a hand", means, False, "hands")]),
-        notes_on(selection, *OF_HANDS, "unnamed") + cut,
+        season.notes_on_points + cut,
         names,
+        rows=len(names),
     )

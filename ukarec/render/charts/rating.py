@@ -5,29 +5,27 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ukarec.archive.selection import Selection
-from ukarec.errors import counted
+from ukarec.app.season import Row, Season
+from ukarec.model.errors import counted
+from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import (
     BLUE,
     COMPACT,
+    EVERY_ROW,
     MUTED,
     PALE_BLUE,
     PALE_ORANGE,
-    SMALL,
     TEXT,
     WASH,
     Chart,
     NothingToDraw,
 )
-from ukarec.render.charts.lettering import fitted, inches_of
-from ukarec.render.charts.rows import Row, busiest
-from ukarec.stats import RatingPoint, rating_history
+from ukarec.render.charts.lettering import are_cut, fitted
+from ukarec.stats import RatingPoint
 from ukarec.stats.results import FIRST_RATING
-from ukarec.stats.totals import notes_on, totals
 
-_MOST_POINTS = 150
 # Of a panel's cell, which is 1 by 1 with its top left corner at (column, row).
-_WIDTH, _MIDDLE, _HALF_HEIGHT = 0.93, 0.6, 0.34
+_WIDTH, _MIDDLE, _HALF_HEIGHT = 0.93, 0.68, 0.24
 
 
 def _panel(axes: Axes, left: int, top: int, points: list[RatingPoint], games: int, reach: float) -> None:
@@ -43,36 +41,42 @@ def _panel(axes: Axes, left: int, top: int, points: list[RatingPoint], games: in
 
 
 def _latest(row: Row) -> str:
-    """Rounded by way of one place, as the tables are, so that the two always agree."""
-    return f"{round(row['points'][-1].rating, 1):.0f}"
+    """The latest rating, rounded by way of one place, as the tables are, so that the two always agree."""
+    return f"{half_up(round(row['points'][-1].rating, 1)):.0f}"
 
 
-def _draw(rows: list[Row], figure: Figure) -> None:
-    columns = min(len(rows), 2 if len(rows) <= 4 else 3 if len(rows) <= 9 or figure.get_figwidth() <= COMPACT else 4)
-    depth = -(-len(rows) // columns)
-    figure.set_figheight(depth * (1.7 if depth <= 2 else 1.05 if depth <= 4 else 0.8) + 0.2)
+def _columns(players: list[str], inches: float) -> tuple[int, list[str]]:
+    """As many panels side by side as leave room for the names, and the names to draw."""
+    most = 2 if len(players) <= 4 or inches <= COMPACT else 3 if len(players) <= 9 else 4
+    for columns in range(min(len(players), most), 0, -1):
+        names = fitted(players, TEXT, (inches - 0.7) / columns * _WIDTH - 0.05)
+        if not are_cut(names):
+            break
+    return columns, names
+
+
+def _draw(rows: list[Row], figure: Figure, shown: slice = EVERY_ROW) -> None:
+    columns, names = _columns([row["player"] for row in rows], figure.get_figwidth())
+    depth = -(-len(rows[shown]) // columns)
+    figure.set_figheight(depth * (1.7 if len(rows) <= 2 * columns else 1.05) + 0.3)
     axes, points = figure.add_subplot(), [point for row in rows for point in row["points"]]
     games = max(point.order for point in points)
     reach = (max(abs(point.rating - FIRST_RATING) for point in points) // 25 + 1) * 25
-    room = (figure.get_figwidth() - 0.9) / columns * _WIDTH
-    for place, row in enumerate(rows):
+    for place, (row, name) in enumerate(zip(rows[shown], names[shown], strict=True)):
         top, left = divmod(place, columns)
         _panel(axes, left, top, row["points"], games, reach)
-        line, figures = top + _MIDDLE - _HALF_HEIGHT - 0.05, f"{_latest(row)} ({row['games']:,})"
-        axes.text(left, line, fitted(row["player"], TEXT - 1, room - inches_of(figures, SMALL) - 0.08), size=TEXT - 1)
-        axes.text(left + _WIDTH, line, figures, size=SMALL, color=MUTED, ha="right")
+        corner = (left, top + _MIDDLE - _HALF_HEIGHT)
+        axes.annotate(name, corner, (0, 15), textcoords="offset points")
+        axes.annotate(f"{_latest(row)} ({row['games']:,})", corner, (0, 3), textcoords="offset points", color=MUTED)
     ticks = [(top + _MIDDLE - way * _HALF_HEIGHT, way * reach) for top in range(depth) for way in (1, 0, -1)]
     axes.set_yticks([place for place, _ in ticks], [f"{FIRST_RATING + change:.0f}" for _, change in ticks])
-    axes.tick_params(axis="y", labelcolor=MUTED, labelsize=SMALL - 1)
+    axes.tick_params(axis="y", labelcolor=MUTED)
     axes.set(xlim=(0, columns - 1 + _WIDTH + 0.03), ylim=(depth, 0), xticks=[], frame_on=False)
-    axes.set_xlabel(f"Each panel spans {counted(games, 'game')} in the order played")
+    axes.set_xlabel(f"Each panel spans {counted(games, 'game')}, in order")
 
 
-def rating(selection: Selection) -> Chart:
-    history, known = rating_history(selection, _MOST_POINTS), totals(selection)
-    rows, cut = busiest(
-        [{"player": name, "points": points, "games": known[name,].form.rated_games} for name, points in history.items()]
-    )
+def rating(season: Season) -> Chart:
+    rows, cut = season.busiest(season.ratings())
     if not rows:
         raise NothingToDraw("Ratings need a finished game with named players, and there is none.")
     rows.sort(key=lambda row: (-row["points"][-1].rating, row["player"]))
@@ -82,8 +86,9 @@ def rating(selection: Selection) -> Chart:
         f"Elo ratings, which start at {FIRST_RATING:.0f}. Each name has its latest rating and, in brackets, its games.",
         "Latest: " + "; ".join(f"{row['player']} {_latest(row)}" for row in rows[:5]) + ".",
         partial(_draw, rows),
-        notes_on(selection, "with_errors", "undecided", "unnamed", pools=False)
+        season.notes_on_results
         + ["Games with no date come first, in the order they were read."] * (len(undated) > 1)
         + cut,
         [row["player"] for row in rows],
+        rows=len(rows),
     )

@@ -1,0 +1,58 @@
+"""The web app for tests: in this process for a client, or on a loopback port for a browser."""
+
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+import ukarec
+from ukarec.app.batch import Batch
+from ukarec.app.importing import import_games
+from ukarec.app.sources import Input
+from ukarec.archive import database, keys
+from ukarec.archive.keys import Role
+from ukarec.formats.entry import ReadOptions
+from ukarec.web.application import create_app
+
+SAMPLE_SEASON = Path(__file__).parents[2] / "samples" / "season.jsonl.gz"
+
+
+class Served:
+    """An archive, made if need be, and the app on it."""
+
+    def __init__(self, path, reach=None):
+        self.path = str(path)
+        self.secretary = self.root(Role.SECRETARY)
+        self.app = create_app(self.path, reach)
+        self.client = self.app.test_client(use_cookies=False)
+
+    def root(self, role, scope=""):
+        """The start of every address that a key of this kind opens, with no slash at the end."""
+        with database.writing(self.path, may_create=True) as archive:
+            return f"/k/{keys.ensure(archive, role, scope).token}"
+
+    def add(self, source, name="scores.csv"):
+        """Add a file, or a sheet's text, as the command line would."""
+        given = str(source) if isinstance(source, Path) else Input(name, data=source.encode())
+        import_games(self.path, Batch([given], ReadOptions()))
+
+    def games(self):
+        return list(ukarec.read(self.path, unplayed=True))
+
+    @contextmanager
+    def listening(self):
+        """The origin at which a browser finds the app."""
+        server = make_server("127.0.0.1", 0, self.app, threaded=True, request_handler=_Quiet)
+        thread = threading.Thread(target=server.serve_forever, args=(0.02,))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.port}"
+        finally:
+            server.shutdown()
+            thread.join()
+
+
+class _Quiet(WSGIRequestHandler):
+    def log(self, *_):
+        pass

@@ -1,0 +1,367 @@
+"""Each job of a club night, in a real browser at a phone's size."""
+
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.support.browser import PHONE
+from tests.support.night import NAMES, running
+from tests.support.web import Served
+
+pytest_plugins = ["tests.support.browser"]
+
+PILES = {"N": "7S TS QS JS AH", "E": "9D JC 7D TH 8H", "S": "8D KS TD 7C TC", "W": "9H AS AC QC 9C"}
+#: West does not follow the diamond led to the first trick, and later shows one.
+RENEGE = PILES | {"W": "9H AS AC QD 9C"}
+
+
+class Phone:
+    def __init__(self, page):
+        self.page, self.taps = page, 0
+
+    def tap(self, *selectors):
+        for selector in selectors:
+            self.taps += 1
+            self.page.locator(selector).locator("visible=true").first.tap()
+
+    def go(self, *selectors):
+        """Tap what leads to another page, and wait for it: the old page may have the same buttons."""
+        for selector in selectors:
+            with self.page.expect_navigation():
+                self.tap(selector)
+
+    def after_a_breath(self, *selectors):
+        """Sooner, it would be taken for a double tap."""
+        self.page.wait_for_timeout(450)
+        self.tap(*selectors)
+
+    def hand(self, maker, went, *more):
+        self.after_a_breath(f"[name=maker][value={maker}]", *more, f"[name=went][value='{went}']")
+
+    def shows(self, text):
+        self.page.get_by_text(text).locator("visible=true").first.wait_for()
+
+    def score_is(self, *points):
+        for place, value in enumerate(points):
+            self.page.locator(f"#score .side-{place} dd:text-is('{value}')").wait_for()
+
+    def piles(self, piles):
+        self.tap(*(f".pack [value='{card}']" for pile in piles.values() for card in pile.split()))
+
+
+@pytest.fixture
+def browse(chromium):
+    contexts, errors = [], []
+
+    def open_it(address, scripts=True):
+        size = {"width": PHONE[0], "height": PHONE[1]}
+        contexts.append(chromium.new_context(viewport=size, has_touch=True, java_script_enabled=scripts))
+        # As on plain HTTP across a network.
+        contexts[-1].add_init_script("delete Crypto.prototype.randomUUID")
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda said: "Content Security" in said.text and errors.append(said.text))
+        page.goto(address)
+        return Phone(page)
+
+    yield open_it
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def scan(evening, browse):
+    with evening.listening() as origin:
+        yield lambda root=evening.tables[1], **options: browse(f"{origin}{root}/", **options)
+
+
+def test_the_secretary_starts_a_night_and_its_code_opens_the_table(tmp_path, browse):
+    served = Served(tmp_path / "club.db")
+    with served.listening() as origin:
+        desk = browse(f"{origin}{served.secretary}/night")
+        desk.page.fill("#tables", "lots")
+        desk.go("text=Start the night")
+        assert desk.page.input_value("#tables") == "lots"
+        assert "whole number" in desk.page.inner_text("#tables-problem")
+        desk.page.fill("#tables", "3")
+        desk.go("text=Start the night", "text=Show or print the codes")
+        desk.shows("Table 3")
+        assert desk.page.locator("svg.qr:visible").count() == 4
+        table = browse(desk.page.locator(".codes a").first.get_attribute("href"))
+        table.shows("Name of player 1")
+        desk.go("text=Back to the night", "text=End the night", "button:text('End the night')")
+        desk.shows("The night has ended")
+        table.page.reload()
+        table.shows("This link has ended")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_whole_game_and_the_next(evening, scan, scripts):
+    phone = scan(scripts=scripts)
+    for seat, name in zip("NESW", (*NAMES[:3], "A guest…"), strict=True):
+        phone.page.select_option(f"#player_{seat}", label=name)
+    phone.tap("text=Start the game")
+    phone.shows("Type this player's name.")
+    phone.page.fill("#name_W", "Kiri <b>")
+    phone.page.wait_for_timeout(450)
+    phone.go("text=Start the game")
+    phone.tap("[name=dealer][value=W]")
+    phone.shows("Kiri <b> deals")
+    phone.taps = 0
+    phone.hand("S", "alone5", "[name=alone]", "[name=trump][value=H]")
+    phone.score_is(4, 0)
+    assert phone.taps == 4
+    phone.shows("Aroha deals")
+    for points in (7, 10):
+        phone.hand("N", "5")
+        phone.score_is(points, 0)
+    phone.go("text=Correct hand 3")
+    phone.tap("[name=maker][value=E]")
+    phone.go("[name=went][value='3']")
+    phone.score_is(7, 1)
+    phone.hand("N", "5")
+    phone.score_is(10, 1)
+    opponent = scan(scripts=scripts)
+    opponent.tap("text=Ben confirms")
+    opponent.shows("Only the secretary can change it now")
+    if not scripts:
+        phone.page.reload()
+    phone.shows("Only the secretary can change it now")
+    assert phone.page.get_by_text("Correct").count() == 0
+    phone.go("text=Next game", "text=Start the game", "text=Enter a final score")
+    phone.page.fill("#score_NS", "6")
+    phone.page.fill("#score_EW", "11")
+    phone.tap("text=Save the score")
+    phone.shows("Game 2 to Ben & Kiri <b>")
+    assert [(one.score, one.findings) for one in evening.stored()] == [
+        ({"NS": 10, "EW": 1}, []),
+        ({"NS": 6, "EW": 11}, []),
+    ]
+
+
+def test_entries_wait_out_a_dropped_connection_and_a_reload(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.page.context.set_offline(True)
+    phone.hand("N", "3")
+    phone.hand("E", "5")
+    phone.shows("No connection")
+    assert phone.page.locator(".unsent").all_inner_texts() == [
+        "Not sent yet. Hand: Aroha, Made it",
+        "Not sent yet. Hand: Ben, March",
+    ]
+    phone.page.route("**/*", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    phone.page.context.set_offline(False)
+    phone.page.reload()
+    phone.hand("S", "3")
+    assert (phone.page.locator(".unsent").count(), evening.card().game.hands) == (3, [])
+    phone.page.unroute("**/*")
+    phone.score_is(2, 3)
+    assert (phone.page.locator(".unsent").count(), len(evening.card().game.hands)) == (0, 3)
+
+
+def test_a_lost_answer_a_double_tap_and_back_double_nothing(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.page.route("**/table/1", lambda route: (route.fetch(), route.abort()), times=1)
+    phone.hand("N", "3")
+    phone.score_is(1, 0)
+    phone.tap("[name=maker][value=E]")
+    phone.page.dblclick("[name=went][value='5']")
+    phone.score_is(1, 3)
+    phone.go("text=Correct hand 1", "[name=went][value='0']")
+    phone.score_is(0, 5)
+    phone.page.go_back()
+    phone.score_is(0, 5)
+    phone.hand("N", "3")
+    phone.score_is(1, 5)
+    assert (len(evening.card().game.hands), phone.page.locator("#outbox li").count()) == (3, 0)
+
+
+def test_a_killed_server_starts_again_and_the_same_page_carries_on(evening, browse):
+    evening.seat()
+    with running(evening.path) as origin:
+        phone = browse(f"{origin}{evening.tables[1]}/")
+        phone.hand("N", "5")
+        phone.score_is(3, 0)
+    phone.hand("E", "3")
+    phone.shows("No connection")
+    assert phone.page.locator(".unsent").all_inner_texts() == ["Not sent yet. Hand: Ben, Made it"]
+    with running(evening.path, urlsplit(origin).port):
+        phone.score_is(3, 1)
+        phone.page.reload()
+        phone.score_is(3, 1)
+    assert (len(evening.card().game.hands), phone.page.locator("#outbox li").count()) == (2, 0)
+
+
+def test_waiting_entries_leave_the_buttons_in_reach(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.page.context.set_offline(True)
+    for maker in "NESWN":
+        phone.hand(maker, "3")
+    phone.shows("5 kept to send")
+    phone.page.evaluate("scrollTo(0, 0)")
+    button = phone.page.locator("[name=went][value='3']").bounding_box()
+    assert button["y"] + button["height"] / 2 < phone.page.locator("#sending").bounding_box()["y"]
+
+
+def test_news_from_another_phone_loses_no_press_and_no_choice(evening, scan):
+    evening.seat()
+    evening.enter("add", maker="N", went="3")
+    phone = scan()
+    phone.tap("[name=maker][value=E]", "text=Not played")
+    evening.enter("correct", hand=1, maker="N", went="5")
+    phone.score_is(3, 0)
+    assert phone.page.get_by_text("Misdeal: deal again").is_visible()
+    phone.page.hover("[name=went][value='5']")
+    evening.enter("call")
+    # The answer is ready at once, so that it comes during the press however slow the machine is.
+    phone.page.evaluate("""async () => {
+        const news = await (await fetch(location.href)).text(), real = fetch;
+        const answerOnce = async () => ((window.fetch = real), { status: 200, text: async () => news });
+        addEventListener("mousedown", () => ((window.fetch = answerOnce), live.refresh(true)), { once: true });
+    }""")
+    phone.page.click("[name=went][value='5']", delay=50)
+    phone.score_is(3, 3)
+
+
+def test_a_phone_that_scanned_early_follows_the_one_that_starts_the_game(evening, scan):
+    phone = scan()
+    phone.shows("Who is playing game 1?")
+    evening.seat()
+    phone.shows("Aroha deals")
+    assert phone.page.url.endswith("/table/1")
+
+
+def test_a_score_that_cannot_be_is_kept_with_a_message_beside_it(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.go("text=Enter a final score")
+    phone.page.fill("#score_NS", "100")
+    phone.page.fill("#score_EW", "4")
+    phone.tap("text=Save the score")
+    assert "100–4, but the game ends at 10" in phone.page.inner_text(".field:has(#score_NS) .problem")
+    assert [phone.page.input_value(f"#score_{side}") for side in ("NS", "EW")] == ["100", "4"]
+
+
+def test_no_page_spills_sideways_with_text_twice_the_size(evening, scan):
+    evening.seat()
+    evening.enter("add", maker="N", went="3")
+    evening.enter("turn_up", hand=2, card="JS")
+    phone = scan(evening.referee)
+    root = phone.page.url.removesuffix("/referee")
+    piles = "&".join(f"pile_{seat}={pile}" for seat, pile in RENEGE.items())
+    audit = f"/dispute?step=audit&dealer=N&maker=S&trump=S&{piles}"
+    of_the_game = ("", "/seats", "/score", "/hand/1", "/hand/2/cards", "/dispute", f"/hand/1{audit}")
+    for page in ("/referee", "/hall", *(f"/night/1/table/1/game/1{page}" for page in of_the_game)):
+        assert phone.page.goto(root + page).ok
+        phone.page.evaluate("document.documentElement.style.fontSize = '200%'")
+        assert phone.page.evaluate("document.documentElement.scrollWidth") <= PHONE[0], page
+
+
+def test_the_stale_phone_is_told(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.page.context.set_offline(True)
+    phone.hand("N", "3")
+    evening.enter("add", maker="E", went="5")
+    phone.page.context.set_offline(False)
+    phone.score_is(0, 3)
+    assert "changed on another phone" in phone.page.inner_text(".refused")
+    phone.tap("text=Dismiss")
+    phone.hand("N", "3")
+    phone.score_is(1, 3)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_hand_by_keyboard_where_enter_on_a_choice_sends_nothing(evening, scan, scripts):
+    evening.seat()
+    phone = scan(scripts=scripts)
+    phone.page.focus("[name=maker][value=N]")
+    for key in ("ArrowDown", "Enter", "Tab", "Space", "Tab", "Tab", "Tab", "Enter"):
+        phone.page.keyboard.press(key)
+    phone.score_is(4, 0)
+    assert [(hand.maker, hand.alone) for hand in evening.card().replay.hands] == [("S", True)]
+    assert phone.page.locator("#live :focus").count() == scripts
+
+
+def test_wrong_seats(evening, scan):
+    evening.seat()
+    evening.enter("add", maker="N", went="5")
+    phone = scan()
+    phone.go("text=Correct the seats")
+    phone.page.select_option("#player_N", "Ben")
+    phone.page.select_option("#player_E", "Aroha")
+    phone.tap("text=Save the seats")
+    phone.score_is(0, 3)
+    phone.shows("Aroha & Mere")
+
+
+def test_every_card_with_a_renege_flagged_and_standing(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.go("text=Record every card")
+    phone.tap(".pack [value=JS]")
+    phone.shows("Ben to bid")
+    phone.page.wait_for_timeout(450)
+    phone.page.dblclick("[name=move][value=pass]")
+    phone.shows("Hēmi to bid")
+    phone.tap("[name=move][value=order]")
+    phone.shows("Ben to play")
+    phone.piles({"": "9D 8D 9H 7S TS JC KS AS 7D TD AC QS JS TH 7C QD AH 8H TC 9C"})
+    phone.score_is(1, 0)
+    assert "Mere played 9♥ on a diamond lead" in phone.page.inner_text(".finding >> nth=0")
+    assert len(evening.card().game.hands[0].moves) == 22
+    phone.tap("text=Next hand")
+    phone.shows("Tap the turn-up")
+
+
+def test_the_referee_rules_on_a_tables_hand_in_about_thirty_taps(evening, scan):
+    evening.seat()
+    table = scan()
+    table.tap("text=Call the referee")
+    table.shows("The referee has been called")
+    phone = scan(evening.referee)
+    phone.go("text=Calling you")
+    phone.tap("[name=maker][value=S]", "[name=trump][value=S]")
+    phone.piles(RENEGE | {"W": ""})
+    phone.page.reload()
+    phone.piles({"W": RENEGE["W"]})
+    phone.go("text=Read the audit")
+    phone.shows("Mere played 9♥ on a diamond lead")
+    phone.page.go_back()
+    assert phone.page.locator(".slot .uk-card").count() == 20
+    phone.page.go_forward()
+    phone.tap("text=Record the ruling")
+    table.score_is(2, 0)
+    for one in (table, phone):
+        one.shows("The referee has ruled on hand 1: 2 to Aroha & Hēmi.")
+    assert phone.taps == 25
+    assert table.page.get_by_text("The referee has been called").count() == 0
+    [hand] = evening.card().replay.hands
+    assert {(finding.code, finding.severity) for finding in hand.findings} == {("renege", "note")}
+
+
+def test_the_referee_from_nothing_with_a_slip(evening, scan):
+    phone = scan(evening.referee)
+    phone.go("text=A hand from nothing")
+    phone.tap("[name=dealer][value=N]", "[name=maker][value=S]", "[name=trump][value=S]")
+    phone.piles(RENEGE)
+    phone.go("text=Read the audit", "#check-first a:text-is('Q♣')")
+    phone.shows("No infraction is proven")
+    phone.tap("text=Record the ruling")
+    phone.shows("The ruling is recorded")
+    [stored] = evening.stored()
+    assert (phone.taps, stored.score, "W play QC" in stored.game.hands[0].moves) == (27, {"NS": 1, "EW": 0}, True)
+
+
+def test_the_halls_screen_follows_the_tables(evening, scan):
+    evening.seat()
+    screen = scan(evening.watcher)
+    screen.shows("Still playing: 1 table")
+    evening.win()
+    screen.shows("won 1 of 1")
+    screen.shows("No table is playing")

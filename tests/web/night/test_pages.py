@@ -1,0 +1,65 @@
+"""What the night's pages tell the players and the referee."""
+
+import re
+
+from tests.support.night import Evening, words_of
+from tests.support.web import Served
+from ukarec.app.changes import changing
+from ukarec.app.club import parse_club, store_club
+from ukarec.archive import people
+
+GAME = "/night/1/table/1/game/1"
+
+
+def page(evening, address=GAME):
+    return words_of(evening.client.get(evening.referee + address, follow_redirects=True))
+
+
+def test_a_ruling_says_what_it_gave_and_a_blank_side_gets_nothing(evening):
+    evening.seat()
+    evening.enter("add", maker="N", went="5")
+    assert evening.attempt("rule", by=evening.referee, hand=1).json["field"] == "points_NS"
+    evening.enter("rule", by=evening.referee, hand=1, points_EW=2, reason="Renege")
+    assert "The referee has ruled on hand 1: 2 to Ben & Mere." in page(evening)
+    evening.enter("add", maker="N", went="3")
+    assert "has ruled" not in page(evening)
+    assert "Aroha : march Ruling 2 to Ben & Mere Renege 0–2" in page(evening)
+
+
+def test_the_audit_shows_every_card_tapped_though_one_is_there_twice(evening):
+    piles = {"N": "KS 7S 7D 8C 9H", "E": "AS QS AD AC JH", "S": "9S 8S KD KC AH", "W": "TS AS QD QC KH"}
+    asked = {"step": "audit", "dealer": "N", "maker": "E", "trump": "H"} | {f"pile_{s}": p for s, p in piles.items()}
+    text = evening.client.get(f"{evening.referee}/referee/hand", query_string=asked).text
+    rows = re.findall('<th scope="row">.*?</tr>', text, re.DOTALL)
+    shown = [re.findall('aria-label="([^"]*)"', row) for row in rows]
+    assert [len(cards) for cards in shown] == [5] * 4
+    assert shown[3][1] == "ace of spades, recorded, fault"
+
+
+def test_a_call_from_a_game_with_no_hands_takes_the_referee_to_its_score(evening):
+    evening.seat()
+    evening.enter("end", score_NS=10, score_EW=3, ending="played")
+    evening.enter("call")
+    assert "Correct the final score Correct the seats Cancel the call" in page(evening, f"{GAME}/dispute")
+
+
+def test_a_game_of_so_many_deals_counts_them_and_can_be_drawn(tmp_path):
+    served = Served(tmp_path / "club.db")
+    with changing(served.path) as archive:
+        store_club(archive, parse_club('rules = { preset = "uka", deals = 2 }'))
+    evening = Evening(served.path)
+    evening.seat()
+    evening.enter("add", maker="N", went="3")
+    assert "hand 2 of 2" in page(evening)
+    evening.enter("add", went="misdeal")
+    assert "hand 3 of 3" in page(evening)
+    evening.enter("add", maker="E", went="3")
+    assert "Game 1 is drawn" in page(evening)
+
+
+def test_the_roster_marks_who_is_playing_and_drops_a_spelling_that_was_joined(evening):
+    evening.seat()
+    with changing(evening.path) as archive:
+        people.join(archive, "Tui", "Tūī Rata")
+    assert "Mere (playing at table 1) Tūī Rata Wiremu Name" in page(evening, "/night/1/table/2")
+    assert "playing at" not in page(evening, f"{GAME}/seats")

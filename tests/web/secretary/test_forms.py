@@ -1,0 +1,266 @@
+"""What a browser test would be slow to show: odd input, and forms sent as a plain client sends them."""
+
+import io
+import re
+import threading
+from html import unescape
+
+import pytest
+
+import ukarec
+from tests.support.web import Served
+from ukarec.app.aliases import list_aliases
+from ukarec.app.changes import changing
+from ukarec.app.club import club_from_data, read_club, read_club_text, store_club
+from ukarec.app.editing import store_game
+from ukarec.app.reviewing import review
+from ukarec.archive.club_text import set_club_text
+from ukarec.model import limits
+from ukarec.web.secretary import reviews, settings
+
+SHEET = "Date,Round,Pair 1,Pair 2,Score\n13 March 2026,1,Aroha & Hēmi,Ben & Mere,10-7\n"
+MARKUP = "<i>x</i>\"'{{7*7}}/?#%"
+
+
+def get(served, path):
+    return served.client.get(served.secretary + path, follow_redirects=True)
+
+
+def post(served, path, data):
+    return served.client.post(served.secretary + path, data=data, follow_redirects=True)
+
+
+def upload(served, content, name="friday.csv"):
+    return post(served, "/add", {"file": (io.BytesIO(content), name)})
+
+
+def hidden_fields(page):
+    return {name: unescape(value) for name, value in re.findall('"hidden" name="([^"]+)" value="([^"]*)"', page.text)}
+
+
+def confirm(served, page, **fields):
+    return post(served, page.request.path.removeprefix(served.secretary), hidden_fields(page) | fields)
+
+
+def test_saving_the_settings_untouched_changes_none(served):
+    club = club_from_data(
+        {
+            "name": "Kōwhai Club",
+            "date_order": "dmy",
+            "rules": {"preset": "euchre", "deals": 8, "joker": True, "score": "-2,-2,-2,1,1,3", "all_pass": "stick"},
+            "ranking": {"match_points": "score", "bye": 7.5, "best": 5, "tie_breaks": "wins loners", "table": "teams"}
+            | {"called_on_time": True, "rank_by": "average", "min_games": 3, "forfeit": 10},
+            "seasons": {"Winter": {"from": "2026-03-01"}},
+            "teams": {"Owls": ["Aroha", "Ben"], "7": []},
+            "columns": {"Who bid": "caller"},
+        }
+    )
+    with changing(served.path) as archive:
+        store_club(archive, club)
+    values = {name: "" if value is None else value for name, value in settings.fields_of(club).items()}
+    drawn = get(served, "/settings").text
+    assert [name for name in values if f'name="{name}"' not in drawn] == []
+    assert "The settings are saved" in post(served, "/settings", values).text
+    assert read_club(served.path) == club
+
+
+@pytest.mark.parametrize(
+    ("sent", "field"),
+    [
+        ({"name": " "}, "name"),
+        ({"ranking.best": "five"}, "ranking.best"),
+        ({"ranking.match_points": "3"}, "ranking.match_points"),
+        ({"bye": "set", "ranking.bye": ""}, "ranking.bye"),
+        ({"rules.target": "ten"}, "rules.target"),
+        ({"rules.target": "10", "rules.deals": "12"}, "rules.deals"),
+        ({"rules.score": "1,2"}, "rules.score"),
+        ({"season-1": "Winter", "season-1-from": "soon"}, "season-1"),
+        ({"team-1": "", "team-1-players": "Aroha"}, "team-1"),
+    ],
+)
+def test_a_bad_setting_is_refused_at_its_field(served, sent, field):
+    before = read_club(served.path)
+    page = post(served, "/settings", {"name": "Other", "rules.preset": "uka"} | sent)
+    assert page.status_code == 422 and re.findall('id="([^"]+)-problem"', page.text) == [field]
+    assert read_club(served.path) == before and "null" not in page.text
+
+
+def test_comments_in_the_settings_are_not_dropped_unannounced(served):
+    def write(text):
+        with changing(served.path) as archive:
+            set_club_text(archive, text)
+
+    write('name = "Club #1"\nrules = "uka"\n')
+    assert "comments" not in get(served, "/settings").text
+    write(text := 'name = "Club #1"\nrules = "uka" # As voted in May\n')
+    page = get(served, "/settings").text
+    assert "drops the comments" in page and "# As voted in May" in page
+    page = upload(served, SHEET.encode())
+    page = confirm(served, page, reread="", **{"meaning of column B": "table"}).text
+    assert "without the comments" in page and 'name="remember" value="yes">' in page
+    untouched = {name: value or "" for name, value in settings.fields_of(read_club(served.path)).items()}
+    assert "are saved" in post(served, "/settings", untouched).text and read_club_text(served.path) == text
+
+
+def test_names_stay_text_on_every_page(served):
+    names = dict(zip(("player-N", "player-S", "player-E", "player-W"), (MARKUP, "Hēmi", "Ben", "Mere"), strict=True))
+    typed = {f"game-1-{name}": text for name, text in (names | {"score-NS": "10", "score-EW": "7"}).items()}
+    queried = post(served, "/add/type", typed := typed | {"event": MARKUP})
+    saved = post(served, "/add/type", typed | {"accept": re.search('name="accept" value="(.+?)"', queried.text)[1]})
+    pages = [queried, saved, upload(served, SHEET.encode(), "<i>x.csv")]
+    pages += [get(served, path) for path in ("/home", "/standings", "/games/1", "/games/1/correct", "/players")]
+    pages.append(served.client.get(unescape(re.search('href="([^"]+/player[?]name=%3C[^"]+)', pages[-1].text)[1])))
+    for page in pages:
+        assert page.status_code == 200 and "&lt;i&gt;x" in page.text and "<i>x" not in page.text, page.request.path
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"\0\xff" * 50, b"PK\x03\x04", b"Dear all,\nsee you Friday", b'{"ukarec_backup": 1}']
+)
+def test_a_file_with_no_games_gets_a_reason_and_no_way_to_save(served, content):
+    page = upload(served, content)
+    assert page.status_code == 200 and 'role="alert"' in page.text and "Confirm and" not in page.text
+    assert "Read it again" not in page.text
+
+
+def test_rows_that_will_not_be_saved_are_named(served):
+    page = upload(served, (SHEET + "13 March 2026,2,Aroha & Ben,Hēmi & Mere,1o-3\n").encode())
+    assert re.findall("Cell (..)", page.text.partition("Games that cannot be saved")[2]) == ["E3"]
+    assert "1 game added. 1 game could not be read" in confirm(served, page).text
+
+
+def test_an_unclear_date_is_asked_about_once(served):
+    page = upload(served, SHEET.replace("13 March 2026", "03/04/2026").encode())
+    assert page.text.index("Which comes first") < page.text.index("How it is read")
+    page = served.client.get(unescape(re.search('href="([^"]+)">The month', page.text)[1]))
+    assert "Which comes first" not in page.text and '<option value="mdy" selected>' in page.text
+    confirm(served, page, date_order="mdy", remember="yes")
+    assert ([game.date for game in served.games()], read_club(served.path).date_order) == (["2026-03-04"], "mdy")
+
+
+def test_suggested_meanings_are_one_link_away_and_can_be_forgotten(served):
+    page = upload(served, SHEET.replace("Pair 1,Pair 2", "Tahi,Rua").encode())
+    page = served.client.get(unescape(re.search('href="([^"]+)">Use the suggested', page.text)[1]))
+    confirm(served, page, remember="yes")
+    assert len(served.games()) == 1 and set(read_club(served.path).columns) == {"Tahi", "Rua"}
+    post(served, "/settings", {"name": "Kōwhai Club", "forget": "Tahi", "rules.preset": "uka"})
+    assert set(read_club(served.path).columns) == {"Rua"}
+
+
+def test_a_team_that_looks_like_a_pair_is_pointed_to_the_settings(served):
+    page = upload(served, SHEET.replace("Pair", "Team").replace("Ben & Mere", "Fox & Hounds").encode())
+    assert "list it under Teams" in page.text and "list it under Teams" not in upload(served, SHEET.encode()).text
+    post(served, "/settings", {"name": "League", "rules.preset": "uka", "team-1": "Fox & Hounds"})
+    confirm(served, page)
+    assert served.games()[0].teams["EW"].name == "Fox & Hounds"
+
+
+def test_pasted_rows_are_read_like_a_file(served):
+    confirm(served, post(served, "/add", {"pasted": SHEET.replace(",", "\t")}))
+    assert served.games()[0].final_score == {"NS": 10, "EW": 7}
+
+
+def test_a_typed_bye_can_be_found_and_a_game_typed_twice_is_queried(served):
+    served.add(SHEET)
+    again = {"round": "1", "player-N": "Aroha", "player-S": "Hēmi", "player-E": "Ben", "player-W": "Mere"}
+    typed = {f"game-1-{name}": text for name, text in (again | {"score-NS": "10", "score-EW": "7"}).items()}
+    bye = {"date": "2026-03-13", "game-2-player-N": "Ruth", "game-2-ended": "bye"}
+    assert post(served, "/add/type", typed | bye).text.count("This may be game 1") == 1 == len(served.games())
+    page = post(served, "/add/type", bye)
+    assert "Ruth" in page.text and ">bye<" in page.text
+
+
+def test_a_league_of_teams_can_type_its_results(served):
+    post(served, "/settings", {"name": "League", "rules.preset": "uka", "team-1": "Owls", "team-2": "Larks"})
+    typed = {"player-N": "Owls", "score-NS": "10", "player-E": "Larks", "score-EW": "7"}
+    page = post(served, "/add/type", {f"game-1-{name}": text for name, text in typed.items()})
+    assert "Saved 1 result." in page.text and "New players" not in page.text
+    assert re.findall("<bdi>(.*?)</bdi>", get(served, "/standings").text) == ["Owls", "Larks"]
+
+
+@pytest.mark.parametrize("name", ["?", "Guest", "Ben (guest)", "bye"])
+def test_a_player_is_not_renamed_to_what_means_no_member(served, name):
+    served.add(SHEET)
+    page = post(served, "/player", {"name": "Ben", "right": name})
+    assert page.status_code == 422 and "right-problem" in page.text and list_aliases(served.path) == []
+
+
+def test_a_games_page_uses_a_joined_name_and_says_how_it_was_written(served):
+    served.add(SHEET)
+    post(served, "/player", {"name": "Ben", "right": "Ben Tait"})
+    page = get(served, "/games/1").text
+    assert "Ben Tait &amp; Mere" in page and "“Ben” in this record counts as Ben Tait." in page
+
+
+def test_the_first_page_lists_only_what_can_be_put_right(season):
+    # Of the sample's three games with a finding, one was settled by a ruling.
+    assert "2 games with an error" in get(season, "/home").text
+    numbers = re.findall('/games/([0-9]+)" class="game"', get(season, "/games?having=errors").text)
+    for number in numbers:
+        post(season, f"/games/{number}/withdraw", {})
+    season.add(SHEET + "20 March 2026,1,Aroha & Hemi,Ben & Mere,10-1\n")
+    assert len(numbers) == 2 and "1 name that may be misspelt" in get(season, "/home").text
+    post(season, "/player", {"name": "Hemi", "right": "Hēmi"})
+    assert "To look at" not in get(season, "/home").text
+
+
+def test_the_filters_in_force_are_shown_in_words(served):
+    served.add(SHEET)
+    page = get(served, "/games?round=1&opponent=Ben&having=no-slips&night=2026-03-13").text
+    shown = re.findall('"badge good">([^<]+)', page)
+    assert shown == ["13 Mar 2026", "Against Ben", "Round 1", "No slip or dispute"]
+
+
+def test_a_game_is_corrected_as_text(served):
+    with changing(served.path) as archive:
+        store_game(archive, ukarec.Game(rules="uka", players=dict.fromkeys("NESW"), event="Pairs"))
+    page = get(served, "/games/1/text")
+    text = unescape(re.search("<textarea[^>]*>(.*)</textarea>", page.text, re.DOTALL)[1])
+    refused = confirm(served, page, record="what?")
+    assert refused.status_code == 422 and "record-problem" in refused.text and "what?</textarea>" in refused.text
+    confirm(served, page, record=text.replace("Pairs", "Singles"))
+    assert served.games()[0].event == "Singles"
+
+
+@pytest.mark.parametrize(
+    ("path", "said"),
+    [
+        ("/games/99", "no game 99"),
+        ("/games/99/audit", "no game 99"),
+        ("/games/" + "9" * 30, "no game 99"),
+        ("/player?name=Nobody", "No player has that name"),
+        ("/add/gone", "Add it again"),
+        ("/elsewhere", "no such page"),
+    ],
+)
+def test_what_is_not_there_is_not_found(served, path, said):
+    page = get(served, path)
+    assert page.status_code == 404 and said in page.text
+
+
+def test_a_slow_review_waits_in_the_background_and_then_opens_on_the_costliest(served, visit, monkeypatch):
+    (game,) = ukarec.simulate("euchre", seed=3, players="random")
+    with changing(served.path) as archive:
+        store_game(archive, game.model_copy(update={"hands": game.hands[:2], "final_score": None}))
+    may_finish, started = threading.Event(), []
+
+    def held_back(path, replay, on_progress):
+        started.append(path)
+        may_finish.wait(60)
+        return review(replay, samples=30)
+
+    monkeypatch.setattr(reviews, "kept_review", held_back)
+    page = visit(served, "/games/1")
+    page.get_by_role("link", name="Review the decisions").click()
+    page.get_by_role("progressbar").wait_for()
+    may_finish.set()
+    assert page.locator(".uk-review h2").inner_text() == "The costliest decisions" and len(started) == 1
+
+
+def test_a_file_may_be_larger_than_a_form_and_a_backup_keeps_the_clubs_own_settings(served, tmp_path):
+    other = Served(tmp_path / "other.db")
+    other.add(SHEET)
+    post(other, "/settings", {"name": "Other Club", "rules.preset": "euchre"})
+    with get(other, "/downloads/backup") as backup:
+        confirm(served, upload(served, backup.data + b" " * 2 * limits.WEB_FORM_BYTES, "backup.jsonl"))
+    assert served.games() == other.games() != [] and read_club(served.path).name == "Kōwhai Club"

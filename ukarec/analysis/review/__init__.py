@@ -1,0 +1,1 @@
+"""Each decision judged by what its player could see, and the chances of winning a game."""

@@ -1,0 +1,89 @@
+"""Enter, correct, withdraw and restore games by number, inside the caller's `changing`. Nothing is erased."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ukarec.analysis.validation import Validation, check
+from ukarec.archive import revisions
+from ukarec.archive.database import Archive
+from ukarec.archive.keeping import Keeper
+from ukarec.archive.revisions import REVISION, Revision
+from ukarec.formats.entry import Entry
+from ukarec.model.errors import Suggestion, UkarecError, counted
+from ukarec.model.record import Game, validated_copy
+
+TYPED_IN = "typed in"
+
+
+@contextmanager
+def keeping(archive: Archive) -> Iterator[Keeper]:
+    keeper = Keeper(archive)
+    yield keeper
+    keeper.finish()
+
+
+def history_of(archive: Archive, number: int) -> list[Revision]:
+    """All of a game's revisions, whether or not it still counts."""
+    if 0 < number < 1 << 62 and (history := revisions.history(archive, number)):
+        return history
+    raise UkarecError(f"There is no game {number} in {archive.name}.", suggestion=Suggestion("archive_list"))
+
+
+def counting(archive: Archive, number: int) -> list[Revision]:
+    """The revisions of a game that has not been withdrawn or merged."""
+    history = history_of(archive, number)
+    if ending := revisions.withdrawal_of(history):
+        what = f"merged into game {ending.source_game}" if ending.kind == revisions.MERGED else "withdrawn"
+        raise UkarecError(f"Game {number} was {what}, so it does not count. Restore it first.")
+    return history
+
+
+def current_game(archive: Archive, number: int) -> Game:
+    """Raises if the game was withdrawn, merged or removed."""
+    return revisions.current_of(counting(archive, number)).read()
+
+
+def _typed(keeper: Keeper, game: Game, source: str) -> tuple[Revision, Validation]:
+    checked = check(Entry(validated_copy(game), source=source, number=1, format="json"))
+    return revisions.unnumbered(checked, keeper.now, revisions.NO_FILE, rules_forced=False), checked
+
+
+def store_game(archive: Archive, game: Game, source: str = TYPED_IN) -> int:
+    """Store a game as a new one, whatever it resembles. Returns its number."""
+    with keeping(archive) as keeper:
+        return keeper.add(*_typed(keeper, game, source))
+
+
+def correct_game(archive: Archive, number: int, game: Game, source: str = TYPED_IN) -> int:
+    """Make this the game's current record. Returns the number of its revision, which is new unless nothing differs."""
+    history = counting(archive, number)
+    if (current := revisions.current_of(history)).read() == game:
+        return current.number
+    with keeping(archive) as keeper:
+        return keeper.follow(history, *_typed(keeper, game, source))
+
+
+def withdraw_game(archive: Archive, number: int, source: str = "withdrawn by hand") -> None:
+    history = counting(archive, number)
+    with keeping(archive) as keeper:
+        keeper.withdraw(history, source)
+
+
+def revision_of(history: list[Revision], wanted: int | None) -> Revision:
+    """The revision with this number, or the current one for None."""
+    if wanted is not None and not 0 < wanted <= len(history):
+        has = counted(len(history), "revision")
+        raise UkarecError(f"There is no revision {wanted}: game {history[0].game} has {has}.")
+    return history[wanted - 1] if wanted else revisions.current_of(history)
+
+
+def restore_game(archive: Archive, number: int, revision: int | None = None) -> int:
+    """Make a withdrawn or merged game count again, or an earlier revision current. Returns the current revision."""
+    history = history_of(archive, number)
+    wanted = revision_of(history, revision)
+    if wanted.kind not in (REVISION, revisions.COPY):
+        wanted = revisions.current_of(history[: wanted.number])
+    if wanted is revisions.current_of(history) and not revisions.withdrawal_of(history):
+        return wanted.number
+    with keeping(archive) as keeper:
+        return keeper.follow(history, wanted._replace(kind=REVISION, added=keeper.now))

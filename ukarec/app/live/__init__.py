@@ -1,0 +1,1 @@
+"""Live entry: a `recorder` saves each line of a `session` to a `store`, and `state` says what comes next."""

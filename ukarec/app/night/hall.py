@@ -1,0 +1,93 @@
+"""The standings for the hall's screen, and sharing one piece of work among all who watch."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Generic, NamedTuple, TypeVar
+
+from ukarec.app.club import club_of
+from ukarec.app.members import latest_season, night_of
+from ukarec.app.season import club_standings, entrant_name
+from ukarec.archive.database import Archive
+from ukarec.archive.selection import Selection
+from ukarec.stats.standings import usual_table
+
+T = TypeVar("T")
+#: Shared work rests this many times as long as it took, which leaves the server free for the tables.
+REST = 60
+#: For work whose result seldom changes.
+LONG_REST = 600
+_LEAST_SECONDS = 1.0
+
+
+class Placing(NamedTuple):
+    rank: int | None
+    name: str
+    games: int | None
+    wins: int | None
+    points: float | None
+    #: Only where it breaks ties.
+    difference: int | None
+
+
+class HallStandings(NamedTuple):
+    placings: list[Placing]
+    #: How they were counted.
+    sentence: str
+
+
+def usual_entrants(archive: Archive) -> str:
+    """Whether the club ranks players, pairs or teams. That takes far longer to tell than a night's standings do."""
+    club = club_of(archive)
+    return usual_table(Selection(archive, latest_season(archive, club)), replace(club.league, table=None))
+
+
+def hall_standings(archive: Archive, day: str | None, entrants: str) -> HallStandings:
+    """Of one night, or of the latest season for None. The club's own choice of table comes before `entrants`."""
+    club = club_of(archive)
+    league = replace(club.league, table=club.league.table or entrants)
+    if day:
+        table = night_of(Selection(archive), league, day).standings
+    else:
+        table = club_standings(Selection(archive, latest_season(archive, club)), league)
+    merit = "average" if any(column.name == "average" for column in table.columns) else "match_points"
+    by_difference = "difference" in league.tie_breaks
+    rows = [
+        Placing(
+            row["rank"],
+            entrant_name(row),
+            row["games"],
+            row["wins"],
+            row[merit],
+            row.get("difference") if by_difference else None,
+        )
+        for row in table.rows
+    ]
+    return HallStandings(rows, table.sentence)
+
+
+class SharedWork(Generic[T]):
+    """A result that many threads want. One works it out, only when its inputs change; the rest take the last one."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic, rest: int = REST) -> None:
+        self._lock, self._clock, self._rest = threading.Lock(), clock, rest
+        self._latest: tuple[object, T] | None = None
+        self._due = 0.0
+
+    def get(self, stamp: Callable[[], object], work: Callable[[], T]) -> T:
+        if (self._latest is None or self._clock() >= self._due) and self._lock.acquire(blocking=self._latest is None):
+            try:
+                self._refresh(stamp, work)
+            finally:
+                self._lock.release()
+        assert self._latest
+        return self._latest[1]
+
+    def _refresh(self, stamp: Callable[[], object], work: Callable[[], T]) -> None:
+        if self._latest and self._clock() < self._due:
+            return
+        started, now = time.thread_time(), stamp()
+        if self._latest is None or self._latest[0] != now:
+            self._latest = now, work()
+        self._due = self._clock() + max(_LEAST_SECONDS, self._rest * (time.thread_time() - started))

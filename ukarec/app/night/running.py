@@ -1,0 +1,114 @@
+"""Start a night, see how its tables stand, and end it."""
+
+from typing import NamedTuple
+
+from ukarec.app.club import club_of
+from ukarec.app.night.scorecard import Glance, glances_of, load_card, save_card
+from ukarec.app.night.typed import ConflictError, FieldError, Typed, about
+from ukarec.archive import derived, keys, nights
+from ukarec.archive.database import Archive
+from ukarec.archive.keys import AccessKey, Role
+from ukarec.archive.nights import ClubNight
+from ukarec.formats.dates import parse_date
+from ukarec.model import limits
+from ukarec.model.names import tidy_name
+from ukarec.model.rules import PRESETS, Rules
+
+MOST_TABLES = 200
+
+
+class TableNow(NamedTuple):
+    number: int
+    games: list[Glance]
+    calling: bool
+
+    @property
+    def playing(self) -> Glance | None:
+        return self.games[-1] if self.games and self.games[-1].state == "playing" else None
+
+
+def club_rules(archive: Archive) -> Rules:
+    return club_of(archive).rules or Rules.of()
+
+
+def running_night(archive: Archive) -> ClubNight | None:
+    return next((night for night in nights.latest(archive) if not night.ended), None)
+
+
+def scope_of(night: int, table: int | None = None) -> str:
+    """What a night's key, or one table's, is limited to."""
+    return f"night/{night}" if table is None else f"night/{night}/table/{table}"
+
+
+def night_keys(archive: Archive, night: ClubNight) -> list[AccessKey]:
+    """The keys in force: the referee's, the hall's, then each table's in order."""
+    found = keys.in_force(archive, scope_of(night.number))
+    return sorted(found, key=lambda key: (len(key.scope), key.scope, key.role))
+
+
+def _newcomers(typed: Typed) -> list[str]:
+    names = list(dict.fromkeys(filter(None, map(tidy_name, typed.text("newcomers", 100_000).splitlines()))))
+    if any(len(name) > limits.NAME_CHARACTERS for name in names):
+        raise FieldError("newcomers", f"A name has at most {limits.NAME_CHARACTERS} characters. Put one on each line.")
+    return names
+
+
+def _keep(archive: Archive, night: ClubNight) -> None:
+    nights.keep(archive, night)
+    keys.ensure(archive, Role.REFEREE, scope_of(night.number), f"Referee, {night.date}")
+    keys.ensure(archive, Role.WATCHER, scope_of(night.number), f"Standings, {night.date}")
+    for table in range(1, night.tables + 1):
+        keys.ensure(archive, Role.TABLE, scope_of(night.number, table), f"Table {table}, {night.date}")
+
+
+def start_night(archive: Archive, typed: Typed) -> ClubNight:
+    if running_night(archive):
+        raise ConflictError("A night is already running. End it before you start another.")
+    with about("date"):
+        date = parse_date(typed["date"], club_of(archive).date_order)[:10]
+    preset = typed.choice("rules", ("", *PRESETS), "Choose the rules from the list.")
+    night = ClubNight(
+        number=1 + sum(last.number for last in nights.latest(archive)),
+        date=date,
+        event=typed.text("event", limits.NAME_CHARACTERS),
+        rules=Rules.of(preset) if preset else club_rules(archive),
+        tables=typed.whole("tables", 1, MOST_TABLES),
+        newcomers=_newcomers(typed),
+    )
+    # Here, so that no table waits for it.
+    derived.bring_up_to_date(archive)
+    for last in nights.latest(archive):
+        keys.revoke(archive, *night_keys(archive, last))
+    _keep(archive, night)
+    return night
+
+
+def change_night(archive: Archive, night: ClubNight, typed: Typed) -> None:
+    """Add tables or names, and issue a new key in place of any that was revoked."""
+    if night.ended:
+        raise ConflictError("That night has ended.")
+    tables = typed.whole("tables", night.tables, MOST_TABLES)
+    _keep(archive, night._replace(tables=tables, newcomers=_newcomers(typed)))
+
+
+def tables_now(archive: Archive, night: ClubNight) -> list[TableNow]:
+    calls = nights.calls(archive, night.number)
+    tables = [TableNow(number, [], number in calls) for number in range(1, night.tables + 1)]
+    for game in glances_of(archive, night.number):
+        tables[game.table - 1].games.append(game)
+    return tables
+
+
+def end_night(archive: Archive, night: ClubNight) -> int:
+    """End the night and its keys. A game with any hands is kept though unfinished. Returns how many were."""
+    unfinished = [game for table in tables_now(archive, night) for game in table.games if game.stored_as is None]
+    cards = [load_card(archive, night.number, game.table, game.number) for game in unfinished]
+    begun = [card for card in cards if card.game.hands]
+    for card in begun:
+        save_card(archive, card, even_unfinished=True)
+    for table in nights.calls(archive, night.number):
+        nights.set_call(archive, night.number, table, False)
+    # The hall's screen goes on showing the final standings, until the next night starts.
+    keys.revoke(archive, *(key for key in night_keys(archive, night) if key.role is not Role.WATCHER))
+    nights.keep(archive, night._replace(ended=True))
+    return len(begun)

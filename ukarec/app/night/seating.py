@@ -1,0 +1,119 @@
+"""Who sits where: the roster, guests, and putting wrong seats right."""
+
+from dataclasses import replace
+from typing import Any
+
+from ukarec.app.night.scorecard import Scorecard, glances_of
+from ukarec.app.night.typed import FieldError, Typed
+from ukarec.archive.database import Archive
+from ukarec.archive.nights import ClubNight
+from ukarec.archive.people import People, aliases_of
+from ukarec.engine.table import table_for
+from ukarec.model import limits
+from ukarec.model.cards import SEAT_NUMBER
+from ukarec.model.names import name_key, tidy_name
+from ukarec.model.record import Game, Hand, Player
+from ukarec.model.rules import Rules
+
+#: What a seat's field holds for someone who is not on the roster. No name starts with a space.
+GUEST, NEW_MEMBER = " guest", " new"
+Seated = dict[str, str | Player | None]
+Roster = dict[str, str | Player]
+
+
+def roster_of(archive: Archive, night: ClubNight) -> Roster:
+    """The club's members by label, in order: those with a game, tonight's included, and those the secretary added."""
+    tonight = [name for game in glances_of(archive, night.number) if game.stored_as is None for name in game.members]
+    joined = {name_key(spelling): name for spelling, name in aliases_of(archive).items()}
+    found: dict[str, tuple[str, str | Player]] = {}
+    for person in People(archive).by_spelling.values():
+        name = person.label.removesuffix(f" ({person.id})")
+        found[name_key(person.label)] = person.label, Player(name=name, id=person.id) if person.id else name
+    known = {name_key(one.name) for _, one in found.values() if isinstance(one, Player)}
+    for name in (joined.get(name_key(spelt), spelt) for spelt in (*night.newcomers, *tonight)):
+        if name_key(name) not in known:
+            found.setdefault(name_key(name), (name, name))
+    return dict(found[key] for key in sorted(found))
+
+
+def playing_elsewhere(archive: Archive, night: ClubNight, table: int) -> dict[str, int]:
+    """Each member's table, if it is another. They can still be chosen, since that game may have been left open."""
+    games = [game for game in glances_of(archive, night.number) if game.state == "playing" and game.table != table]
+    return {name: game.table for game in games for name in game.members}
+
+
+def as_seated(game: Game, roster: Roster) -> Typed:
+    """The fields that would seat this game's players."""
+    typed = Typed()
+    for seat, player in game.players.items():
+        label = next((label for label, member in roster.items() if member == player), None)
+        typed[f"player_{seat}"] = label or (GUEST if isinstance(player, Player) and player.guest else NEW_MEMBER)
+        typed[f"name_{seat}"] = "" if label else game.player_name(seat) or ""
+    return typed
+
+
+def seated(rules: Rules, typed: Typed, roster: Roster) -> Seated:
+    players: Seated = {}
+    by_key = {name_key(label): member for label, member in roster.items()}
+    for seat in rules.seats:
+        field = f"player_{seat}"
+        chosen = typed.choice(field, {*roster, GUEST, NEW_MEMBER}, "Choose who sits here.")
+        player = roster.get(chosen)
+        if player is None:
+            field = f"name_{seat}"
+            if not (name := tidy_name(typed.text(field, limits.NAME_CHARACTERS))):
+                raise FieldError(field, "Type this player's name.")
+            player = Player(name=name, guest=True) if chosen == GUEST else by_key.get(name_key(name), name)
+        if any(name_key(str(player)) == name_key(str(other)) for other in players.values()):
+            raise FieldError(field, "This player already has a seat at this table.")
+        players[seat] = player
+    return players
+
+
+def reseated(card: Scorecard, players: Seated, follow_players: bool) -> Scorecard:
+    """With the seats put right. What was entered stays with the seats, or follows the players to their new ones."""
+    before, rules = card.game.players, card.game.rules
+    moved = {old: new for old in before for new in players if before[old] == players[new]}
+    vacant = [seat for seat in players if seat not in moved.values()]
+    # A replacement takes over from whoever had the seat, where that can be told.
+    moved |= {seat: seat for seat in vacant if seat not in moved}
+    moved |= zip([s for s in before if s not in moved], [s for s in players if s not in moved.values()], strict=True)
+    if not follow_players or all(old == new for old, new in moved.items()):
+        return card.with_game(players=players)
+    sides = {side: {rules.side_of(moved[seat]) for seat in side} for side in rules.sides}
+
+    def side_now(side: str) -> str:
+        if len(sides[side]) > 1:
+            raise FieldError("follow", _CANNOT_FOLLOW)
+        return next(iter(sides[side]))
+
+    def by_side(score: dict[str, int] | None) -> dict[str, int] | None:
+        return score and {side_now(side): points for side, points in score.items()}
+
+    def followed(hand: Hand) -> Hand:
+        if hand.moves or hand.deal:
+            raise FieldError("follow", _CANNOT_FOLLOW)
+        update: dict[str, Any] = {"score_after": by_side(hand.score_after)}
+        if hand.ruling:
+            update["ruling"] = hand.ruling.model_copy(update={"points": by_side(hand.ruling.points)})
+        if not (hand.summary and (maker := hand.summary.maker) and hand.points):
+            return hand.model_copy(update=update | {"points": by_side(hand.points)})
+        table, value = table_for(rules), hand.points.get(rules.side_of(maker)) or -max(hand.points.values())
+        seats = {"maker": moved[maker], "lone_defender": moved.get(hand.summary.lone_defender or "")}
+        points = table.by_side(table.award(SEAT_NUMBER[moved[maker]], value))
+        return hand.model_copy(update=update | {"summary": hand.summary.model_copy(update=seats), "points": points})
+
+    game = card.game
+    result = game.result and game.result.model_copy(
+        update={"winner": game.result.winner and side_now(game.result.winner)}
+    )
+    card = card.with_game(
+        players=players, hands=list(map(followed, game.hands)), final_score=by_side(game.final_score), result=result
+    )
+    return replace(card, dealers={hand: moved[seat] for hand, seat in card.dealers.items()}).dealt_in_turn()
+
+
+_CANNOT_FOLLOW = (
+    "Cards played in turn, and points given to a side as a whole, cannot follow the players to these seats. "
+    "Keep them with the seats, then correct any that are wrong."
+)

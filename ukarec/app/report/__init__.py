@@ -1,0 +1,119 @@
+"""What goes into the club report."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ukarec.analysis.validation import Validation
+from ukarec.app.club import Club
+from ukarec.app.members import Member, Night, latest_night, latest_season, member_pages
+from ukarec.app.report.games import ReportGames, UnreadGames, gather
+from ukarec.app.report.highlights import Highlight, highlights
+from ukarec.app.season import ALL_ROWS, Season
+from ukarec.archive.listing import overview
+from ukarec.archive.reviews import any_kept
+from ukarec.archive.selection import Selection
+from ukarec.stats import StatsTable, coverage
+from ukarec.stats.skill import fresh_figures
+
+MOST_ROWS = 300
+#: What can be left out. The notes on what was not counted cannot.
+SECTIONS = ("night", "standings", "nights", "highlights", "members", "charts", "players", "disputes", "games")
+_SHORT_SECTIONS = ("night", "standings", "highlights")
+_MOST_SHORT_ROWS, _MOST_READING_NOTES = 60, 10
+_FEWEST_GAMES_FOR_A_TREND = 3
+
+
+class ClubReport(NamedTuple):
+    title: str
+    season: Season
+    sections: set[str]
+    #: Whether it is cut down to print on a sheet or two, and the rows that a table may then have.
+    short: bool
+    most_rows: int
+    #: Whether points from different score tables are added together.
+    pooled: bool
+    #: The latest night, and the table with a column a night. None if there was only one night.
+    night: Night | None
+    nights: StatsTable | None
+    highlights: list[Highlight]
+    members: list[Member]
+    #: Error rates and points with the luck taken out, if any of the games has been reviewed.
+    skill: StatsTable | None
+    games: ReportGames
+    #: The game, in a report of only one.
+    sole_game: Validation | None
+    #: The kinds of chart that would say nothing.
+    pointless_charts: set[str]
+    #: Sentences on what was pooled or left out.
+    notes: list[str]
+
+
+def this_season(selection: Selection, club: Club | None) -> Selection:
+    """The club's latest season, if it has seasons and no games were chosen; otherwise the same games."""
+    if not (club and club.seasons and selection.is_everything):
+        return selection
+    season = Selection(selection.archive, latest_season(selection.archive, club))
+    season.notes[:0] = selection.notes
+    return season
+
+
+def _pointless_charts(season: Season) -> set[str]:
+    pointless = {"standings"}  # The page opens with them as a table.
+    if season.selection.count < _FEWEST_GAMES_FOR_A_TREND:
+        pointless |= {"rating", "partnerships"}
+    return pointless | ({"partnerships"} if season.has_fixed_pairs else set())
+
+
+def _members(season: Season) -> list[Member]:
+    everyone = list(member_pages(season.selection, season.league).values())
+    busiest = {one.name for one in sorted(everyone, key=lambda one: -len(one.games))[:MOST_ROWS]}
+    return [one for one in everyone if one.name in busiest]
+
+
+def _skill(season: Season) -> StatsTable | None:
+    return season.table("skill") if fresh_figures(season.selection) or any_kept(season.selection.archive) else None
+
+
+def _notes(season: Season, games: ReportGames, most_rows: int, short: bool) -> list[str]:
+    standings, players = season.standings, season.table("player")
+    tables = [standings] if short else [standings, players, season.table("partnership")]
+    under_the_table = [standings.sentence, *standings.champions] if standings else []
+    notes = [note for table in tables[:2] if table for note in table.notes if note not in under_the_table]
+    notes += [*list(games.reading_notes)[:_MOST_READING_NOTES], *games.cuts.values()]
+    if any(table and table.rows[most_rows:] for table in tables):
+        cut = f"A table stops at {most_rows} rows: the highest placed, or those with most games."
+        notes.append(season.word(cut, ALL_ROWS))
+    return list(dict.fromkeys(notes))
+
+
+def club_report(
+    season: Season,
+    unreadable: UnreadGames,
+    title: str | None = None,
+    without: Collection[str] = (),
+    short: bool = False,
+) -> ClubReport:
+    """The report's content, less any SECTIONS it is to be `without`. With no title it takes the games' one event."""
+    selection, sections = season.selection, set(_SHORT_SECTIONS if short else SECTIONS).difference(without)
+    ranked, most_rows = season.standings.rows if season.standings else [], _MOST_SHORT_ROWS if short else MOST_ROWS
+    games = gather(selection, unreadable, season.word) if sections & {"disputes", "games"} else ReportGames()
+    night = latest_night(selection, season.league) if ranked else None
+    if night and night.selection.count == selection.count:
+        night = None
+    return ClubReport(
+        title or overview(selection).event or "Club report",
+        season,
+        sections,
+        short,
+        most_rows,
+        len(coverage(selection)["score_tables"]) > 1,
+        night if "night" in sections else None,
+        season.table("nights") if night and "nights" in sections else None,
+        list(highlights(ranked, season.table("player").rows, season.table("partnership").rows)),
+        _members(season) if "members" in sections else [],
+        _skill(season) if sections & {"members", "players"} else None,
+        games,
+        next(selection.games()) if selection.count == 1 else None,
+        _pointless_charts(season),
+        _notes(season, games, most_rows, short),
+    )

@@ -1,0 +1,49 @@
+"""Files and archives alike become a Selection, by way of a temporary archive where need be."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ukarec.app.batch import Batch
+from ukarec.app.browsing import picked_numbers
+from ukarec.app.doubts import notes_on_doubts
+from ukarec.app.editing import counting
+from ukarec.app.importing import load
+from ukarec.app.notices import Notice, ignore
+from ukarec.archive import database
+from ukarec.archive.adding import KEPT_ASIDE, KNOWN, REVISED, Adder
+from ukarec.archive.selection import Filters, Selection, opened
+from ukarec.model.errors import Suggestion, counted
+from ukarec.stats import coverage
+
+
+@contextmanager
+def selected(batch: Batch, filters: Filters) -> Iterator[Selection]:
+    """The batch's games that pass the filters, each counted once. `batch.invalid` counts those with errors."""
+    options, inputs = batch.options, batch.inputs
+    if len(inputs) == 1 and not inputs[0].in_folder and inputs[0].is_archive and not options.force_rules:
+        with opened(path := inputs[0].path) as archive:
+            if options.preset or options.changes:
+                batch.notify(Notice(f"{path} states its own rules, so they are used.", Suggestion("ruleset")))
+            if options.pick is not None:
+                counting(archive, picked_numbers(archive, options.pick, batch.notify)[0])
+            selection = Selection(archive, filters, options.pick)
+            selection.notes += (doubted := notes_on_doubts(selection))
+            batch.invalid = coverage(selection)["with_errors"]
+            yield selection
+        if doubted:
+            batch.notify(Notice(f"{path} has doubts to settle.", Suggestion("list_doubts")))
+        return
+    with database.temporary() as archive:
+        load(adder := Adder(archive, options, ignore), batch)
+        selection = Selection(archive, filters)
+        remarks = {
+            "Could not be read, so left out: {}.": batch.unreadable,
+            "Met more than once, and counted once: {}.": adder.tally[KNOWN] + adder.tally[KEPT_ASIDE],
+            "Met again, longer or corrected, and counted once, as last met: {}.": adder.tally[REVISED],
+        }
+        selection.notes += [text.format(counted(games, "game")) for text, games in remarks.items() if games]
+        selection.notes += (doubted := notes_on_doubts(selection))
+        batch.invalid = batch.unreadable + coverage(selection)["with_errors"]
+        yield selection
+    if doubted:
+        batch.notify(Notice("To settle a doubt, leave a copy out, or give each game its date and round."))

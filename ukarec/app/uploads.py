@@ -1,0 +1,106 @@
+"""What a file would do to an archive, to be shown before anything is saved."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ukarec.analysis.validation import Validation
+from ukarec.app.batch import Batch
+from ukarec.app.club import Club
+from ukarec.app.differences import Difference, differences
+from ukarec.app.game_lines import GameLine, line_of
+from ukarec.app.importing import import_games
+from ukarec.app.notices import Notice
+from ukarec.app.preview import Preview
+from ukarec.app.sources import Input
+from ukarec.archive.adding import ADDED, Outcome
+from ukarec.formats.entry import ReadOptions
+from ukarec.formats.json.records import json_line
+from ukarec.model import limits
+from ukarec.model.findings import Finding
+from ukarec.model.names import name_key
+from ukarec.model.record import Game
+
+_MOST_SHOWN = 60
+
+
+class GameChange(NamedTuple):
+    line: GameLine
+    #: From the record that it replaces.
+    differences: list[Difference]
+    #: The game that it may be a copy of.
+    resembles: int | None
+
+
+@dataclass
+class Plan:
+    """By action of `archive.adding`: how many games meet it, and the first few of them."""
+
+    tally: Counter[str] = field(default_factory=Counter)
+    changes: dict[str, list[GameChange]] = field(default_factory=lambda: defaultdict(list))
+    doubts: int = 0
+    unreadable: int = 0
+    #: The errors in the first few of those.
+    refusals: list[Finding] = field(default_factory=list)
+    likely_aliases: list[tuple[str, str]] = field(default_factory=list)
+    #: Games that are known, but were since corrected or withdrawn in the archive, and stay so.
+    overruled: list[int] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def hear(self, notice: Notice) -> None:
+        # The rest are slips, which a preview shows in place, and remarks on rules, which it asks about.
+        if not notice.origin and (notice.suggestion is None or notice.suggestion.setting == "follow"):
+            self.remarks.append(notice.text)
+
+    def read(self, checked: Validation) -> None:
+        if not checked.replay and len(self.refusals) < _MOST_SHOWN:
+            self.refusals += [finding for finding in checked.findings if finding.severity == "error"]
+
+    def note(self, outcome: Outcome) -> None:
+        self.doubts += outcome.resembles is not None
+        self.overruled += [outcome.game] * (outcome.outdated or outcome.stays_withdrawn)
+        if len(shown := self.changes[outcome.action]) < _MOST_SHOWN:
+            before, after = outcome.before and outcome.before.entry.game, outcome.checked.entry.game
+            line = line_of(outcome.checked, 0 if outcome.action == ADDED else outcome.game)
+            shown.append(GameChange(line, differences(before, after) if before and after else [], outcome.resembles))
+
+
+def add_file(path: str, given: Input, options: ReadOptions, replace: bool, dry_run: bool) -> Plan:
+    """Add a file's games or restore a backup; or with `dry_run`, only find what that would do."""
+    plan = Plan()
+    batch = Batch([given], options, plan.hear)
+    batch.on_game = plan.read
+    imported = import_games(path, batch, plan.note, replace=replace, dry_run=dry_run)
+    plan.tally, plan.unreadable, plan.likely_aliases = imported.tally, imported.unreadable, imported.likely_aliases
+    return plan
+
+
+def likely_copies(path: str, games: list[Game]) -> dict[int, int]:
+    """By its index, each game that may be in the archive already, and the number that it has there."""
+    outcomes: list[Outcome] = []
+    lines = "".join(json_line(game) + "\n" for game in games).encode()
+    import_games(path, Batch([Input("typed.jsonl", data=lines)], ReadOptions()), outcomes.append, dry_run=True)
+    new = {outcome.game for outcome in outcomes if outcome.action == ADDED}
+    found = {(outcome.checked.entry.line or 1) - 1: outcome.resembles or outcome.game for outcome in outcomes}
+    return {index: number for index, number in found.items() if number not in new}
+
+
+def with_meanings(club: Club, seen: Preview, chosen: dict[str, str]) -> tuple[Club, list[str]]:
+    """The club, remembering the meanings chosen for a sheet's columns; and the letters of any that it cannot.
+
+    The next sheet may have its columns elsewhere, so a meaning is kept by its heading, which must say enough.
+    """
+    columns = [column for table in seen.tables for column in table.columns]
+    meanings: dict[str, set[str]] = defaultdict(set)
+    for column in columns:
+        meanings[name_key(column.heading)].add(chosen.get(column.key, column.meaning))
+    keys = {column.key for column in columns}
+    kept, unkept = {heading: meaning for heading, meaning in chosen.items() if heading not in keys}, []
+    for column in (column for column in columns if column.key in chosen):
+        heading = name_key(column.heading)
+        if 0 < len(heading) <= limits.NAME_CHARACTERS and len(meanings[heading]) == 1:
+            kept[column.heading] = chosen[column.key]
+        else:
+            unkept.append(column.letter)
+    by_key = {name_key(heading): (heading, meaning) for heading, meaning in [*club.columns.items(), *kept.items()]}
+    return replace(club, columns=dict(by_key.values())), unkept

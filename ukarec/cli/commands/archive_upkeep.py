@@ -1,0 +1,138 @@
+"""The `archive` commands that settle doubts, withdraw and restore games, and keep the club's settings."""
+
+import sys
+
+import click
+
+from ukarec.cli.console import notify, out_style, say, say_json, tell, write_output
+from ukarec.cli.options import format_option
+from ukarec.model.errors import UkarecError, counted, listed
+
+archive_argument = click.argument("path", metavar="ARCHIVE", type=click.Path(readable=False))
+_NUMBER = click.IntRange(min=1)
+_MOST_DIFFERENCES = 10
+
+
+def _say(*lines: str) -> None:
+    say(map(out_style().line, lines))
+
+
+@click.command("doubts")
+@archive_argument
+@format_option()
+def doubts(path: str, kind: str) -> None:
+    """List the pairs of games that may be one. Both count until `merge` or `separate` settles it."""
+    from ukarec.app.doubts import list_doubts
+
+    found = list_doubts(path)
+    for doubt in found:
+        if kind == "json":
+            say_json(doubt.to_dict())
+        else:
+            games = zip(doubt.games, doubt.summaries, doubt.sources, strict=True)
+            _say(f"Games {listed(doubt.games)}: {doubt.reason}", *(f"  {n}  {line} ({at})" for n, line, at in games))
+    sys.stdout.flush()
+    how = "`ukarec archive merge` makes a pair one game, and `ukarec archive separate` leaves it two."
+    tell(f"{counted(len(found), 'doubt')}. {how}" if found else "There are no doubts.")
+
+
+@click.command("merge")
+@archive_argument
+@click.argument("keep", type=_NUMBER)
+@click.argument("other", type=_NUMBER)
+def merge(path: str, keep: int, other: int) -> None:
+    """Count two games as one, with the number and result of KEEP. OTHER stays on record."""
+    from ukarec.app.doubts import merge_games
+
+    stands, leaves, differences = merge_games(path, keep, other, notify)
+    _say(f"{path}: game {other} is merged into game {keep}, which stands: {stands}.")
+    _say(f"Game {other} leaves the standings: {leaves}.")
+    for what, gone, kept in differences[:_MOST_DIFFERENCES]:
+        _say(f"  {what}: {kept or 'none'} in game {keep}, but {gone or 'none'} in game {other}")
+    if more := differences[_MOST_DIFFERENCES:]:
+        _say(f"  and {counted(len(more), 'more difference')}")
+    _say(f'To undo this: ukarec archive restore "{path}" {other}')
+
+
+@click.command("separate")
+@archive_argument
+@click.argument("games", metavar="[N N]", type=_NUMBER, nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every pair that is in doubt.")
+def separate(path: str, games: tuple[int, ...], every: bool) -> None:
+    """Settle that two games are two, so that they are not doubted again."""
+    from ukarec.app.doubts import separate_pairs
+
+    if len(games) != (0 if every else 2):
+        raise UkarecError("Give the numbers of two games, or --all. `ukarec archive doubts` lists the pairs.")
+    count = separate_pairs(path, None if every else [(games[0], games[1])], notify)
+    _say(f"{path}: {counted(count, 'pair')} separated." if every else f"{path}: games {listed(games)} are two games.")
+
+
+@click.command("withdraw")
+@archive_argument
+@click.argument("games", metavar="N...", type=_NUMBER, nargs=-1, required=True)
+def withdraw(path: str, games: tuple[int, ...]) -> None:
+    """Take games out of the standings, and keep them on record."""
+    from ukarec.app.changes import changing
+    from ukarec.app.editing import withdraw_game
+
+    numbers = sorted(set(games))
+    with changing(path, notify) as archive:
+        for number in numbers:
+            withdraw_game(archive, number)
+    _say(f"{path}: withdrew game{'s' * (len(numbers) > 1)} {listed(numbers)}.")
+
+
+@click.command("restore")
+@archive_argument
+@click.argument("game", metavar="N", type=_NUMBER)
+@click.option("--revision", type=_NUMBER, metavar="N", help="Make this revision the current one.")
+def restore(path: str, game: int, revision: int | None) -> None:
+    """Make a withdrawn or merged game count again, or go back to an earlier revision."""
+    from ukarec.app.changes import changing
+    from ukarec.app.editing import restore_game
+
+    with changing(path, notify) as archive:
+        current = restore_game(archive, game, revision)
+    _say(f"{path}: game {game} counts, at revision {current}.")
+
+
+def list_withdrawn(path: str, kind: str) -> None:
+    from ukarec.app.browsing import withdrawn_games
+    from ukarec.app.game_lines import summary_of
+    from ukarec.render.archive_text import history_rows
+
+    for revision, checked, history in withdrawn_games(path):
+        assert checked.replay
+        state = [row["state"] for row in history_rows(history) if row["state"] != "kept aside"][-1]
+        if kind == "json":
+            say_json({"game": revision.game, "state": state, "summary": summary_of(checked.replay)})
+        else:
+            _say(f"{revision.game}  {summary_of(checked.replay)} ({state})")
+
+
+@click.command("club")
+@archive_argument
+@click.argument("file", required=False, type=click.Path(readable=False))
+def club(path: str, file: str | None) -> None:
+    """Keep the club's settings from a TOML FILE in the archive, which is made if need be; or print them."""
+    from ukarec.app.changes import changing
+    from ukarec.app.club import parse_club, read_club_text
+    from ukarec.archive import club_text, database
+
+    if file is not None:
+        parse_club(text := read_club_text(file), file)
+        with changing(path, notify, may_create=True) as archive:
+            club_text.set_club_text(archive, text if text.strip() else None)
+        return tell(f"{path} now has the settings of {file}. Games already there keep their rules.")
+    with database.reading(path) as archive:
+        stored = club_text.club_text(archive)
+    if stored is None:
+        tell(f"{path} has no settings. Name a TOML file after it to store them.")
+    elif sys.stdout.isatty():
+        _say(*stored.expandtabs().splitlines())
+    else:
+        write_output(None, [stored])
+
+
+UPKEEP = [doubts, merge, separate, withdraw, restore, club]

@@ -1,0 +1,51 @@
+"""Word a suggested setting as the flag that sets it."""
+
+from dataclasses import replace
+
+from ukarec.model.errors import Suggestion, listed, quoted
+from ukarec.model.findings import Finding
+
+#: For a suggestion with no values, where there is more to say than the flag's name or there is no such flag.
+_SENTENCES = {
+    "column": "Say what a heading means with --column ODD=USUAL.",
+    "rules": "Use --rules to choose others.",
+    "force_rules": "Add --force-rules to replace them.",
+    "ruleset": "To choose among the games, use --ruleset.",
+    "game": "Pick a game with --game.",
+    "hand": "Give it with --hand N.",
+    "follow": "Add --replace to make the archive follow the file.",
+    "replace": "Add --replace to replace it.",
+    "points": "Give the decision with --points.",
+    "rebuild": "Add --rebuild, and reading is quicker.",
+    "validate": "`ukarec validate` lists the games there.",
+    "all_findings": "`ukarec validate` lists them all.",
+    "all_rows": "`ukarec stats` lists them all.",
+    "archive_list": "`ukarec archive list` shows its games.",
+    "archive_doubts": "Settle it with `ukarec archive merge` or `ukarec archive separate`.",
+    "list_doubts": "`ukarec archive doubts` lists them.",
+    "archive_add": "To put games in it, use `ukarec archive add`.",
+    "undo_piles": 'Type it, or "undo" the piles given so far.',
+    "new_game": 'If a new game starts here, type "undo", then "new game".',
+}
+
+
+def with_flags(message: str, suggestion: Suggestion | None) -> str:
+    """The message, then a sentence such as `Use --date-order dmy or --date-order mdy.`"""
+    if suggestion is None:
+        return message
+    if not suggestion.values and suggestion.setting in _SENTENCES:
+        return f"{message} {_SENTENCES[suggestion.setting]}"
+    flag = "--" + suggestion.setting.replace("_", "-")
+    always_quoted = suggestion.setting in ("column", "sheet", "team")
+    uses = [f"{flag} {quoted(value, 200) if always_quoted else value}" for value in suggestion.values]
+    # A mapping of columns is needed whole.
+    choices = " ".join(uses) if suggestion.setting == "column" else listed(uses, "or")
+    return f"{message} Use {choices or flag}."
+
+
+def worded(findings: list[Finding]) -> list[Finding]:
+    """The findings with each suggestion made part of its message."""
+    return [
+        replace(one, message=with_flags(one.message, one.suggestion), suggestion=None) if one.suggestion else one
+        for one in findings
+    ]

@@ -1,0 +1,1 @@
+"""Euchre Game Notation (EGN) and its match files (EMN)."""

@@ -1,0 +1,1 @@
+"""ukarec's own JSON and JSON Lines."""

@@ -1,0 +1,1 @@
+"""Trickster Cards' PTN."""

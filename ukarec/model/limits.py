@@ -1,0 +1,52 @@
+"""How much input is accepted. Each limit is far above any real record; docs/limits.md lists them."""
+
+MEGABYTE = 1_000_000
+
+RECORD_CHARACTERS = 4 * MEGABYTE
+WHOLE_FILE_BYTES = 32 * MEGABYTE
+RULES_FILE_CHARACTERS = 100_000
+NESTING = 32
+KEYS_IN_AN_OBJECT = 100
+HANDS = 2_000
+MOVES = 200
+CARDS_IN_A_LIST = 40
+NOTES = 500
+LINES = 100
+TEXT_CHARACTERS = 10_000
+NAME_CHARACTERS = 200
+TEAM_MEMBERS = 100
+POINTS = 9_999
+UNREADABLE_LINES_IN_A_ROW = 10_000
+
+# A gzip may unpack to this much whatever its size, and beyond that to a multiple of what was read.
+GZIP_FREE_BYTES = 16 * MEGABYTE
+GZIP_RATIO = 400
+XLSX_UNPACKED_BYTES = 64 * MEGABYTE
+WORKSHEET_BYTES = 256 * MEGABYTE
+
+SHEET_ROWS = 300_000
+SHEET_RESULTS = 100_000
+SHEET_COLUMNS = 16_384
+WORKBOOK_CELLS = 10_000_000
+WORKSHEETS = 500
+LOG_LINE_CHARACTERS = 2 * TEXT_CHARACTERS
+PTN_LINES = 500
+GAMES_IN_A_MATCH = 2_000
+# Each game of a match gets a copy of its details.
+MATCH_DETAIL_CHARACTERS = 2 * TEXT_CHARACTERS
+
+WEB_UPLOAD_BYTES = 100 * MEGABYTE
+WEB_FORM_BYTES = 1 * MEGABYTE
+# Requests at once, and then a second: with one key, and with wrong keys from one address.
+WEB_READS = (3_000, 500)
+WEB_CHANGES = (300, 30)
+WEB_WRONG_KEYS = (60, 1)
+
+PAGE_MOVES = 60_000
+PAGE_MOVES_IN_LONG_HANDS = 1_000
+
+AUDIT_SEARCH_STEPS = 20_000
+
+REVIEW_SAMPLES = 20_000
+# The longest games that winning chances are worked out for.
+CHANCES_TARGET, CHANCES_DEALS = 100, 50

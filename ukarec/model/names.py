@@ -1,0 +1,85 @@
+"""When two spellings are the same player, and when they may be."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+SHORTEST_NICKNAME = 3
+_LONGEST_COMPARED = 40
+
+
+@lru_cache(maxsize=4096)
+def tidy_name(name: str) -> str:
+    """A name for display: macrons composed, and any run of spaces made one."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def name_key(name: str) -> str:
+    """What identifies a name. Case and spacing never make a new player."""
+    return tidy_name(name).casefold()
+
+
+@lru_cache(maxsize=4096)
+def name_letters(name: str) -> str:
+    """A name without its macrons, spaces or punctuation."""
+    return "".join(c for c in unicodedata.normalize("NFKD", name_key(name)) if c.isalnum())[:_LONGEST_COMPARED]
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def _initials(words: list[str]) -> list[str]:
+    return [f"{word[0]}." if len(word) > 2 and word[0].isalpha() else word for word in words]
+
+
+def _shortenings(most: int) -> list[Callable[[str], str]]:
+    """Ways to fit a name in so many characters, the most readable first."""
+    return [
+        lambda name: " ".join([name.split()[0], *_initials(name.split()[1:])]),
+        lambda name: name.split()[0],
+        lambda name: _cut(" ".join([*_initials(name.split()[:-1]), name.split()[-1]]), most),
+        lambda name: _cut(name, most),
+        lambda name: _cut(name, most - most // 2) + name[-(most // 2) :].lstrip(),
+    ]
+
+
+def short_names(names: Iterable[str], most: int) -> dict[str, str]:
+    """Each name in at most so many characters, and no two alike: `Margaret T.`, `M. Thomson`, `Marg… 2`."""
+    names = sorted(set(names))
+    short = {name: name for name in names if len(name) <= most or not name.strip()}
+    ways = _shortenings(most)
+    for turn, shorten in enumerate([*ways, ways[-1]]):
+        # Against every name, so that a short form could not be read as someone else's; at last, against those left.
+        forms = {name: shorten(name) for name in names if name.strip() and (turn < len(ways) or name not in short)}
+        uses = Counter([*forms.values(), *(form for name, form in short.items() if form != forms.get(name))])
+        short |= {
+            name: form for name, form in forms.items() if name not in short and len(form) <= most and uses[form] == 1
+        }
+    rest = [name for name in names if name not in short]
+    return short | {name: f"{_cut(name, most - len(str(n)) - 1)} {n}" for n, name in enumerate(rest, 1)}
+
+
+def _is_mistyped(one: str, other: str) -> bool:
+    """One letter added, dropped or changed, or two swapped. Short names differ that little without any slip."""
+    short, long = sorted((one, other), key=len)
+    at = next((index for index, letter in enumerate(short) if letter != long[index]), len(short))
+    if len(long) != len(short):
+        return len(long) >= 4 and at > 0 and short[at:] == long[at + 1 :]
+    swapped = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    return (swapped and len(long) >= 4) or (len(long) >= (5 if at else 7) and short[at + 1 :] == long[at + 1 :])
+
+
+def look_alike(name: str, other: str) -> bool:
+    """Whether one name could be the other mistyped, shortened or without its macrons."""
+    one, two = name_letters(name), name_letters(other)
+    if one == two:
+        return bool(one)
+    # Numbers and initials are there to tell people apart.
+    marks = [re.findall(r"\d+|\b\w\b", name_key(text)) for text in (name, other)]
+    if marks[0] != marks[1] and (all(marks) or any(mark.isdigit() for mark in marks[0] + marks[1])):
+        return False
+    short, long = sorted((one, two), key=len)
+    return (len(short) >= SHORTEST_NICKNAME and long.startswith(short)) or _is_mistyped(one, two)

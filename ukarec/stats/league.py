@@ -1,0 +1,67 @@
+"""A club's way of counting its standings."""
+
+from dataclasses import dataclass
+
+from ukarec.model.errors import counted, listed
+from ukarec.stats.teams import Squads
+
+#: Each tie-break, and how a sentence words it.
+TIE_BREAKS = {
+    "difference": "points difference",
+    "points_for": "points for",
+    "points_against": "fewest points against",
+    "wins": "games won",
+    "head_to_head": "games between those tied",
+    "opponents": "the opponents' match points",
+    "loners": "loners made",
+}
+#: What a bye can add, other than a set number of points.
+BYES = {
+    "none": "nothing",
+    "written": "the points written for it",
+    "win": "a win's points",
+    "average": "that night's average for a game",
+}
+RANKINGS = ("total", "average")
+#: Whom a club's own table ranks, and the view that does so.
+TABLES = {"players": "standings", "pairs": "pair-standings", "teams": "team-standings"}
+
+
+@dataclass(frozen=True)
+class League:
+    """What a game earns in the standings, which games count, and what parts those who are level."""
+
+    #: For a win, a draw and a loss. None makes the points scored the match points, as on a progressive night.
+    match_points: tuple[float, float, float] | None = (2, 1, 0)
+    tie_breaks: tuple[str, ...] = ("difference", "points_for")
+    #: One of BYES, or the points that a bye is worth.
+    bye: str | float = "none"
+    #: How many of an entrant's nights count. None is all.
+    best: int | None = None
+    rank_by: str = "total"
+    min_games: int = 0
+    #: Whether a game that stops short goes to the side that is ahead.
+    called_on_time: bool = False
+    #: One of TABLES. None leaves it to the games: teams or pairs where partners are fixed, else players.
+    table: str | None = None
+    teams: Squads = ()
+    #: When ranking by points scored, what the winners get for a forfeit with no score written.
+    forfeit: float = 0
+
+    def sentence(self, has_byes: bool = False) -> str:
+        """How a table is counted, in one sentence."""
+        first = "points scored" if self.match_points is None else "match points"
+        first += " a game" * (self.rank_by == "average")
+        if self.match_points:
+            first += " ({:g} for a win, {:g} for a draw, {:g} for a loss)".format(*self.match_points)
+        bye = BYES[self.bye] if isinstance(self.bye, str) else f"{self.bye:g}"
+        as_a_game = " and counts as a game in the average" * (self.rank_by == "average" and self.bye != "none")
+        clauses = [
+            f"Ranked by {listed([first, *(TIE_BREAKS[name] for name in self.tie_breaks)], 'then')}",
+            self.best and ("only the best night counts" if self.best == 1 else f"the best {self.best} nights count"),
+            (has_byes or self.bye != "none") and f"a bye adds {bye}{as_a_game}",
+            self.match_points is None and self.forfeit and f"a forfeit with no score adds {self.forfeit:g}",
+            self.called_on_time and "a game that stops short goes to the side ahead",
+            self.min_games and f"a place needs {counted(self.min_games, 'game')}",
+        ]
+        return "; ".join(clause for clause in clauses if isinstance(clause, str)) + "."

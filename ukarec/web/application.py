@@ -1,0 +1,79 @@
+"""Put the web app together."""
+
+import secrets
+from typing import Any
+
+import segno
+from flask import Flask, current_app, g, redirect, request, url_for
+from jinja2 import ChoiceLoader, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+from werkzeug.exceptions import NotFound
+from werkzeug.wrappers import Response
+
+from ukarec.app.scope import day_text
+from ukarec.archive.keys import Role
+from ukarec.model import limits
+from ukarec.render import markup
+from ukarec.web import night, secretary
+from ukarec.web.addresses import Reach
+from ukarec.web.errors import explain_failures
+from ukarec.web.guard import Guard, allow, roles_of
+from ukarec.web.site import Site, current_key, link_for, site
+
+BLUEPRINTS = (*secretary.BLUEPRINTS, *night.BLUEPRINTS)
+
+
+@allow(*Role)
+def _front_door() -> Response:
+    """Every link opens here, and leads to its role's own page."""
+    for endpoint, view in current_app.view_functions.items():
+        if getattr(view, "is_home", False) and current_key().role in roles_of(view):
+            return redirect(url_for(endpoint), 303)
+    raise NotFound
+
+
+def _shared_style(name: str) -> Response:
+    return Response(markup.asset(f"{name}.css"), mimetype="text/css")
+
+
+def _qr_code(text: str) -> Markup:
+    return Markup(segno.make_qr(text, error="m").svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))
+
+
+def _shown(value: Any) -> Any:
+    if value is None:
+        return ""
+    return markup.harmless(value) if type(value) is str else value
+
+
+def _page_values() -> dict[str, Any]:
+    key = g.get("key")
+    return {
+        "key": key,
+        "secretary_pages": [blueprint.name for blueprint in secretary.BLUEPRINTS],
+        "said": key and site().messages.get(request.args.get("said")),
+        "menu": secretary.menu() if key and key.role is Role.SECRETARY else None,
+    }
+
+
+def create_app(path: str, reach: Reach | None = None) -> Flask:
+    """The web app on an archive that exists."""
+    app = Flask(__package__)
+    app.config.update(
+        MAX_FORM_MEMORY_SIZE=limits.WEB_FORM_BYTES, MAX_FORM_PARTS=20_000, PROVIDE_AUTOMATIC_OPTIONS=False
+    )
+    app.extensions["ukarec"] = Site(path, reach or Reach())
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True, "finalize": _shown}
+    templates = app.jinja_env
+    # Templates may also use the cards of the replay page.
+    templates.loader = ChoiceLoader([app.create_global_jinja_loader(), FunctionLoader(markup.asset)])
+    templates.globals = markup.TEMPLATE_GLOBALS | templates.globals
+    templates.globals.update(link_for=link_for, day=day_text, qr_code=_qr_code, new_id=lambda: secrets.token_hex(8))
+    app.context_processor(_page_values)
+    app.add_url_rule("/static/<any(cards, review):name>.css", "shared_style", _shared_style)
+    Guard(app)
+    explain_failures(app)
+    app.add_url_rule("/", "front_door", _front_door)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app

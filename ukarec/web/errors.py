@@ -1,0 +1,48 @@
+"""What a visitor sees when a request fails: the cause and what to do, never a traceback."""
+
+from flask import Flask, current_app, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, ServiceUnavailable, UnprocessableEntity
+from werkzeug.wrappers import Response
+
+from ukarec.archive.database import Busy
+from ukarec.model.errors import UkarecError
+
+_TITLES = {403: "This link does not open that", 404: "Not found", 413: "Too large", 429: "One moment", 503: "Busy"}
+
+
+def _refusal(error: HTTPException) -> Response:
+    status, message = error.code or 500, error.description
+    is_explained = "description" in vars(error)
+    if isinstance(error, NotFound) and not is_explained:
+        message = "There is no such page. Check the address, or start again from your link."
+    if request.is_json or request.accept_mimetypes.best == "application/json":
+        response = jsonify(error=message)
+    else:
+        title = _TITLES.get(status, "That did not work")
+        response = make_response(render_template("error.html", title=title, message=message))
+    response.status_code = status
+    response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
+    return response
+
+
+def _bad_input(error: UkarecError) -> Response:
+    if isinstance(error, Busy):
+        message = "Something else is writing to the archive, so this is not saved yet. Try again in a moment."
+        return _refusal(ServiceUnavailable(message, retry_after=2))
+    return _refusal(UnprocessableEntity(str(error)))
+
+
+def _fault(error: Exception) -> Response:
+    current_app.logger.error("ukarec failed on %s %s", request.method, request.url_rule, exc_info=error)
+    return _refusal(
+        InternalServerError(
+            "This is a fault in ukarec, and nothing that was saved is lost. "
+            "The window in which the server runs has the details to report."
+        )
+    )
+
+
+def explain_failures(app: Flask) -> None:
+    app.register_error_handler(HTTPException, _refusal)
+    app.register_error_handler(UkarecError, _bad_input)
+    app.register_error_handler(Exception, _fault)

@@ -1,0 +1,98 @@
+"""Forms that keep what was typed, say what is wrong beside its field, and are safe to send twice."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import wraps
+from hashlib import sha256
+from typing import Any
+
+from flask import redirect, request
+from flask.typing import ResponseReturnValue
+from werkzeug.wrappers import Response
+
+from ukarec.model.errors import UkarecError, quoted
+from ukarec.web.recent import Recent
+from ukarec.web.site import current_key
+
+
+class Form:
+    """A form's values by field name, and its problems. The macros of `ui.html` draw both."""
+
+    def __init__(self, values: Mapping[str, Any] | None = None) -> None:
+        self.values = {name: "" if value is None else str(value) for name, value in (values or {}).items()}
+        #: The name "" is for a problem with the form as a whole.
+        self.problems: dict[str, str] = {}
+
+    @classmethod
+    def sent_or(cls, defaults: Mapping[str, Any] | None = None) -> "Form":
+        """What was posted, or else the values to start from."""
+        return cls(request.form if request.method == "POST" else defaults)
+
+    def text(self, name: str) -> str:
+        return self.values.get(name, "").strip()
+
+    def number(self, name: str, least: int, most: int) -> int | None:
+        """A whole number, or None if the field is empty or has been refused."""
+        if not (text := self.text(name)):
+            return None
+        digits = text.removeprefix("-")
+        if digits.isdecimal() and len(digits) < 12 and least <= int(text) <= most:
+            return int(text)
+        self.refuse(name, f"{quoted(text, 20)} is not a whole number from {least:,} to {most:,}.")
+        return None
+
+    def refuse(self, name: str, problem: str) -> None:
+        self.problems.setdefault(name, problem)
+
+    @contextmanager
+    def checking(self, name: str = "") -> Iterator[None]:
+        """Bad input met in the block becomes this field's problem."""
+        try:
+            yield
+        except UkarecError as error:
+            self.refuse(name, str(error))
+
+    @property
+    def status(self) -> int:
+        return 422 if self.problems else 200
+
+
+def mark_of(shown: object) -> str:
+    """A short mark by which a form can say that it showed exactly this."""
+    return sha256(ascii(shown).encode()).hexdigest()[:16]
+
+
+def is_accepted(form: Form, cautions: object) -> bool:
+    """Whether there is nothing to look at twice, or the sender has seen these very cautions and saves all the same."""
+    return not cautions or form.text("accept") == mark_of(cautions)
+
+
+@dataclass
+class _Sending:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    led_to: str | None = None
+
+
+_sendings: Recent[_Sending] = Recent(2_000)
+
+
+def once(view: Callable[..., ResponseReturnValue]) -> Callable[..., ResponseReturnValue]:
+    """A form with `ui.once()` in it that is sent again unchanged goes where it went before, and changes nothing."""
+
+    @wraps(view)
+    def guarded(**arguments: Any) -> ResponseReturnValue:
+        if not request.form.get("once"):
+            return view(**arguments)
+        content = hash(tuple(request.form.items(multi=True)))
+        sending = _sendings.put((current_key().token, request.path, content), _Sending())
+        with sending.lock:
+            if sending.led_to:
+                return redirect(sending.led_to, 303)
+            response = view(**arguments)
+            if isinstance(response, Response) and response.status_code == 303:
+                sending.led_to = response.location
+            return response
+
+    return guarded

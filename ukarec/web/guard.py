@@ -1,0 +1,159 @@
+"""Who may do what. Every request passes here, and a view that names no role is open to nobody."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import quote
+
+from flask import Flask, current_app, g, redirect, request
+from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, TooManyRequests
+from werkzeug.wrappers import Response
+
+from ukarec.archive import keys
+from ukarec.archive.keys import AccessKey, Role
+from ukarec.model import limits
+from ukarec.web.rates import RateLimit
+from ukarec.web.site import KEYED, site
+
+if TYPE_CHECKING:
+    from _typeshed.wsgi import StartResponse, WSGIApplication, WSGIEnvironment
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    # With no-referrer, a browser would also hide the Origin of our own forms.
+    "Referrer-Policy": "strict-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "X-Robots-Tag": "noindex",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+_KEYED_PATH = re.compile(f"{KEYED}([^/]+)(/.*)?", re.DOTALL)
+#: Stands in an address for the key in the browser's cookie.
+_IN_COOKIE = "me"
+_COOKIE_SECONDS = 365 * 24 * 3600
+#: Styles, scripts and pictures, which hold nothing of the club's.
+NEED_NO_KEY = ("static", "shared_style")
+_SAFE_METHODS = ("GET", "HEAD")
+
+
+def allow(*roles: Role, home: bool = False, uploads: bool = False) -> Callable[[View], View]:
+    """Open a view to these roles. Any limit of a key's scope is for the view to check.
+
+    With `home`, their links open on it. With `uploads`, it takes a body as large as a file.
+    """
+
+    def mark(view: View) -> View:
+        vars(view).update(roles=frozenset(roles), is_home=home, takes_uploads=uploads)
+        return view
+
+    return mark
+
+
+def roles_of(view: Callable[..., Any]) -> frozenset[Role]:
+    return getattr(view, "roles", frozenset())
+
+
+def _key_as_root(application: "WSGIApplication") -> "WSGIApplication":
+    """Move the key from the path to the app's root: routes never see it, and `url_for` always keeps it."""
+
+    def moved(environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
+        if match := _KEYED_PATH.fullmatch(environ.get("PATH_INFO", "")):
+            environ.update({"ukarec.token": match[1], "SCRIPT_NAME": KEYED + match[1], "PATH_INFO": match[2] or "/"})
+        return application(environ, start_response)
+
+    return moved
+
+
+def _cookie_name() -> str:
+    # Cookies ignore ports, and one computer may serve two clubs.
+    return f"ukarec-{request.environ['SERVER_PORT']}"
+
+
+def _check_sender() -> None:
+    reach = site().reach
+    if not reach.answers_to(request.environ.get("HTTP_HOST", "")):
+        raise BadRequest(
+            "This server does not answer to that name. Use the link that it printed when it started. "
+            "A reverse proxy's address must be given when the server is started."
+        )
+    if request.method in _SAFE_METHODS:
+        return
+    own = (None, f"http://{request.host}".lower(), reach.public)
+    if request.origin not in own or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        raise Forbidden("That was sent from another web site, so nothing was changed.")
+
+
+class Guard:
+    def __init__(self, app: Flask) -> None:
+        # A hall's phones may share one address and one key, so wrong keys never slow the right ones.
+        self._wrong_keys = RateLimit(*limits.WEB_WRONG_KEYS)
+        self._reads, self._changes = RateLimit(*limits.WEB_READS), RateLimit(*limits.WEB_CHANGES)
+        app.wsgi_app = _key_as_root(app.wsgi_app)  # type: ignore[method-assign, assignment]
+        app.before_request(self._admit)
+        app.after_request(self._finish)
+
+    def _admit(self) -> Response | None:
+        _check_sender()
+        if request.endpoint in NEED_NO_KEY:
+            return None
+        key = g.key = self._key()
+        if not (self._reads if request.method in _SAFE_METHODS else self._changes).allows(key.number):
+            raise TooManyRequests("This link is being used too fast. Wait a moment and try again.", retry_after=2)
+        if request.endpoint is None:
+            return None  # Flask goes on to say that there is no such page.
+        view = current_app.view_functions[request.endpoint]
+        if key.role not in roles_of(view):
+            raise Forbidden("Your link does not open this page. Ask the secretary if you need it.")
+        most = limits.WEB_UPLOAD_BYTES if getattr(view, "takes_uploads", False) else limits.WEB_FORM_BYTES
+        request.max_content_length = most
+        if (request.content_length or 0) > most:
+            raise RequestEntityTooLarge(f"That is more than the {most // limits.MEGABYTE} MB that this page takes.")
+        return _without_key_in_address(key)
+
+    def _key(self) -> AccessKey:
+        token, key = request.environ.get("ukarec.token"), None
+        if token == _IN_COOKIE:
+            token = request.cookies.get(_cookie_name())
+        if token:
+            with site().reading() as archive:
+                key = keys.find(archive, token)
+        if key and not key.revoked:
+            return key
+        if not self._wrong_keys.allows(request.remote_addr):
+            raise TooManyRequests("Too many wrong links have been tried. Wait a moment.", retry_after=10)
+        if key:
+            raise Forbidden("This link has ended. Ask the secretary for a new one.")
+        raise Forbidden(
+            "This page needs a club's link. Scan the code on your table, or ask the secretary. "
+            "The secretary's own link is printed when the server starts."
+        )
+
+    def _finish(self, response: Response) -> Response:
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
+        key = g.get("key")
+        if key and key.role is Role.SECRETARY and request.cookies.get(_cookie_name()) != key.token:
+            is_https = (site().reach.public or "").startswith(f"https://{request.host}")
+            response.set_cookie(
+                _cookie_name(), key.token, _COOKIE_SECONDS, path=KEYED, secure=is_https, httponly=True, samesite="Lax"
+            )
+        return response
+
+
+def _without_key_in_address(key: AccessKey) -> Response | None:
+    """The secretary's screen is shown to the hall, and a printed page carries its address.
+
+    So a browser that has kept the secretary's key as a cookie moves to addresses without it.
+    """
+    in_both = request.environ["ukarec.token"] == key.token == request.cookies.get(_cookie_name())
+    if not (in_both and request.method in _SAFE_METHODS):
+        return None
+    query = request.query_string.decode("latin-1")
+    return redirect(f"{KEYED}{_IN_COOKIE}{quote(request.path)}{'?' if query else ''}{query}", 303)

@@ -1,0 +1,86 @@
+"""The secretary starts a night, hands out its codes, watches its tables and ends it."""
+
+from datetime import date
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ukarec.app.night import running
+from ukarec.app.night.typed import Typed
+from ukarec.archive import nights
+from ukarec.archive.keys import Role
+from ukarec.model.errors import counted
+from ukarec.model.rules import PRESETS
+from ukarec.web.guard import allow
+from ukarec.web.night.access import night_at
+from ukarec.web.night.sending import filled, received, unless_seen
+from ukarec.web.site import done, site
+
+blueprint = Blueprint("night", __name__)
+_EARLIER_NIGHTS = 12
+
+
+@blueprint.route("/night", methods=["GET", "POST"])
+@allow(Role.SECRETARY)
+def index() -> ResponseReturnValue:
+    form = received(running.start_night, url_for(".index"))
+    with site().reading() as archive:
+        earlier, rules = nights.latest(archive, _EARLIER_NIGHTS), running.club_rules(archive)
+    if earlier and not earlier[0].ended:
+        return _overview(earlier[0].number)
+    defaults = Typed(date=date.today().isoformat(), tables="10")
+    if earlier:
+        defaults.update(event=earlier[0].event, tables=str(earlier[0].tables))
+    presets = [("", f"The club's: {rules}"), *((name, name) for name in PRESETS)]
+    page = render_template("night/start.html", form=filled(form, defaults), earlier=earlier, presets=presets)
+    return page, form.status
+
+
+@blueprint.get("/night/<int:night>")
+@allow(Role.SECRETARY)
+def show(night: int) -> ResponseReturnValue:
+    return _overview(night)
+
+
+def _overview(number: int) -> ResponseReturnValue:
+    with site().reading() as archive:
+        night, stamp = night_at(archive, number), str(archive.stamp.anything)
+        tables = running.tables_now(archive, night)
+    return unless_seen(stamp, lambda: render_template("night/overview.html", night=night, tables=tables, stamp=stamp))
+
+
+@blueprint.route("/night/<int:night>/tables", methods=["GET", "POST"])
+@allow(Role.SECRETARY)
+def more(night: int) -> ResponseReturnValue:
+    form = received(
+        lambda archive, typed: running.change_night(archive, night_at(archive, night), typed),
+        url_for(".codes", night=night),
+    )
+    with site().reading() as archive:
+        found = night_at(archive, night)
+    defaults = Typed(tables=str(found.tables), newcomers="\n".join(found.newcomers))
+    return render_template("night/more.html", form=filled(form, defaults), night=found), form.status
+
+
+@blueprint.get("/night/<int:night>/codes")
+@allow(Role.SECRETARY)
+def codes(night: int) -> ResponseReturnValue:
+    with site().reading() as archive:
+        found = night_at(archive, night)
+        keys = running.night_keys(archive, found)
+    is_shared = site().reach.for_phones(request.host) is not None
+    return render_template("night/codes.html", night=found, keys=keys, is_shared=is_shared)
+
+
+@blueprint.route("/night/<int:night>/end", methods=["GET", "POST"])
+@allow(Role.SECRETARY)
+def end(night: int) -> ResponseReturnValue:
+    if request.method == "POST":
+        with site().writing() as archive:
+            unfinished = running.end_night(archive, night_at(archive, night))
+        kept = f" Kept as unfinished: {counted(unfinished, 'game')}." * bool(unfinished)
+        return done(f"The night has ended, and the tables' codes with it.{kept}", ".show", night=night)
+    with site().reading() as archive:
+        found = night_at(archive, night)
+        games = [game for table in running.tables_now(archive, found) for game in table.games]
+    return render_template("night/end.html", night=found, games=games)

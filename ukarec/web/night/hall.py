@@ -1,0 +1,69 @@
+"""The standings for the hall's screen and for watching phones, worked out once for all of them."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
+
+from flask import Blueprint, current_app, render_template, request
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from ukarec.app.night.hall import LONG_REST, REST, SharedWork, hall_standings, usual_entrants
+from ukarec.app.night.running import tables_now
+from ukarec.archive import database, nights, selection
+from ukarec.archive.keys import Role
+from ukarec.archive.nights import ClubNight
+from ukarec.web.guard import allow
+from ukarec.web.night.access import own_place
+from ukarec.web.night.sending import unless_seen
+from ukarec.web.site import site
+
+blueprint = Blueprint("hall", __name__)
+T = TypeVar("T")
+
+
+class _Panel(NamedTuple):
+    html: Markup
+    stamp: int
+
+
+def _panel(template: str, **values: Any) -> _Panel:
+    """It holds no address, since an address holds a key and everyone gets the same panel."""
+    html = current_app.jinja_env.get_template(f"night/{template}.html").render(values)
+    return _Panel(Markup(html), crc32(html.encode()))
+
+
+def _shared(name: Hashable, stamp: Callable[[], object], work: Callable[[], T], rest: int = REST) -> T:
+    shared: dict[Hashable, SharedWork[T]] = current_app.extensions.setdefault("ukarec.hall", {})
+    return shared.setdefault(name, SharedWork(rest=rest)).get(stamp, work)
+
+
+def _tables(number: int | None) -> tuple[ClubNight | None, _Panel]:
+    with site().reading() as archive:
+        night = nights.numbered(archive, number) if number else next(iter(nights.latest(archive)), None)
+        return night, _panel("hall_tables", night=night, tables=tables_now(archive, night) if night else [])
+
+
+def _entrants() -> str:
+    with selection.opened(site().path) as archive:
+        return usual_entrants(archive)
+
+
+def _standings(day: str | None, entrants: str) -> _Panel:
+    with selection.opened(site().path) as archive:
+        return _panel("hall_standings", standings=hall_standings(archive, day, entrants))
+
+
+@blueprint.get("/hall")
+@allow(*Role, home=True)
+def index() -> ResponseReturnValue:
+    path, number = site().path, next(iter(own_place()), None)
+    night, tables = _shared(("tables", number), lambda: database.stamp(path).anything, lambda: _tables(number))
+    day = night.date if night and "season" not in request.args else None
+    entrants = _shared("entrants", lambda: database.stamp(path).games, _entrants, LONG_REST)
+    standings = _shared(
+        ("standings", day), lambda: (database.stamp(path).games, entrants), lambda: _standings(day, entrants)
+    )
+    stamp = f"{standings.stamp} {tables.stamp}"
+    values = {"night": night, "day": day, "standings": standings.html, "tables": tables.html, "stamp": stamp}
+    return unless_seen(stamp, lambda: render_template("night/hall.html", **values))

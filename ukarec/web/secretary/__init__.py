@@ -1,0 +1,52 @@
+"""The secretary's pages."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ukarec.model.errors import UkarecError
+from ukarec.web.secretary import (
+    adding,
+    correcting,
+    downloads,
+    games,
+    home,
+    links,
+    players,
+    reviews,
+    settings,
+    standings,
+    typed,
+)
+from ukarec.web.secretary.common import club
+
+# A section of the menu is one blueprint, with any others inside it.
+adding.blueprint.register_blueprint(typed.blueprint)
+games.blueprint.register_blueprint(correcting.blueprint)
+games.blueprint.register_blueprint(reviews.blueprint)
+BLUEPRINTS = tuple(part.blueprint for part in (home, adding, standings, games, players, downloads, links, settings))
+
+_SECTIONS = (
+    ("Home", "home.index"),
+    ("Club night", "night.index"),
+    ("Add results", "add.index"),
+    ("Standings", "standings.index"),
+    ("Games", "games.index"),
+    ("Players", "players.index"),
+    ("Downloads", "downloads.index"),
+    ("Links", "links.index"),
+    ("Settings", "settings.index"),
+)
+
+
+class Menu(NamedTuple):
+    club: str
+    #: Each section's name and first page.
+    sections: tuple[tuple[str, str], ...]
+
+
+def menu() -> Menu:
+    name = None
+    # The page that says that the archive cannot be read has a menu too.
+    with suppress(UkarecError):
+        name = club().name
+    return Menu(name or "ukarec", _SECTIONS)

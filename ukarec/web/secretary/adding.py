@@ -1,0 +1,186 @@
+"""Drop in a file, see how it is read and what it would change, and only then save it."""
+
+import secrets
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import PureWindowsPath
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from ukarec.app.club import store_club
+from ukarec.app.importing import knows_source
+from ukarec.app.preview import MEANINGS, Preview, preview
+from ukarec.app.sources import Input
+from ukarec.app.uploads import Plan, add_file, with_meanings
+from ukarec.archive.keys import Role
+from ukarec.formats.entry import ReadOptions
+from ukarec.model import limits
+from ukarec.model.errors import counted, listed
+from ukarec.model.rules import PRESETS, Rules
+from ukarec.web.forms import Form, mark_of, once
+from ukarec.web.guard import allow
+from ukarec.web.recent import Recent
+from ukarec.web.secretary.common import club, editing, has_comments
+from ukarec.web.site import done, site
+
+blueprint = Blueprint("add", __name__, url_prefix="/add")
+
+#: A field for a column's meaning is this, and then the column's key or heading.
+_MEANING = "meaning of "
+_OTHER_CHOICES = ("date_order", "rules", "sheet", "team", "replace")
+_ROWS_READ, _FIRST_ROWS, _MOST_ROWS_WITH_SLIPS = 2_000, 12, 60
+_OUTCOMES = {"added": "added", "revised": "corrected", "withdrawn": "withdrawn", "known": "already here"}
+_uploads: Recent[Input] = Recent(4)
+
+
+@dataclass(frozen=True)
+class _Choices:
+    """How the secretary has asked for a file to be read. They travel in the page's address, so Back undoes one."""
+
+    fields: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, sent: MultiDict[str, str]) -> "_Choices":
+        wanted = (name for name in sorted(sent) if name.startswith(_MEANING) or name in _OTHER_CHOICES)
+        return cls({name: values for name in wanted if (values := sorted(set(sent.getlist(name)) - {""}))})
+
+    def one(self, name: str) -> str:
+        return self.fields.get(name, [""])[0]
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return {name.removeprefix(_MEANING): self.one(name) for name in self.fields if name.startswith(_MEANING)}
+
+    @property
+    def date_order(self) -> str | None:
+        return self.one("date_order") if self.one("date_order") in ("dmy", "mdy") else None
+
+    def options(self) -> ReadOptions:
+        rules = Rules.of(self.one("rules")) if self.one("rules") else None
+        sheets, teams = (tuple(self.fields.get(name, ())) for name in ("sheet", "team"))
+        given = ReadOptions(rules, date_order=self.date_order, columns=self.columns, sheets=sheets, teams=teams)
+        return club().reading(given)
+
+
+def _uploaded(form: Form) -> Input | None:
+    file = request.files.get("file")
+    if file and file.filename:
+        # Some browsers send the whole path.
+        return Input(PureWindowsPath(file.filename).name[-limits.NAME_CHARACTERS :] or "upload", data=file.read())
+    if form.text("pasted"):
+        return Input(f"rows pasted on {datetime.now():%Y-%m-%d at %H.%M.%S}", data=form.values["pasted"].encode())
+    form.refuse(
+        *(("pasted", "Paste some rows first.") if "pasted" in form.values else ("file", "Choose a file first."))
+    )
+    return None
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@allow(Role.SECRETARY, uploads=True)
+def index() -> ResponseReturnValue:
+    form = Form.sent_or()
+    if request.method == "POST" and (given := _uploaded(form)):
+        name = secrets.token_hex(6)
+        _uploads.put(name, given)
+        return redirect(url_for(".check", upload=name), 303)
+    return render_template("secretary/add.html", form=form), form.status
+
+
+def _seen(given: Input, choices: _Choices) -> Preview | None:
+    """None for a backup, which is not read but restored."""
+    return None if given.is_backup else preview(given, choices.options(), games=0, rows=_ROWS_READ)
+
+
+def _remember(given: Input, choices: _Choices) -> str:
+    if not (choices.columns or choices.date_order) or not (seen := _seen(given, choices)):
+        return ""
+    changed, unkept = with_meanings(club(), seen, choices.columns)
+    with editing() as archive:
+        store_club(archive, replace(changed, date_order=choices.date_order or changed.date_order))
+    but = f", except for column {listed(unkept)}: give it a heading of its own" if unkept else ""
+    return f" Your choices are remembered for next time{but}."
+
+
+def _save(given: Input, choices: _Choices) -> ResponseReturnValue:
+    plan = add_file(site().path, given, choices.options(), bool(choices.one("replace")), dry_run=False)
+    parts = [
+        f"{counted(plan.tally[action], 'game')} {word}" for action, word in _OUTCOMES.items() if plan.tally[action]
+    ]
+    said = f"Saved {given.path}{': ' * bool(parts)}{listed(parts)}."
+    if plan.unreadable:
+        said += f" {counted(plan.unreadable, 'game')} could not be read: mend the file and add it again."
+    return done(said + (_remember(given, choices) if request.form.get("remember") else ""), "games.index")
+
+
+def _grids(seen: Preview) -> dict[str, Any]:
+    """Each table's first rows, and any others with a slip."""
+    by_cell, grids = seen.by_cell(), []
+    for table in seen.tables:
+        marked = [row for row in table.rows[_FIRST_ROWS:] if not by_cell.keys().isdisjoint(row.places)]
+        grids.append((table, table.rows[:_FIRST_ROWS] + marked[:_MOST_ROWS_WITH_SLIPS]))
+    in_view = {place for _, rows in grids for row in rows for place in row.places}
+    return {"grids": grids, "by_cell": by_cell, "in_view": in_view}
+
+
+def _questions(seen: Preview, choices: _Choices) -> dict[str, Any]:
+    """What the reader suggests, as things to choose on the form."""
+    offered = {name: list(choices.fields.get(name, ())) for name in _OTHER_CHOICES}
+    for finding in seen.findings:
+        if finding.suggestion:
+            offered.setdefault(finding.suggestion.setting, []).extend(finding.suggestion.values)
+    offered["sheet"] += [table.worksheet for table in seen.tables if table.worksheet]
+    keys = {column.key for table in seen.tables for column in table.columns}
+    suggested = {_MEANING + heading: [meaning] for heading, meaning in seen.suggested.items()}
+    remedies = {one.suggestion.setting for one in seen.problems if one.suggestion}
+    return {
+        "has_choices": bool(choices.fields or remedies.intersection(_OTHER_CHOICES)),
+        "asks_about_teams": any(one.suggestion and one.suggestion.setting == "team" for one in seen.findings),
+        "has_unclear_date": "date_order" in remedies,
+        "with_order": {order: choices.fields | {"date_order": [order]} for order in ("dmy", "mdy")},
+        "offered": {name: sorted(set(values)) for name, values in offered.items()},
+        "by_heading": {key: meaning for key, meaning in choices.columns.items() if key not in keys},
+        "with_suggested": suggested and choices.fields | suggested,
+    }
+
+
+@blueprint.route("/<upload>", methods=["GET", "POST"])
+@allow(Role.SECRETARY)
+@once
+def check(upload: str) -> ResponseReturnValue:
+    given = _uploads.get(upload) or abort(404, "That file is no longer waiting to be saved. Add it again.")
+    if request.method == "POST":
+        choices = _Choices.of(request.form)
+        if "reread" not in request.form and request.form.get("shown") == mark_of(choices.fields):
+            return _save(given, choices)
+        arguments: dict[str, Any] = choices.fields | {"_anchor": request.form.get("reread") or None}
+        if "reread" in request.form:
+            return redirect(url_for(".check", upload=upload, **arguments), 303)
+        said = "Not saved yet: you changed how the file is read. Check what that does, and then save."
+        return done(said, ".check", upload=upload, **arguments)
+    choices, form = _Choices.of(request.args), Form(request.args)
+    seen, plan, if_replaced = _seen(given, choices), None, Plan()
+    if seen is None or seen.counts.total() > seen.counts["unreadable"]:
+        with form.checking():
+            plan = add_file(site().path, given, choices.options(), bool(choices.one("replace")), dry_run=True)
+    if seen and plan and not plan.unreadable and not choices.one("replace") and knows_source(site().path, given):
+        if_replaced = add_file(site().path, given, choices.options(), True, dry_run=True)
+    return render_template(
+        "secretary/check.html",
+        upload=upload,
+        name=given.path,
+        form=form,
+        choices=choices,
+        shown=mark_of(choices.fields),
+        seen=seen,
+        plan=plan,
+        if_replaced=if_replaced,
+        club=club(),
+        has_comments=has_comments(),
+        meanings=MEANINGS,
+        meaning_of=_MEANING,
+        presets=PRESETS,
+        **(_grids(seen) | _questions(seen, choices) if seen else {}),
+    )

@@ -1,0 +1,102 @@
+"""The report, spreadsheets and the backup."""
+
+import re
+import threading
+from collections.abc import Iterable
+from datetime import date
+from tempfile import TemporaryFile
+
+from flask import Blueprint, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+from werkzeug.utils import secure_filename
+from werkzeug.wrappers import Response
+
+from ukarec import stats
+from ukarec.app.browsing import export_lines, stored_games
+from ukarec.app.doubts import notes_on_doubts
+from ukarec.app.notices import ignore
+from ukarec.app.report import club_report
+from ukarec.app.report.games import UnreadGames
+from ukarec.app.season import Season, club_standings
+from ukarec.archive.keys import Role
+from ukarec.archive.selection import Filters, Selection
+from ukarec.formats.writing import pieces
+from ukarec.model.errors import UkarecError
+from ukarec.web.guard import allow
+from ukarec.web.secretary.common import Choosing, chosen_games, club, whole_page
+from ukarec.web.site import site
+
+blueprint = Blueprint("downloads", __name__, url_prefix="/downloads")
+
+_WORKSHEETS = ("nights", "loners", "player", "partnership")
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# matplotlib draws for one thread at a time.
+_drawing = threading.Lock()
+
+
+def _file(name: str, mimetype: str, content: Iterable[str | bytes]) -> Response:
+    """It is made whole before any is sent, so that a failure is a message and never half a file."""
+    file = TemporaryFile()  # noqa: SIM115 - closed when it has been sent
+    try:
+        size = sum(file.write(piece.encode() if isinstance(piece, str) else piece) for piece in content)
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    stem = re.sub("[_-]+", "-", secure_filename(club().name or ""))[:60] or "club"
+    response = send_file(file, mimetype, as_attachment=True, download_name=f"{stem}-{date.today()}-{name}")
+    response.content_length = size
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _games(chosen: Choosing) -> Selection:
+    if chosen.form.problems:
+        raise UkarecError(" ".join(chosen.form.problems.values()))
+    chosen.selection.notes += notes_on_doubts(chosen.selection)
+    return chosen.selection
+
+
+@blueprint.get("")
+@allow(Role.SECRETARY)
+def index() -> ResponseReturnValue:
+    with chosen_games(latest_season_first=True) as chosen:
+        return render_template("secretary/downloads.html", chosen=chosen), chosen.form.status
+
+
+@blueprint.get("/report")
+@allow(Role.SECRETARY)
+def report() -> Response:
+    from ukarec.render.report import report_page
+
+    with chosen_games() as chosen, _drawing:
+        season = Season(_games(chosen), club().league)
+        page = report_page(club_report(season, UnreadGames(), club().name, short="short" in request.args))
+    return whole_page(page) if "view" in request.args else _file("report.html", "text/html", [page])
+
+
+@blueprint.get("/spreadsheet")
+@allow(Role.SECRETARY)
+def spreadsheet() -> Response:
+    from ukarec.render.workbook import tables_workbook
+
+    with chosen_games() as chosen:
+        selection, league = _games(chosen), club().league
+        others = (stats.table(selection, by, league) for by in _WORKSHEETS)
+        tables = [club_standings(selection, league), *(table for table in others if table.rows)]
+    return _file("standings.xlsx", _XLSX, [tables_workbook(tables)])
+
+
+@blueprint.get("/games")
+@allow(Role.SECRETARY)
+def games() -> Response:
+    with chosen_games() as chosen:
+        records = (revision.read() for revision in _games(chosen).records())
+        return _file("games.csv", "text/csv", pieces(records, "csv", ignore))
+
+
+@blueprint.get("/backup")
+@allow(Role.SECRETARY)
+def backup() -> Response:
+    with stored_games(site().path, Filters()) as selection:
+        return _file("backup.jsonl", "application/jsonl", export_lines(selection, full=True))

@@ -1,0 +1,109 @@
+"""Browse the games, and open one: its hands, slips and history, the replayer and the audit."""
+
+from math import ceil
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.wrappers import Response
+
+from ukarec.analysis.audit.report import audit_game
+from ukarec.app.browsing import StoredGame, stored_game, withdrawn_games
+from ukarec.app.doubts import list_doubts
+from ukarec.app.game_lines import latest_lines, line_of
+from ukarec.app.history import happenings
+from ukarec.archive.database import Damaged
+from ukarec.archive.keys import Role
+from ukarec.archive.listing import record_count
+from ukarec.archive.people import People
+from ukarec.archive.selection import opened
+from ukarec.model.errors import UkarecError
+from ukarec.render.page import audit_page, replay_link, replay_page
+from ukarec.web.guard import allow
+from ukarec.web.secretary.common import chosen_games, doubt_count, whole_page
+from ukarec.web.site import site
+
+blueprint = Blueprint("games", __name__, url_prefix="/games")
+
+_A_PAGE = 50
+
+
+def game_or_404(number: int) -> StoredGame:
+    try:
+        stored = stored_game(site().path, str(number))
+        # A number that no game has may still be some game's id.
+        if stored.revision.game == number:
+            return stored
+    except Damaged:
+        raise
+    except UkarecError:
+        pass
+    abort(404, f"There is no game {number}.")
+
+
+@blueprint.get("")
+@allow(Role.SECRETARY)
+def index() -> ResponseReturnValue:
+    with chosen_games() as chosen:
+        total = record_count(chosen.selection)
+        pages = max(1, ceil(total / _A_PAGE))
+        page = min(max(request.args.get("page", 1, type=int), 1), pages)
+        html = render_template(
+            "secretary/games.html",
+            chosen=chosen,
+            lines=latest_lines(chosen.selection, _A_PAGE, (page - 1) * _A_PAGE),
+            total=total,
+            page=page,
+            pages=pages,
+            doubts=doubt_count(chosen.selection),
+        )
+    return html, chosen.form.status
+
+
+@blueprint.get("/withdrawn")
+@allow(Role.SECRETARY)
+def withdrawn() -> str:
+    found = sorted(withdrawn_games(site().path), key=lambda one: one.history[-1].added, reverse=True)
+    lines = [line_of(one.checked, one.revision.game) for one in found]
+    return render_template("secretary/withdrawn.html", lines=lines)
+
+
+@blueprint.get("/<int:number>")
+@allow(Role.SECRETARY)
+def show(number: int) -> str:
+    stored = game_or_404(number)
+    pairs = (doubt.games for doubt in list_doubts(site().path) if number in doubt.games)
+    with opened(site().path) as archive:
+        people = People(archive)
+    game = stored.revision.read()
+    names = {game.player_name(seat): people.label(game, seat) for seat in game.players}
+    return render_template(
+        "secretary/game.html",
+        number=number,
+        stored=stored,
+        game=game,
+        line=line_of(stored.checked, number, people),
+        joined={written: name for written, name in names.items() if written and written != name},
+        history=list(happenings(stored.history)),
+        doubts=[other for pair in pairs for other in pair if other != number],
+        replay_link=replay_link,
+    )
+
+
+@blueprint.get("/<int:number>/replay")
+@allow(Role.SECRETARY)
+def replay(number: int) -> Response:
+    checked = game_or_404(number).checked
+    assert checked.replay
+    return whole_page(replay_page(checked, checked.replay.hands, {}, back=_back_to(number)))
+
+
+@blueprint.get("/<int:number>/audit")
+@allow(Role.SECRETARY)
+def audit(number: int) -> Response:
+    checked = game_or_404(number).checked
+    assert checked.replay
+    return whole_page(audit_page(checked, audit_game(checked.replay, checked.replay.hands), back=_back_to(number)))
+
+
+def _back_to(number: int) -> tuple[str, str]:
+    return f"Back to game {number}", url_for(".show", number=number)

@@ -1,0 +1,53 @@
+"""The secretary's first page: what there is to do, and how things stand."""
+
+from flask import Blueprint, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from ukarec.app.club import Club
+from ukarec.app.game_lines import latest_lines
+from ukarec.app.lookalikes import lookalikes
+from ukarec.app.season import club_standings
+from ukarec.archive.keys import Role
+from ukarec.archive.selection import Filters, Selection
+from ukarec.web.guard import allow
+from ukarec.web.secretary.common import chosen_games, club, doubt_count
+from ukarec.web.secretary.tables import shown
+
+blueprint = Blueprint("home", __name__)
+
+_LEADERS, _LATEST = 10, 5
+
+
+@blueprint.get("/home")
+@allow(Role.SECRETARY, home=True)
+def index() -> ResponseReturnValue:
+    with chosen_games(latest_season_first=True) as chosen:
+        selection, archive = chosen.selection, chosen.selection.archive
+        latest = latest_lines(Selection(archive), _LATEST)
+        if not latest and club() == Club():
+            return redirect(url_for("settings.first_run"), 303)
+        table = club_standings(selection, club().league)
+        return render_template(
+            "secretary/home.html",
+            is_set_up=bool(club().name),
+            season=selection.filters.season,
+            table=table,
+            grid=shown(
+                table,
+                _LEADERS,
+                without=(
+                    "draws",
+                    "losses",
+                    "points_for",
+                    "points_against",
+                    "difference",
+                    "wins",
+                    "byes",
+                    "lone_marches",
+                ),
+            ),
+            latest=latest,
+            doubts=doubt_count(Selection(archive)),
+            alike=len(lookalikes(archive)),
+            with_errors=Selection(archive, Filters(errors=True)).count,
+        )

@@ -1,0 +1,57 @@
+"""The club's table, and the other tables of statistics."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ukarec import stats
+from ukarec.app.scope import filters_sentence, scope_of
+from ukarec.app.season import club_standings
+from ukarec.archive.keys import Role
+from ukarec.web.guard import allow
+from ukarec.web.secretary.common import chosen_games, club, doubt_count
+from ukarec.web.secretary.tables import shown
+
+blueprint = Blueprint("standings", __name__)
+
+_MOST_ROWS = 1_000
+_TABS = {"": "Standings", "nights": "Night by night", "loners": "Loners", "player": "Player figures"}
+# Luck takes minutes to work out, and is left to the command line.
+_OTHER_VIEWS = {
+    "standings": "Standings of players",
+    "pair-standings": "Standings of pairs",
+    "team-standings": "Standings of teams",
+    "partnership": "Partnerships",
+    "head-to-head": "Head to head",
+    "skill": "Skill, in reviewed games",
+    "outcome": "How hands end",
+    "seat": "Calls by seat",
+    "round": "Calls by round of bidding",
+    "turn-up": "Calls by turn-up",
+    "trumps": "Calls by trumps held",
+    "alone": "Going alone",
+    "dealer": "The dealer's advantage",
+}
+
+
+@blueprint.get("/standings")
+@allow(Role.SECRETARY)
+def index() -> ResponseReturnValue:
+    by = request.args.get("by", "")
+    if by not in _TABS | _OTHER_VIEWS:
+        return redirect(url_for(".index"), 303)
+    with chosen_games(latest_season_first=True) as chosen:
+        selection, league = chosen.selection, club().league
+        table = stats.table(selection, by, league) if by else club_standings(selection, league)
+        page = render_template(
+            "secretary/standings.html",
+            chosen=chosen,
+            by=by,
+            doubts=doubt_count(selection),
+            tabs=_TABS,
+            other_views=_OTHER_VIEWS,
+            table=table,
+            grid=shown(table, _MOST_ROWS),
+            scope=scope_of(selection) if selection.count else "",
+            filtered=filters_sentence(selection.filters) if chosen.arguments.keys() - {"season"} else "",
+        )
+    return page, chosen.form.status

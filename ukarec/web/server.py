@@ -1,0 +1,84 @@
+"""Run the web app on a server that is fit for a hall full of phones."""
+
+import logging
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import closing
+
+from waitress.server import create_server
+
+from ukarec.app.changes import changing
+from ukarec.archive import database, keys
+from ukarec.model import limits
+from ukarec.model.errors import UkarecError
+from ukarec.web.addresses import Reach, public_origin
+from ukarec.web.application import create_app
+from ukarec.web.site import KEYED
+
+_THREADS = 8
+
+
+class _WithoutKeys(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return keys.TOKEN.sub("KEY", super().format(record))
+
+
+def _log_without_keys() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WithoutKeys())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    # It warns whenever a request has to queue.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+def _most_connections() -> int:
+    """Each phone keeps a connection open, and the system limits how many there can be."""
+    if sys.platform == "win32":
+        return 500
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 4096 if hard == resource.RLIM_INFINITY else min(4096, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted // 2
+
+
+def _listening(port: int, share: bool) -> socket.socket:
+    try:
+        return socket.create_server(("" if share else "127.0.0.1", port), backlog=1024)
+    except OSError as error:
+        raise UkarecError(
+            f"Cannot listen on port {port}: {(error.strerror or '').partition(' (')[0]}. "
+            "If ukarec is already running, use that one; otherwise choose another port."
+        ) from error
+
+
+def serve(
+    path: str, port: int, share: bool, public_url: str | None, on_ready: Callable[[str, str | None], None]
+) -> None:
+    """Serve an archive, making it if need be, until interrupted.
+
+    `on_ready` is given the secretary's link, and the address at which other devices reach the server, if they can.
+    """
+    reach = Reach(share, public_origin(public_url) if public_url else None)
+    with _listening(port, share) as listener:
+        # This also derives the facts of an older release's archive, which every page would otherwise do for itself.
+        with changing(path, may_create=True, totals=False) as archive:
+            key = keys.ensure(archive, keys.Role.SECRETARY)
+        _log_without_keys()
+        server = create_server(
+            create_app(path, reach),
+            sockets=[listener],
+            threads=_THREADS,
+            connection_limit=_most_connections(),
+            asyncore_use_poll=True,
+            # A little over the app's own limit, so that the app gets to explain a near miss.
+            max_request_body_size=2 * limits.WEB_UPLOAD_BYTES,
+            ident="ukarec",
+        )
+        with closing(server), database.kept_open(path):
+            host = f"127.0.0.1:{listener.getsockname()[1]}"
+            on_ready(f"http://{host}{KEYED}{key.token}/", reach.for_phones(host))
+            server.run()
