@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from ukarec.analysis.audit.report import audit
     from ukarec.analysis.hindsight import solve
     from ukarec.analysis.review.decisions import Decision, Review
-    from ukarec.app.games import dumps, loads, read, scan, write
-    from ukarec.app.reviewing import review
+    from ukarec.app.judging.reviewing import review
+    from ukarec.app.reading.public import dumps, loads, read, scan, write
     from ukarec.formats.entry import Entry
     from ukarec.model.errors import UkarecError
     from ukarec.model.findings import Finding
@@ -57,9 +57,9 @@ __all__ = [
 
 # Imported on first use, so that the command starts quickly.
 _HOMES = {
-    "app.reviewing": "review",
+    "app.judging.reviewing": "review",
     "analysis.review.decisions": "Decision Review",
-    "app.games": "dumps loads read scan write",
+    "app.reading.public": "dumps loads read scan write",
     "analysis.audit.report": "audit",
     "model.errors": "UkarecError",
     "model.findings": "Finding",

@@ -8,7 +8,7 @@ from benchmarks.harness import Figure
 from benchmarks.programs.duplicate import advised, interval, played_hands, scaled
 from ukarec import Rules
 from ukarec.analysis.review.decisions import SEED
-from ukarec.app.reviewing import review
+from ukarec.app.judging.reviewing import review
 from ukarec.simulator.dealing import Chooser
 from ukarec.simulator.players import random_player, sensible_player
 

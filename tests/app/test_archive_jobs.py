@@ -6,13 +6,13 @@ import json
 import pytest
 
 from tests.support.club import game
-from ukarec.app.aliases import add_alias, list_aliases, remove_alias
-from ukarec.app.batch import Batch
-from ukarec.app.browsing import export_lines, stored_game, stored_games
-from ukarec.app.changes import remove_games
-from ukarec.app.importing import import_games
-from ukarec.app.sources import Input
-from ukarec.app.verifying import verify_archive
+from ukarec.app.club.aliases import add_alias, list_aliases, remove_alias
+from ukarec.app.games.browsing import export_lines, stored_game, stored_games
+from ukarec.app.games.changes import remove_games
+from ukarec.app.importing.adding import import_games
+from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.sources import Input
+from ukarec.app.upkeep.verifying import verify_archive
 from ukarec.archive.adding import ADDED, KNOWN
 from ukarec.archive.selection import Filters
 from ukarec.formats.entry import ReadOptions

@@ -8,8 +8,8 @@ import pytest
 
 import ukarec
 from tests.support.worked import record
-from ukarec.app import checking
-from ukarec.app.sources import Input
+from ukarec.app.reading import checking
+from ukarec.app.reading.sources import Input
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import Suggestion
 

@@ -7,9 +7,9 @@ import pytest
 
 from tests.conftest import ROOT
 from tests.support.leagues import SEASON, TWO
-from ukarec.app.changes import changing
-from ukarec.app.club import Club, Days, parse_club, read_settings
-from ukarec.app.club_schema import SettingError
+from ukarec.app.club.schema import SettingError
+from ukarec.app.club.settings import Club, Days, parse_club, read_settings
+from ukarec.app.games.changes import changing
 from ukarec.archive.club_text import set_club_text
 from ukarec.archive.selection import Filters
 from ukarec.model.errors import UkarecError

@@ -1,7 +1,7 @@
 import pytest
 
 from ukarec import UkarecError
-from ukarec.app.league import parse_filters, parse_league
+from ukarec.app.club.league import parse_filters, parse_league
 from ukarec.archive.selection import Filters
 from ukarec.stats import League
 

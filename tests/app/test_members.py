@@ -5,11 +5,11 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.leagues import CUP, ONE, SEASON, THREE, TWO, alone, played
-from ukarec.app.batch import Batch
-from ukarec.app.club import Club, Days
-from ukarec.app.members import MemberGame, latest_night, latest_season, member_pages
-from ukarec.app.season import club_standings, entrant_name
-from ukarec.app.selecting import selected
+from ukarec.app.club.settings import Club, Days
+from ukarec.app.reading.batch import Batch
+from ukarec.app.standings.member_pages import MemberGame, latest_night, latest_season, member_pages
+from ukarec.app.standings.season import club_standings, entrant_name
+from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
 from ukarec.formats.entry import ReadOptions
 from ukarec.stats import League

@@ -3,7 +3,7 @@
 import pytest
 
 import ukarec
-from ukarec.app.rulings import RulingRequest, rule
+from ukarec.app.judging.rulings import RulingRequest, rule
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 from tests.support.chart_games import NAMES, result, saved
-from ukarec.app import season
-from ukarec.app.batch import Batch
-from ukarec.app.league import parse_league
-from ukarec.app.selecting import selected
+from ukarec.app.club.league import parse_league
+from ukarec.app.reading.batch import Batch
+from ukarec.app.standings import season
+from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
 from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions

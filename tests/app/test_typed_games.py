@@ -2,9 +2,9 @@ import pytest
 
 import ukarec
 from ukarec import Game, Rules
-from ukarec.app.differences import Difference, differences
-from ukarec.app.record_text import editable_text, game_from_text
-from ukarec.app.typed_games import FieldsError, amended, cautions, fields_of, new_game
+from ukarec.app.games.differences import Difference, differences
+from ukarec.app.games.record_text import editable_text, game_from_text
+from ukarec.app.games.typed_games import FieldsError, amended, cautions, fields_of, new_game
 from ukarec.model.errors import UkarecError
 
 UKA = Rules.of()

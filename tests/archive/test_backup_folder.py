@@ -10,7 +10,7 @@ import pytest
 from tests.conftest import ROOT
 from tests.support.club import game
 from tests.support.night import Evening, words_of
-from ukarec.app.backups import backing_up
+from ukarec.app.upkeep.backups import backing_up
 from ukarec.archive import backup_folder, database, keys
 from ukarec.archive.backup_folder import Backup, Occasion
 

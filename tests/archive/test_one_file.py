@@ -17,8 +17,8 @@ import pytest
 import ukarec
 from tests.support.club import game
 from tests.support.night import AS_OUTBOX, Evening
-from ukarec.app.changes import changing
-from ukarec.app.editing import correct_game, store_game, withdraw_game
+from ukarec.app.games.changes import changing
+from ukarec.app.games.editing import correct_game, store_game, withdraw_game
 from ukarec.app.night.scorecard import load_card
 from ukarec.archive import database, files, nights, people, wholeness
 from ukarec.archive.connection import Busy, Damaged

@@ -11,19 +11,19 @@ from tests.conftest import ROOT
 from tests.support.club import game
 from tests.support.night import Evening
 from tests.support.web import Served
-from ukarec.app.aliases import add_alias, remove_alias
-from ukarec.app.backups import restore_backup
-from ukarec.app.browsing import export_lines, stored_games, withdrawn_games
-from ukarec.app.changes import changing, remove_games, withdraw_games
-from ukarec.app.doubts import list_doubts, merge_games, separate_games
-from ukarec.app.editing import correct_game, current_game, restore_game, store_game
-from ukarec.app.lookalikes import lookalikes, tell_apart
+from ukarec.app.club.aliases import add_alias, remove_alias
+from ukarec.app.club.lookalikes import lookalikes, tell_apart
+from ukarec.app.games.browsing import export_lines, stored_games, withdrawn_games
+from ukarec.app.games.changes import changing, remove_games, withdraw_games
+from ukarec.app.games.editing import correct_game, current_game, restore_game, store_game
+from ukarec.app.importing.doubts import list_doubts, merge_games, separate_games
 from ukarec.app.night import running
 from ukarec.app.night.entries import enter, part_of
 from ukarec.app.night.scorecard import glances_of, load_card
 from ukarec.app.night.typed import Typed
-from ukarec.app.sources import Input
-from ukarec.app.verifying import verify_archive
+from ukarec.app.reading.sources import Input
+from ukarec.app.upkeep.backups import restore_backup
+from ukarec.app.upkeep.verifying import verify_archive
 from ukarec.archive import backup_folder, database, doubts, keys, nights, people, revisions
 from ukarec.archive.club_text import club_text, set_club_text
 from ukarec.archive.keys import Role

@@ -10,9 +10,9 @@ import pytest
 
 from tests.conftest import ROOT
 from tests.support.club import game
-from ukarec.app.changes import changing
-from ukarec.app.editing import correct_game, current_game, store_game
-from ukarec.app.lookalikes import lookalikes
+from ukarec.app.club.lookalikes import lookalikes
+from ukarec.app.games.changes import changing
+from ukarec.app.games.editing import correct_game, current_game, store_game
 from ukarec.app.night.running import night_keys, running_night, tables_now
 from ukarec.archive import database
 from ukarec.archive.layout import VERSION

@@ -99,8 +99,8 @@ def test_validate_reads_a_folder_and_quiet_shows_only_findings(run, saved, tmp_p
 
 @pytest.mark.parametrize("kind", ["text", "json"])
 def test_validate_gives_the_same_output_in_two_processes(run, saved, monkeypatch, kind):
-    monkeypatch.setattr("ukarec.app.checking._CHUNK_CHARACTERS", 200)
-    monkeypatch.setattr("ukarec.app.checking._CHUNKS_WORTH_A_POOL", 2)
+    monkeypatch.setattr("ukarec.app.reading.checking._CHUNK_CHARACTERS", 200)
+    monkeypatch.setattr("ukarec.app.reading.checking._CHUNKS_WORTH_A_POOL", 2)
     path = saved(f"{SOUND}\n{SOUND}\n{RENEGE}\n{SOUND[:70]}\n\n" * 3, "games.jsonl")
     one, two = (run("validate", path, "--format", kind, "-j", jobs) for jobs in (1, 2))
     assert (one.stdout, one.stderr, one.exit_code) == (two.stdout, two.stderr, two.exit_code)

@@ -7,7 +7,7 @@ import pytest
 
 import ukarec
 from tests.support.worked import FOUR_TRICKS, NAMES, dealt, seen
-from ukarec.app import reviewing
+from ukarec.app.judging import reviewing
 
 PERFECT = ["JH", "JD", "AH", "KH", "QH"]
 PASSED = seen("E pass", deal={"E": PERFECT})

@@ -28,7 +28,7 @@ print({module.__file__.endswith(".py") for module in (search, habits, trials)})
 for rules in ("uka", "british", "cutthroat", ukarec.Rules.of("euchre", no_trump=True, all_pass="stick")):
     [game] = ukarec.simulate(rules, players="random")
     print([ukarec.solve(hand) for hand in ukarec.replay(game).hands])
-from ukarec.app.reviewing import review
+from ukarec.app.judging.reviewing import review
 [game] = ukarec.simulate(ukarec.Rules.of("british", deck=32), onlooker=True)
 print(review(game, hand=1, samples=8), review(game, hand=2, samples=8))
 """

@@ -11,9 +11,9 @@ from matplotlib.text import Text
 
 import ukarec
 from tests.support.chart_games import NAMES, ODD_NAMES, record, result, saved, summary, texts_in
-from ukarec.app.batch import Batch
-from ukarec.app.season import Season
-from ukarec.app.selecting import selected
+from ukarec.app.reading.batch import Batch
+from ukarec.app.standings.season import Season
+from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
 from ukarec.cli.commands.chart import KINDS
 from ukarec.formats.entry import ReadOptions

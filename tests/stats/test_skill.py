@@ -5,7 +5,7 @@ import pytest
 
 import ukarec
 from tests.support.worked import FOUR_TRICKS, NAMES, dealt, record, seen
-from ukarec.app import reviewing
+from ukarec.app.judging import reviewing
 from ukarec.archive import reviews
 from ukarec.archive.selection import Selection, opened
 from ukarec.stats.skill import skill

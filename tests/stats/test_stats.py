@@ -10,7 +10,7 @@ import pytest
 from tests.support.club import game, told
 from ukarec import stats
 from ukarec.analysis.facts.held import strength
-from ukarec.app.league import parse_league
+from ukarec.app.club.league import parse_league
 from ukarec.archive.selection import Selection, opened
 from ukarec.model.cards import mask_of
 from ukarec.stats import VIEWS

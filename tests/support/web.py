@@ -8,9 +8,9 @@ from pathlib import Path
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 import ukarec
-from ukarec.app.batch import Batch
-from ukarec.app.importing import import_games
-from ukarec.app.sources import Input
+from ukarec.app.importing.adding import import_games
+from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.sources import Input
 from ukarec.archive import database, keys
 from ukarec.archive.keys import Role
 from ukarec.formats.entry import ReadOptions

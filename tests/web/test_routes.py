@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.night import Evening
-from ukarec.app.changes import changing
+from ukarec.app.games.changes import changing
 from ukarec.archive import database, keys
 from ukarec.archive.club_text import set_club_text
 from ukarec.archive.keys import Role

@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from ukarec.app.club import read_club
+from ukarec.app.club.settings import read_club
 from ukarec.model.errors import UkarecError
 from ukarec.web.server import serve
 

@@ -3,8 +3,8 @@
 import sys
 from collections import Counter
 
-from ukarec.app.game_lines import summary_of
-from ukarec.app.importing import Imported
+from ukarec.app.games.lines import summary_of
+from ukarec.app.importing.adding import Imported
 from ukarec.archive.adding import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN, Outcome
 from ukarec.archive.doubts import REASONS
 from ukarec.cli.console import out_style, say, say_json, tell

@@ -6,8 +6,8 @@ from functools import partial
 from typing import NoReturn
 
 from ukarec.analysis.validation import Validation
-from ukarec.app import batch
-from ukarec.app.sources import Input
+from ukarec.app.reading import batch
+from ukarec.app.reading.sources import Input
 from ukarec.cli.console import ALL_WELL, SOME_ERROR, notify, progress, tell
 from ukarec.cli.suggestions import worded
 from ukarec.formats.entry import Entry, ReadOptions

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from ukarec.app.club import Club
-from ukarec.app.league import RANKING_SETTINGS, parse_league
+from ukarec.app.club.league import RANKING_SETTINGS, parse_league
+from ukarec.app.club.settings import Club
 from ukarec.archive.selection import OUTCOMES, Filters
 from ukarec.cli.options import choice_option, chosen_club, club_option
 from ukarec.model.errors import listed

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ukarec.app.files import STDIN
-from ukarec.app.sources import Input
+from ukarec.app.reading.sources import Input
 from ukarec.cli.console import RULES_FILES
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.source import Source
@@ -16,7 +16,7 @@ from ukarec.model.errors import UkarecError, did_you_mean, listed, quoted
 from ukarec.model.rules import PRESETS, Rules, RulesError, parse_setting
 
 if TYPE_CHECKING:
-    from ukarec.app.club import Club
+    from ukarec.app.club.settings import Club
 
 _CLUB_FILE, _CLUB = "ukarec.club_file", "ukarec.club"
 #: The parameters in which a command may be given an archive.
@@ -86,7 +86,7 @@ def _find_club(context: click.Context) -> "Club | None":
     paths = [context.meta[_CLUB_FILE]] if _CLUB_FILE in context.meta else stored
     if not paths:
         return None
-    from ukarec.app.club import Club, parse_club, read_club_text
+    from ukarec.app.club.settings import Club, parse_club, read_club_text
 
     for path in paths:
         try:
@@ -123,7 +123,7 @@ def _named_rules(preset: str) -> Rules:
             f"The presets are {listed(PRESETS)}."
         )
     if Input(preset).is_archive_or_backup:
-        from ukarec.app.club import read_club
+        from ukarec.app.club.settings import read_club
 
         if rules := read_club(preset).rules:
             return rules

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ukarec.app.preview import Preview, TableView
+from ukarec.app.reading.preview import Preview, TableView
 from ukarec.model.errors import counted, listed, quoted
 from ukarec.render.findings_text import finding_line, result_line
 from ukarec.render.terminal import Style

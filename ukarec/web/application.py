@@ -12,7 +12,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import NotFound
 from werkzeug.wrappers import Response
 
-from ukarec.app.scope import day_text
+from ukarec.app.standings.scope import day_text
 from ukarec.archive.keys import Role
 from ukarec.model import limits
 from ukarec.render import markup

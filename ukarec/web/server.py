@@ -10,8 +10,8 @@ from contextlib import closing
 
 from waitress.server import create_server
 
-from ukarec.app.backups import backing_up
-from ukarec.app.changes import changing
+from ukarec.app.games.changes import changing
+from ukarec.app.upkeep.backups import backing_up
 from ukarec.archive import keys
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ukarec
 from tests.support.random_records import garbled, random_game, with_things_hidden
-from ukarec.app.reviewing import review
+from ukarec.app.judging.reviewing import review
 from ukarec.render.review_html import review_fragment
 from ukarec.render.review_text import review_lines
 from ukarec.render.terminal import Style

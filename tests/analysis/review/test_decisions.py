@@ -6,7 +6,7 @@ import pytest
 import ukarec
 from tests.support.worked import ALL_PASS, DEAL, FOUR_TRICKS, LONE, LONE_PLAY, NAMES, ORDERED, dealt, moves, seen
 from ukarec.analysis.review.decisions import grade_of
-from ukarec.app.reviewing import review
+from ukarec.app.judging.reviewing import review
 from ukarec.engine.kernel.trials import Dealer
 from ukarec.simulator.games import FAULTS
 

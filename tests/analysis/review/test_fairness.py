@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ukarec
-from ukarec.app.reviewing import review, reviewer
+from ukarec.app.judging.reviewing import review, reviewer
 
 RULES = [
     "uka",

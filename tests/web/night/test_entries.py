@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from tests.support.night import AS_OUTBOX, running, words_of
-from ukarec.app import editing
-from ukarec.app.changes import changing
+from ukarec.app.games import editing
+from ukarec.app.games.changes import changing
 from ukarec.app.night.hall import SharedWork
 from ukarec.web.night import hall
 

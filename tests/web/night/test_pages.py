@@ -4,7 +4,7 @@ import re
 
 from tests.support.night import Evening, words_of
 from tests.support.web import Served
-from ukarec.app.changes import changing
+from ukarec.app.games.changes import changing
 from ukarec.archive import people
 from ukarec.archive.club_text import set_club_text
 

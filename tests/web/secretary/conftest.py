@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.browser import AS_IOS_14, DESKTOP, chromium  # noqa: F401
 from tests.support.web import SAMPLE_SEASON, Served
-from ukarec.app.changes import changing
+from ukarec.app.games.changes import changing
 from ukarec.archive.club_text import set_club_text
 
 

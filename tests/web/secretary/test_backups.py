@@ -11,10 +11,10 @@ from tests.support.night import words_of
 from tests.support.web import Served, form_fields
 from tests.web.secretary.test_forms import get, post, save_settings, upload
 from tests.web.secretary.test_in_a_browser import SHEET, drop, press, scores, words
-from ukarec.app.aliases import add_alias, list_aliases
-from ukarec.app.changes import changing, withdraw_games
-from ukarec.app.club import read_club
-from ukarec.app.editing import correct_game, current_game
+from ukarec.app.club.aliases import add_alias, list_aliases
+from ukarec.app.club.settings import read_club
+from ukarec.app.games.changes import changing, withdraw_games
+from ukarec.app.games.editing import correct_game, current_game
 from ukarec.archive import backup_folder
 from ukarec.archive.backup_folder import Occasion
 

@@ -9,11 +9,11 @@ import pytest
 
 import ukarec
 from tests.support.web import Served, form_fields
-from ukarec.app.aliases import list_aliases
-from ukarec.app.changes import changing
-from ukarec.app.club import read_club
-from ukarec.app.editing import store_game
-from ukarec.app.reviewing import review
+from ukarec.app.club.aliases import list_aliases
+from ukarec.app.club.settings import read_club
+from ukarec.app.games.changes import changing
+from ukarec.app.games.editing import store_game
+from ukarec.app.judging.reviewing import review
 from ukarec.model import limits
 from ukarec.web.secretary import reviews
 

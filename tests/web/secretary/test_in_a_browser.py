@@ -7,8 +7,8 @@ from openpyxl import load_workbook
 
 from tests.support.browser import PHONE
 from tests.support.web import Served
-from ukarec.app.club import read_club
-from ukarec.app.doubts import list_doubts
+from ukarec.app.club.settings import read_club
+from ukarec.app.importing.doubts import list_doubts
 
 SHEET = """Date,Round,Pair 1,Pair 2,Score
 13 March 2026,1,Aroha & Hēmi,Ben & Mere,10-7

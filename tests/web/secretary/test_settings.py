@@ -7,8 +7,8 @@ from html import unescape
 import pytest
 
 from tests.support.web import Served, form_fields
-from ukarec.app.changes import changing
-from ukarec.app.club import read_club, read_club_text
+from ukarec.app.club.settings import read_club, read_club_text
+from ukarec.app.games.changes import changing
 from ukarec.archive.club_text import set_club_text
 from ukarec.web.secretary import adding
 

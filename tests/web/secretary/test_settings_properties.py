@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from ukarec.app.club import Days, parse_club
-from ukarec.app.club_editing import edited_text, settings_in
+from ukarec.app.club.editing import edited_text, settings_in
+from ukarec.app.club.settings import Days, parse_club
 from ukarec.web.forms import Form
 from ukarec.web.secretary.settings_form import form_of, read_edit
 

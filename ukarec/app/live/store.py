@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from ukarec.app.files import atomic_write, format_for
-from ukarec.app.sources import open_source
+from ukarec.app.reading.sources import open_source
 from ukarec.archive.header import is_database
 from ukarec.formats import writing
 from ukarec.formats.entry import Entry, ReadOptions

@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
-from ukarec.app.editing import store_game
+from ukarec.app.games.editing import store_game
 from ukarec.app.night import card_play, disputes, scoring
 from ukarec.app.night.scorecard import Scorecard, load_card, save_card
 from ukarec.app.night.seating import reseated, roster_of, seated

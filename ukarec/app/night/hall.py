@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
-from ukarec.app.club import club_of
-from ukarec.app.members import latest_season, night_of
-from ukarec.app.season import club_standings, entrant_name
+from ukarec.app.club.settings import club_of
+from ukarec.app.standings.member_pages import latest_season, night_of
+from ukarec.app.standings.season import club_standings, entrant_name
 from ukarec.archive.connection import Archive
 from ukarec.archive.selection import Selection
 from ukarec.stats.standings import usual_table

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ukarec.app.club import club_of
+from ukarec.app.club.settings import club_of
 from ukarec.app.night.scorecard import Glance, glances_of, load_card, save_card
 from ukarec.app.night.typed import ConflictError, FieldError, Typed, about
 from ukarec.archive import keys, nights

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ukarec.app.editing import correct_game, store_game
+from ukarec.app.games.editing import correct_game, store_game
 from ukarec.archive import nights, revisions
 from ukarec.archive.connection import Archive
 from ukarec.engine.table import table_for

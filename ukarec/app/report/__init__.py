@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation
-from ukarec.app.club import Club
-from ukarec.app.members import Member, Night, latest_night, latest_season, member_pages
+from ukarec.app.club.settings import Club
 from ukarec.app.report.games import ReportGames, UnreadGames, gather
 from ukarec.app.report.highlights import Highlight, highlights
-from ukarec.app.season import ALL_ROWS, Season
+from ukarec.app.standings.member_pages import Member, Night, latest_night, latest_season, member_pages
+from ukarec.app.standings.season import ALL_ROWS, Season
 from ukarec.archive.listing import overview
 from ukarec.archive.reviews import any_kept
 from ukarec.archive.selection import Selection

@@ -11,7 +11,7 @@ from ukarec.analysis.facts.seats import is_decided, side_results
 from ukarec.analysis.frames.annotated import fits_a_page
 from ukarec.analysis.validation import Validation, check
 from ukarec.app.notices import Wording
-from ukarec.app.scope import day_text
+from ukarec.app.standings.scope import day_text
 from ukarec.archive import doubts, listing, revisions
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import Suggestion, counted, listed

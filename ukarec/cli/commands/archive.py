@@ -39,7 +39,7 @@ def add(path: str, sources: tuple[str, ...], replace: bool, dry_run: bool, kind:
     A game that is already there adds nothing. A longer, corrected or ruled copy becomes a revision.
     Where that is not certain, both are kept and a doubt is recorded. If the command is stopped, nothing is added.
     """
-    from ukarec.app.importing import import_games
+    from ukarec.app.importing.adding import import_games
     from ukarec.cli.additions import Teller
 
     batch, teller = TerminalBatch(sources, options), Teller(kind == "json")
@@ -57,7 +57,7 @@ def add(path: str, sources: tuple[str, ...], replace: bool, dry_run: bool, kind:
 @filter_options
 def list_games(path: str, withdrawn: bool, kind: str, pick: str | None, filters: Filters) -> None:
     """List the games, a line each."""
-    from ukarec.app.browsing import stored_games
+    from ukarec.app.games.browsing import stored_games
     from ukarec.archive.listing import listing
     from ukarec.render.archive_text import list_lines
 
@@ -81,7 +81,7 @@ def list_games(path: str, withdrawn: bool, kind: str, pick: str | None, filters:
 @format_option()
 def show(path: str, pick: str, wanted: int | None, part: str | None, kind: str) -> None:
     """Show one game, its findings and its revisions."""
-    from ukarec.app.browsing import stored_game
+    from ukarec.app.games.browsing import stored_game
     from ukarec.render.archive_text import game_lines, history_rows
 
     revision, checked, history = stored_game(path, pick, wanted, notify)
@@ -110,8 +110,8 @@ def export(path: str, full: bool, salvage: bool, output: str | None, pick: str |
 
     An output whose name ends in .gz is gzipped.
     """
-    from ukarec.app.browsing import export_lines, salvaged_lines, stored_games
     from ukarec.app.files import format_for
+    from ukarec.app.games.browsing import export_lines, salvaged_lines, stored_games
 
     format_for(output, dict.fromkeys([".jsonl", ".json"] if full else [".jsonl"], "jsonl"), "jsonl")
     if salvage:
@@ -131,7 +131,7 @@ def verify(path: str, rebuild: bool, kind: str) -> None:
 
     Exit code 1 means that something has. The games' own findings are for `ukarec validate`.
     """
-    from ukarec.app.verifying import verify_archive
+    from ukarec.app.upkeep.verifying import verify_archive
 
     games, found = verify_archive(path, rebuild, notify, progress)
     for problem in found:
@@ -146,7 +146,7 @@ def verify(path: str, rebuild: bool, kind: str) -> None:
 @click.argument("picks", metavar="N|ID...", nargs=-1, required=True)
 def remove(path: str, picks: tuple[str, ...]) -> None:
     """Delete games for good, with all their revisions, after a backup. `withdraw` keeps them on record."""
-    from ukarec.app.changes import remove_games
+    from ukarec.app.games.changes import remove_games
 
     games = remove_games(path, picks, notify)
     say([out_style().line(f"{path}: removed game{'s' * (len(games) > 1)} {listed(games)}.")])
@@ -163,7 +163,7 @@ def alias(path: str, spelling: str | None, name: str | None, parting: bool, kind
 
     With no names, list the aliases and suggest likely ones.
     """
-    from ukarec.app.aliases import add_alias, list_aliases, remove_alias
+    from ukarec.app.club.aliases import add_alias, list_aliases, remove_alias
     from ukarec.cli.additions import alias_suggestion
 
     if (spelling is None and parting) or (spelling is not None and parting == (name is not None)):

@@ -22,7 +22,7 @@ def _say(*lines: str) -> None:
 @format_option()
 def doubts(path: str, kind: str) -> None:
     """List the pairs of games that may be one. Both count until `merge` or `separate` settles it."""
-    from ukarec.app.doubts import list_doubts
+    from ukarec.app.importing.doubts import list_doubts
 
     found = list_doubts(path)
     for doubt in found:
@@ -42,7 +42,7 @@ def doubts(path: str, kind: str) -> None:
 @click.argument("other", type=_NUMBER)
 def merge(path: str, keep: int, other: int) -> None:
     """Count two games as one, with the number and result of KEEP. OTHER stays on record."""
-    from ukarec.app.doubts import merge_games
+    from ukarec.app.importing.doubts import merge_games
 
     stands, leaves, differences = merge_games(path, keep, other, notify)
     _say(f"{path}: game {other} is merged into game {keep}, which stands: {stands}.")
@@ -60,7 +60,7 @@ def merge(path: str, keep: int, other: int) -> None:
 @click.option("--all", "every", is_flag=True, help="Every pair that is in doubt.")
 def separate(path: str, games: tuple[int, ...], every: bool) -> None:
     """Settle that two games are two, so that they are not doubted again."""
-    from ukarec.app.doubts import separate_pairs
+    from ukarec.app.importing.doubts import separate_pairs
 
     if len(games) != (0 if every else 2):
         raise UkarecError("Give the numbers of two games, or --all. `ukarec archive doubts` lists the pairs.")
@@ -73,7 +73,7 @@ def separate(path: str, games: tuple[int, ...], every: bool) -> None:
 @click.argument("games", metavar="N...", type=_NUMBER, nargs=-1, required=True)
 def withdraw(path: str, games: tuple[int, ...]) -> None:
     """Take games out of the standings, and keep them on record."""
-    from ukarec.app.changes import withdraw_games
+    from ukarec.app.games.changes import withdraw_games
 
     withdraw_games(path, numbers := sorted(set(games)), notify)
     _say(f"{path}: withdrew game{'s' * (len(numbers) > 1)} {listed(numbers)}.")
@@ -85,8 +85,8 @@ def withdraw(path: str, games: tuple[int, ...]) -> None:
 @click.option("--revision", type=_NUMBER, metavar="N", help="Make this revision the current one.")
 def restore(path: str, game: int, revision: int | None) -> None:
     """Make a withdrawn or merged game count again, or go back to an earlier revision."""
-    from ukarec.app.changes import changing
-    from ukarec.app.editing import restore_game
+    from ukarec.app.games.changes import changing
+    from ukarec.app.games.editing import restore_game
 
     with changing(path, notify) as archive:
         current = restore_game(archive, game, revision)
@@ -94,8 +94,8 @@ def restore(path: str, game: int, revision: int | None) -> None:
 
 
 def list_withdrawn(path: str, kind: str) -> None:
-    from ukarec.app.browsing import withdrawn_games
-    from ukarec.app.game_lines import summary_of
+    from ukarec.app.games.browsing import withdrawn_games
+    from ukarec.app.games.lines import summary_of
     from ukarec.render.archive_text import history_rows
 
     for revision, checked, history in withdrawn_games(path):
@@ -112,8 +112,8 @@ def list_withdrawn(path: str, kind: str) -> None:
 @click.argument("file", required=False, type=click.Path(readable=False))
 def club(path: str, file: str | None) -> None:
     """Keep the club's settings from a TOML FILE in the archive, which is made if need be; or print them."""
-    from ukarec.app.changes import changing
-    from ukarec.app.club import parse_club, read_club_text
+    from ukarec.app.club.settings import parse_club, read_club_text
+    from ukarec.app.games.changes import changing
     from ukarec.archive import club_text, database
     from ukarec.archive.backup_folder import Occasion
 
@@ -137,7 +137,7 @@ def club(path: str, file: str | None) -> None:
 @format_option()
 def backups(path: str, kind: str) -> None:
     """List the backups that ukarec has made by itself, the newest first. `archive add` restores one."""
-    from ukarec.app.backups import list_backups
+    from ukarec.app.upkeep.backups import list_backups
 
     found = list_backups(path)
     for one in found:

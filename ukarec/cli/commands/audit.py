@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ukarec.app.choosing import chosen_hands, chosen_seat
+from ukarec.app.reading.choosing import chosen_hands, chosen_seat
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import SOME_ERROR, out_style, say, say_json, tell, write_output
 from ukarec.cli.options import format_option, hand_option, read_options, seat_option, source_argument

@@ -4,8 +4,8 @@ import click
 
 from ukarec.analysis.validation import Validation
 from ukarec.app.files import refuse_overwriting
-from ukarec.app.season import Season
-from ukarec.app.selecting import selected
+from ukarec.app.standings.season import Season
+from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters, Selection
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.chances import chances_of, chances_option

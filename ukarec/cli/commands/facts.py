@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Export a flat table of facts, for a spreadsheet, DuckDB or Polars."""
     from ukarec.analysis.facts.tables import TABLES, NumberedGame
-    from ukarec.app.selecting import selected
+    from ukarec.app.standings.selecting import selected
     from ukarec.stats.totals import notes_on
 
     kind, to_file = output_format(output, kind, _ENDINGS, "csv"), output not in (None, "-")

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import click
 
-from ukarec.app.preview import preview
-from ukarec.app.sources import find_inputs
+from ukarec.app.reading.preview import preview
+from ukarec.app.reading.sources import find_inputs
 from ukarec.cli.console import ALL_WELL, SOME_ERROR, out_style, say, say_json, tell
 from ukarec.cli.options import format_option, read_options, source_argument
 from ukarec.cli.suggestions import with_flags, worded

@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ukarec.app.choosing import chosen_hands, chosen_seat
 from ukarec.app.files import PAGE_ENDINGS, format_for
+from ukarec.app.reading.choosing import chosen_hands, chosen_seat
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.chances import chances_of, chances_option
 from ukarec.cli.console import notify, out_style, progress, say, say_json, tell, write_output
@@ -74,7 +74,7 @@ def command(
 
 
 def _review(entry: Entry, replay: Replay, hand: int | None, seat: str | None) -> "Review":
-    from ukarec.app.reviewing import reviewer
+    from ukarec.app.judging.reviewing import reviewer
 
     with reviewer(jobs=None, notify=notify) as judge, progress("Reviewing", len(replay.hands)) as reach:
         return judge.review(replay, hand, seat, entry.source if entry.format == "archive" else None, reach)

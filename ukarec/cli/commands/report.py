@@ -3,8 +3,8 @@ import click
 from ukarec.app.files import refuse_overwriting
 from ukarec.app.report import SECTIONS, club_report, this_season
 from ukarec.app.report.games import UnreadGames
-from ukarec.app.season import Season
-from ukarec.app.selecting import selected
+from ukarec.app.standings.season import Season
+from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import notify, progress, tell, write_output
@@ -43,7 +43,7 @@ def command(
 
     It is one file that works offline, to send round after a club night or a season.
     """
-    from ukarec.app.reviewing import review_for_skill
+    from ukarec.app.judging.reviewing import review_for_skill
     from ukarec.render.report import STEPS, report_page
 
     if output != "-" and not output.lower().endswith((".html", ".htm")):

@@ -7,9 +7,9 @@ from ukarec.analysis.review.chances import game_chances
 from ukarec.analysis.review.decisions import SAMPLES, SEED, Review
 from ukarec.analysis.review.views import has_cards
 from ukarec.analysis.validation import Validation
-from ukarec.app.choosing import chosen_hands, chosen_seat
 from ukarec.app.files import PAGE_ENDINGS, format_for, refuse_overwriting
-from ukarec.app.reviewing import reviewer
+from ukarec.app.judging.reviewing import reviewer
+from ukarec.app.reading.choosing import chosen_hands, chosen_seat
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import notify, out_style, progress, say, say_json, tell, write_output
 from ukarec.cli.options import format_option, hand_option, read_options, source_argument

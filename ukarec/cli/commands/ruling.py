@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from ukarec.app.sources import Input
+from ukarec.app.reading.sources import Input
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import tell, write_output
 from ukarec.cli.options import output_option, read_options, source_argument
@@ -30,7 +30,7 @@ def command(source: str, suggested: bool, output: str | None, options: ReadOptio
 
     From an archive only the ruled game is written; `archive add` then stores it as a revision.
     """
-    from ukarec.app.rulings import RulingRequest, rule_in_batch
+    from ukarec.app.judging.rulings import RulingRequest, rule_in_batch
 
     request = RulingRequest(**decision)
     if bool(request.points) == suggested:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ukarec.app.choosing import chosen_hands
+from ukarec.app.reading.choosing import chosen_hands
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import out_style, say, say_json, tell
 from ukarec.cli.options import format_option, hand_option, read_options, source_argument

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from ukarec.app.selecting import selected
+from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import notify, out_style, output_format, progress, say, tell, to_json, write_output
@@ -50,7 +50,7 @@ def command(
     label = "Reviewing" if by == "skill" else "Solving"
     with selected(batch, filters) as selection, progress(label, coverage(selection)["games"]) as reach:
         if by == "skill":
-            from ukarec.app.reviewing import review_for_skill
+            from ukarec.app.judging.reviewing import review_for_skill
 
             review_for_skill(selection, reach, notify)
         found = table(selection, by, league, reach)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import click
 
-from ukarec.app.across_files import AcrossFiles
-from ukarec.app.checking import MOST_JOBS, GameVerdict, check_input, verdict_on
-from ukarec.app.sources import Input
+from ukarec.app.importing.across_files import AcrossFiles
+from ukarec.app.reading.checking import MOST_JOBS, GameVerdict, check_input, verdict_on
+from ukarec.app.reading.sources import Input
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import out_style, say, say_json, tell
 from ukarec.cli.options import format_option, read_options, sources_argument

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ukarec.app.season import Season
+from ukarec.app.standings.season import Season
 from ukarec.render.charts import hands, players
 from ukarec.render.charts.calling import calling
 from ukarec.render.charts.canvas import Chart, NothingToDraw, in_parts, picture

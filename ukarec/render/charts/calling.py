@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ukarec.app.season import Season
+from ukarec.app.standings.season import Season
 from ukarec.render.charts.canvas import Chart, NothingToDraw
 from ukarec.render.charts.rows import INTERVALS, Panel, interval_rows
 

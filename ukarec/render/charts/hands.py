@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ukarec.app.season import Row, Season
+from ukarec.app.standings.season import Row, Season
 from ukarec.model.errors import counted
 from ukarec.render.charts.canvas import Chart, NothingToDraw
 from ukarec.render.charts.rows import INTERVALS, Panel, figure_text, interval_rows

@@ -6,7 +6,7 @@ from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from ukarec.app.season import Row, Season, entrant_name
+from ukarec.app.standings.season import Row, Season, entrant_name
 from ukarec.model.errors import counted
 from ukarec.render.charts.canvas import BLUE, COMPACT, INK, PALE_BLUE, PALE_ORANGE, RULE, TEXT, Chart, NothingToDraw
 from ukarec.render.charts.lettering import are_cut, fitted, inches_of

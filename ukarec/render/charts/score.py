@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ukarec.analysis.facts.hands import hand_facts
 from ukarec.analysis.validation import Validation
-from ukarec.app.scope import day_text
+from ukarec.app.standings.scope import day_text
 from ukarec.model.errors import Suggestion, counted, listed
 from ukarec.model.names import short_names
 from ukarec.model.record import Game, side_label

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ukarec.app.report import ClubReport
-from ukarec.app.scope import day_text
+from ukarec.app.standings.scope import day_text
 from ukarec.render.charts import KINDS, Chart, NothingToDraw, chart_of, in_parts, picture, running_score
 from ukarec.render.markup import asset, content_policy, render
 from ukarec.render.page import embedded_replayer, replay_link

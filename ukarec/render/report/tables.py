@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ukarec.app.report import MOST_ROWS
-from ukarec.app.scope import night_text
-from ukarec.app.season import Row, entrant_name, most_games
+from ukarec.app.standings.scope import night_text
+from ukarec.app.standings.season import Row, entrant_name, most_games
 from ukarec.model.rounding import half_up
 from ukarec.render.charts.rows import figure_text
 from ukarec.stats import Column, Estimate, StatsTable

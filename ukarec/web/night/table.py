@@ -9,7 +9,7 @@ from ukarec.app.night import card_play, outcomes, scoring, seating
 from ukarec.app.night.entries import ALL, part_of
 from ukarec.app.night.scorecard import Scorecard
 from ukarec.app.night.typed import Typed
-from ukarec.app.scope import day_text
+from ukarec.app.standings.scope import day_text
 from ukarec.archive import nights
 from ukarec.archive.keys import Role
 from ukarec.archive.nights import ClubNight

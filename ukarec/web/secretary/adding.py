@@ -10,11 +10,11 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from ukarec.app.club_editing import remember_choices
-from ukarec.app.importing import knows_source
-from ukarec.app.preview import MEANINGS, Preview, preview
-from ukarec.app.sources import Input
-from ukarec.app.uploads import Plan, add_file, meanings_by_heading
+from ukarec.app.club.editing import remember_choices
+from ukarec.app.importing.adding import knows_source
+from ukarec.app.importing.uploads import Plan, add_file, meanings_by_heading
+from ukarec.app.reading.preview import MEANINGS, Preview, preview
+from ukarec.app.reading.sources import Input
 from ukarec.archive.keys import Role
 from ukarec.formats.entry import ReadOptions
 from ukarec.model import limits

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.backups import Restoration, list_backups, restore_backup
-from ukarec.app.changes import backup_trouble
-from ukarec.app.scope import day_text
-from ukarec.app.sources import Input
+from ukarec.app.games.changes import backup_trouble
+from ukarec.app.reading.sources import Input
+from ukarec.app.standings.scope import day_text
+from ukarec.app.upkeep.backups import Restoration, list_backups, restore_backup
 from ukarec.archive import backup_folder
 from ukarec.archive.header import backups_folder_of
 from ukarec.archive.keys import Role

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from flask import g, request
 from werkzeug.wrappers import Response
 
-from ukarec.app.changes import changing
-from ukarec.app.club import Club, club_of
-from ukarec.app.members import latest_season
-from ukarec.app.scope import night_text
+from ukarec.app.club.settings import Club, club_of
+from ukarec.app.games.changes import changing
+from ukarec.app.standings.member_pages import latest_season
+from ukarec.app.standings.scope import night_text
 from ukarec.archive import doubts
 from ukarec.archive.connection import Archive
 from ukarec.archive.people import People

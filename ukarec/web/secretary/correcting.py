@@ -5,13 +5,13 @@ from collections.abc import Callable
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ukarec.app import typed_games
-from ukarec.app.changes import withdraw_games
-from ukarec.app.differences import differences
-from ukarec.app.doubts import list_doubts, merge_games, separate_games
-from ukarec.app.editing import correct_game, current_game, restore_game
-from ukarec.app.game_lines import line_of
-from ukarec.app.record_text import editable_text, game_from_text
+from ukarec.app.games import typed_games
+from ukarec.app.games.changes import withdraw_games
+from ukarec.app.games.differences import differences
+from ukarec.app.games.editing import correct_game, current_game, restore_game
+from ukarec.app.games.lines import line_of
+from ukarec.app.games.record_text import editable_text, game_from_text
+from ukarec.app.importing.doubts import list_doubts, merge_games, separate_games
 from ukarec.archive.keys import Role
 from ukarec.model.cards import SEAT_NAMES
 from ukarec.model.errors import UkarecError

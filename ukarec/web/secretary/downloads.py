@@ -13,12 +13,12 @@ from werkzeug.utils import secure_filename
 from werkzeug.wrappers import Response
 
 from ukarec import stats
-from ukarec.app.browsing import export_lines, stored_games
-from ukarec.app.doubts import notes_on_doubts
+from ukarec.app.games.browsing import export_lines, stored_games
+from ukarec.app.importing.doubts import notes_on_doubts
 from ukarec.app.notices import ignore
 from ukarec.app.report import club_report
 from ukarec.app.report.games import UnreadGames
-from ukarec.app.season import Season, club_standings
+from ukarec.app.standings.season import Season, club_standings
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
 from ukarec.formats.writing import pieces

@@ -7,10 +7,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
 from ukarec.analysis.audit.report import audit_game
-from ukarec.app.browsing import StoredGame, stored_game, withdrawn_games
-from ukarec.app.doubts import list_doubts
-from ukarec.app.game_lines import latest_lines, line_of
-from ukarec.app.history import happenings
+from ukarec.app.games.browsing import StoredGame, stored_game, withdrawn_games
+from ukarec.app.games.history import happenings
+from ukarec.app.games.lines import latest_lines, line_of
+from ukarec.app.importing.doubts import list_doubts
 from ukarec.archive.connection import Damaged
 from ukarec.archive.keys import Role
 from ukarec.archive.listing import record_count

@@ -3,11 +3,11 @@
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.changes import backup_trouble
-from ukarec.app.club import Club
-from ukarec.app.game_lines import latest_lines
-from ukarec.app.lookalikes import lookalikes
-from ukarec.app.season import club_standings
+from ukarec.app.club.lookalikes import lookalikes
+from ukarec.app.club.settings import Club
+from ukarec.app.games.changes import backup_trouble
+from ukarec.app.games.lines import latest_lines
+from ukarec.app.standings.season import club_standings
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
 from ukarec.web.guard import allow

@@ -4,12 +4,12 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec import stats
-from ukarec.app.aliases import add_alias, remove_alias
-from ukarec.app.game_lines import stored_line
-from ukarec.app.lookalikes import lookalikes, tell_apart
-from ukarec.app.members import member_pages
-from ukarec.app.season import entrant_name
-from ukarec.app.typed_games import is_a_members_name
+from ukarec.app.club.aliases import add_alias, remove_alias
+from ukarec.app.club.lookalikes import lookalikes, tell_apart
+from ukarec.app.games.lines import stored_line
+from ukarec.app.games.typed_games import is_a_members_name
+from ukarec.app.standings.member_pages import member_pages
+from ukarec.app.standings.season import entrant_name
 from ukarec.archive.keys import Role
 from ukarec.archive.people import aliases_of
 from ukarec.model import limits

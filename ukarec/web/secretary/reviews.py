@@ -7,8 +7,8 @@ from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ukarec.analysis.review.decisions import Review
-from ukarec.app.game_lines import line_of
-from ukarec.app.reviewing import kept_review, review_if_kept
+from ukarec.app.games.lines import line_of
+from ukarec.app.judging.reviewing import kept_review, review_if_kept
 from ukarec.archive.keys import Role
 from ukarec.model.errors import UkarecError
 from ukarec.render.page import replay_link

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.club_editing import SettingChange, SettingKey, StaleSettings, save_settings, section_of, stored_settings
+from ukarec.app.club.editing import SettingChange, SettingKey, StaleSettings, save_settings, section_of, stored_settings
 from ukarec.archive.keys import Role
 from ukarec.model.errors import UkarecError
 from ukarec.model.rules import DEFAULT_PRESET, KEYS, PRESETS, Rules

@@ -9,9 +9,9 @@ from contextlib import suppress
 from itertools import count, takewhile, zip_longest
 from typing import Any
 
-from ukarec.app.club_editing import Edit, SettingKey, Settings, StaleSettings, as_sections, section_of, settings_from
-from ukarec.app.club_schema import SettingError
-from ukarec.app.league import RANKING_SETTINGS
+from ukarec.app.club.editing import Edit, SettingKey, Settings, StaleSettings, as_sections, section_of, settings_from
+from ukarec.app.club.league import RANKING_SETTINGS
+from ukarec.app.club.schema import SettingError
 from ukarec.model import limits
 from ukarec.model.names import name_key, tidy_name
 from ukarec.model.rules import DEFAULT_PRESET, KEYS, setting_text

@@ -4,8 +4,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ukarec import stats
-from ukarec.app.scope import filters_sentence, scope_of
-from ukarec.app.season import club_standings
+from ukarec.app.standings.scope import filters_sentence, scope_of
+from ukarec.app.standings.season import club_standings
 from ukarec.archive.keys import Role
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import chosen_games, club, doubt_count

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ukarec.app.scope import night_text
+from ukarec.app.standings.scope import night_text
 from ukarec.render.report.tables import cell_of
 from ukarec.stats import Column, StatsTable
 

@@ -7,10 +7,10 @@ from datetime import date
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.editing import store_game
-from ukarec.app.scope import day_text
-from ukarec.app.typed_games import FieldsError, blank_game, cautions, endings, fields_of, new_game
-from ukarec.app.uploads import likely_copies
+from ukarec.app.games.editing import store_game
+from ukarec.app.games.typed_games import FieldsError, blank_game, cautions, endings, fields_of, new_game
+from ukarec.app.importing.uploads import likely_copies
+from ukarec.app.standings.scope import day_text
 from ukarec.archive.keys import Role
 from ukarec.formats.dates import parse_date
 from ukarec.model.errors import counted, listed

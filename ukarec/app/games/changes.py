@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from ukarec.app.browsing import game_number
-from ukarec.app.editing import counting, keeping, withdraw_game
+from ukarec.app.games.browsing import game_number
+from ukarec.app.games.editing import counting, keeping, withdraw_game
 from ukarec.app.notices import Notice, Notify, ignore
 from ukarec.archive import backup_folder, database
 from ukarec.archive.backup_folder import Occasion

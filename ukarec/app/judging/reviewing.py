@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from ukarec.analysis.review.decisions import SAMPLES, SEED, HandReview, Review, gathered, review_hand
 from ukarec.analysis.review.views import has_cards
-from ukarec.app.checking import usable_cores
-from ukarec.app.choosing import chosen_hands, chosen_seat
 from ukarec.app.notices import Notice, Notify, ignore
+from ukarec.app.reading.checking import usable_cores
+from ukarec.app.reading.choosing import chosen_hands, chosen_seat
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError, quoted
 from ukarec.model.record import Game

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from ukarec.app.files import atomic_write, refuse_overwriting
-from ukarec.app.sources import Input, find_inputs, read_input
+from ukarec.app.reading.sources import Input, find_inputs, read_input
 from ukarec.formats import writing
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.model.errors import UkarecError, listed, quoted

@@ -7,7 +7,7 @@ from typing import Any
 
 from ukarec import stats
 from ukarec.app.notices import Wording
-from ukarec.app.scope import filters_sentence, scope_of
+from ukarec.app.standings.scope import filters_sentence, scope_of
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import Suggestion, UkarecError
 from ukarec.model.names import name_key

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ukarec.app.changes import changing, notify_of_doubts
+from ukarec.app.games.changes import changing, notify_of_doubts
 from ukarec.app.notices import Notice, Notify, ignore
 from ukarec.archive import people
 from ukarec.archive.rechecking import doubt_after_alias

@@ -8,15 +8,15 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from ukarec.analysis.validation import check
-from ukarec.app.batch import Batch
-from ukarec.app.changes import backup_trouble
-from ukarec.app.club_editing import SettingChange, changes_between, settings_in
-from ukarec.app.differences import Difference, differences
-from ukarec.app.game_lines import GameLine, line_of
-from ukarec.app.importing import load, receiving, remarks_on
-from ukarec.app.scope import day_text
-from ukarec.app.sources import Input
-from ukarec.app.uploads import Plan
+from ukarec.app.club.editing import SettingChange, changes_between, settings_in
+from ukarec.app.games.changes import backup_trouble
+from ukarec.app.games.differences import Difference, differences
+from ukarec.app.games.lines import GameLine, line_of
+from ukarec.app.importing.adding import load, receiving, remarks_on
+from ukarec.app.importing.uploads import Plan
+from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.sources import Input
+from ukarec.app.standings.scope import day_text
 from ukarec.archive import backup_folder, files, nights, people
 from ukarec.archive.adding import Adder
 from ukarec.archive.backup_folder import Backup, Contents

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ukarec.app.sources import Input, read_input
+from ukarec.app.reading.sources import Input, read_input
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.writing import pieces
 from ukarec.model.errors import UkarecError

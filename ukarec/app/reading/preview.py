@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ukarec.analysis.validation import Validation, check
-from ukarec.app.sources import Input, read_input
+from ukarec.app.reading.sources import Input, read_input
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import read_source
 from ukarec.formats.sheets import tables_read

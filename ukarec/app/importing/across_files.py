@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from ukarec.app.batch import Batch
-from ukarec.app.checking import GameVerdict
 from ukarec.app.notices import ignore
-from ukarec.app.sources import Input
+from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.checking import GameVerdict
+from ukarec.app.reading.sources import Input
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError
 from ukarec.model.findings import Finding
@@ -44,8 +44,8 @@ class AcrossFiles:
 
     @cached_property
     def _warnings(self) -> dict[tuple[str, int], Finding]:
-        from ukarec.app.doubts import place_of
-        from ukarec.app.importing import load
+        from ukarec.app.importing.adding import load
+        from ukarec.app.importing.doubts import place_of
         from ukarec.archive import database, doubts, revisions
         from ukarec.archive.adding import Adder
 

@@ -8,12 +8,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation
-from ukarec.app.batch import Batch
-from ukarec.app.changes import changing, notify_of_doubts
 from ukarec.app.files import refuse_overwriting
+from ukarec.app.games.changes import changing, notify_of_doubts
 from ukarec.app.night.running import follow_restored_nights, running_night
 from ukarec.app.notices import Notice, ignore
-from ukarec.app.sources import Input, open_source
+from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.sources import Input, open_source
 from ukarec.archive import database, holdings, people
 from ukarec.archive.adding import Adder, Outcome
 from ukarec.archive.backup import unpacked

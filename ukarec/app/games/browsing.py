@@ -5,9 +5,9 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation, check
-from ukarec.app.choosing import taken_as_an_id
-from ukarec.app.editing import counting, history_of, revision_of
+from ukarec.app.games.editing import counting, history_of, revision_of
 from ukarec.app.notices import Meter, Notice, Notify, ignore, unmetered
+from ukarec.app.reading.choosing import taken_as_an_id
 from ukarec.archive import database, files, revisions
 from ukarec.archive.backup import backup_lines
 from ukarec.archive.connection import Archive, Damaged, explained

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ukarec import stats
 from ukarec.analysis.facts.seats import DRAW, LOSS, WIN
-from ukarec.app.club import Club
-from ukarec.app.scope import night_text
-from ukarec.app.season import Row, club_standings
+from ukarec.app.club.settings import Club
+from ukarec.app.standings.scope import night_text
+from ukarec.app.standings.season import Row, club_standings
 from ukarec.archive.connection import Archive
 from ukarec.archive.selection import Filters, Selection
 from ukarec.model.names import name_key

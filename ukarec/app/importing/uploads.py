@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation
-from ukarec.app.batch import Batch
-from ukarec.app.differences import Difference, differences
-from ukarec.app.game_lines import GameLine, line_of
-from ukarec.app.importing import import_games
+from ukarec.app.games.differences import Difference, differences
+from ukarec.app.games.lines import GameLine, line_of
+from ukarec.app.importing.adding import import_games
 from ukarec.app.notices import Notice
-from ukarec.app.preview import Preview
-from ukarec.app.sources import Input
+from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.preview import Preview
+from ukarec.app.reading.sources import Input
 from ukarec.archive.adding import ADDED, Outcome
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.json.records import json_line

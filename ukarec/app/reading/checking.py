@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from ukarec.analysis.validation import CheckResult, check
-from ukarec.app.sources import Input, read_input
+from ukarec.app.reading.sources import Input, read_input
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.json.text import Document
 from ukarec.formats.reading import Part, entries_in, parts_of

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from tomlkit.exceptions import TOMLKitError
 
-from ukarec.app.club import read_settings
-from ukarec.app.club_schema import NAMED_SECTIONS, SettingError, checked_settings, standard_key
-from ukarec.app.toml_editing import with_key_renamed, with_value, without_key
+from ukarec.app.club.schema import NAMED_SECTIONS, SettingError, checked_settings, standard_key
+from ukarec.app.club.settings import read_settings
+from ukarec.app.club.toml_editing import with_key_renamed, with_value, without_key
 from ukarec.archive.club_text import club_text, set_club_text
 from ukarec.archive.connection import Archive
 from ukarec.formats.dates import parse_date

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ukarec.analysis.audit.report import audit_hand, with_explanations
-from ukarec.app.batch import Batch
-from ukarec.app.choosing import chosen_games, chosen_hands
 from ukarec.app.notices import Notice
+from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.choosing import chosen_games, chosen_hands
 from ukarec.engine.table import table_for
 from ukarec.formats.textlog.people import SeatNames
 from ukarec.formats.textlog.values import read_score

@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from ukarec.app.league import RANKING_SETTINGS, one_of
+from ukarec.app.club.league import RANKING_SETTINGS, one_of
 from ukarec.formats.dates import parse_date
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError, did_you_mean, listed, quoted

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ukarec.app.batch import Batch
-from ukarec.app.browsing import picked_numbers
-from ukarec.app.doubts import notes_on_doubts
-from ukarec.app.editing import counting
-from ukarec.app.importing import load
+from ukarec.app.games.browsing import picked_numbers
+from ukarec.app.games.editing import counting
+from ukarec.app.importing.adding import load
+from ukarec.app.importing.doubts import notes_on_doubts
 from ukarec.app.notices import Notice, ignore
+from ukarec.app.reading.batch import Batch
 from ukarec.archive import database
 from ukarec.archive.adding import KEPT_ASIDE, KNOWN, REVISED, Adder
 from ukarec.archive.selection import Filters, Selection, opened

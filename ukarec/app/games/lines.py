@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation, check
-from ukarec.app.scope import day_text
+from ukarec.app.standings.scope import day_text
 from ukarec.archive import listing, revisions
 from ukarec.archive.people import People
 from ukarec.archive.selection import Selection

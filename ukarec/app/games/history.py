@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from ukarec.app.differences import Difference, differences
-from ukarec.app.scope import day_text
+from ukarec.app.games.differences import Difference, differences
+from ukarec.app.standings.scope import day_text
 from ukarec.archive import revisions
 from ukarec.archive.revisions import COPY, MERGED, REVISION, WITHDRAWN, Revision
 from ukarec.model.record import Game

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from ukarec.analysis.validation import Validation, check
-from ukarec.app.choosing import chosen_games
 from ukarec.app.notices import Meter, Notice, Notify, ignore, unmetered
-from ukarec.app.sources import Input, find_inputs, read_input
+from ukarec.app.reading.choosing import chosen_games
+from ukarec.app.reading.sources import Input, find_inputs, read_input
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.source import Source
 from ukarec.model.errors import Suggestion, UkarecError, listed

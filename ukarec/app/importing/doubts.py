@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
-from ukarec.app.changes import changing
-from ukarec.app.differences import Difference, differences
-from ukarec.app.editing import counting, keeping
-from ukarec.app.game_lines import summary_of
+from ukarec.app.games.changes import changing
+from ukarec.app.games.differences import Difference, differences
+from ukarec.app.games.editing import counting, keeping
+from ukarec.app.games.lines import summary_of
 from ukarec.app.notices import Notify, ignore
 from ukarec.archive import doubts, revisions
 from ukarec.archive.connection import Archive

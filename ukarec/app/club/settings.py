@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ukarec.app.club_schema import SettingError, checked_settings
-from ukarec.app.league import parse_filters
+from ukarec.app.club.league import parse_filters
+from ukarec.app.club.schema import SettingError, checked_settings
 from ukarec.archive import club_text as stored
 from ukarec.archive import database
 from ukarec.archive.connection import Archive
@@ -113,7 +113,7 @@ def parse_club(text: str, source: str = "The club's settings") -> Club:
 def read_club_text(path: str) -> str:
     """The text of a settings file, or of the settings in an archive or a backup."""
     from ukarec.app.files import STDIN
-    from ukarec.app.sources import Input, open_source
+    from ukarec.app.reading.sources import Input, open_source
 
     if Input(path).is_archive:
         with database.reading(path) as archive:

@@ -1,0 +1,1 @@
+"""What a club states about itself: its settings, its members and its events."""

@@ -1,0 +1,1 @@
+"""Look up, enter, correct and withdraw an archive's games."""

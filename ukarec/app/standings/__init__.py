@@ -1,0 +1,1 @@
+"""Choose games, and rank and describe those who played them."""
