@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from ukarec.model.names import look_alike, short_names
+from ukarec.model.names import look_alike, name_key, read_name, short_names
 
 
 @pytest.mark.parametrize("two", ["Hemi,Hēmi", "Holly,Hollly", "Rob,Robert", "Mere,Meer", "Catherine,Katherine"])
@@ -41,3 +41,24 @@ def test_shortened_names_fit_and_stay_distinct(seed):
     names = {" ".join(random.choices(words, k=random.randint(1, 4))) for _ in range(60)}
     short = short_names(names, most := random.randint(8, 20))
     assert len(set(short.values())) == len(names) and max(map(len, short.values())) <= most
+
+
+@pytest.mark.parametrize("spelling", ["Pat O’Dea", "PAT O'DEA", "Pat  OʼDea", "Pat O`Dea", "Pat O'De\u200ba"])
+def test_the_shape_of_an_apostrophe_makes_no_new_player(spelling):
+    assert name_key(spelling) == name_key("Pat O'Dea")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "shown"),
+    [
+        (" Ann  Lee", "member", "Ann Lee"),
+        ("Nan", "member", "Nan"),
+        ("?", "unknown", ""),
+        ("Bye", "bye", ""),
+        ("Tom (guest)", "guest", "Tom (guest)"),
+        ("Tom (sub)", "guest", "Tom (guest)"),
+        ("Guest 2", "guest", "Guest 2"),
+    ],
+)
+def test_a_name_is_read_as_a_member_a_guest_a_bye_or_nobody_known(text, kind, shown):
+    assert (read_name(text).kind, read_name(text).shown) == (kind, shown)

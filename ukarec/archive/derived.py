@@ -74,6 +74,7 @@ _TABLES = {
     "clue": "(clue INTEGER, game INTEGER, PRIMARY KEY (clue, game)) WITHOUT ROWID",
 }
 #: Conditions on the `game` table. Each has an index, which SQLite uses for exactly these words.
+IS_PLAYOFF = f"round_order > {NAMED}"
 UNPLAYED, IS_FINAL = f"record_kind IN {UNPLAYED_KINDS}", f"round_order = {FINAL}"
 _INDEXES = {
     "unplayed": f"(game) WHERE {UNPLAYED}",

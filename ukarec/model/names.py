@@ -1,13 +1,24 @@
-"""When two spellings are the same player, and when they may be."""
+"""How a name is read: whether it is a member's at all, when two spellings are one, and when they may be."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
+from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 SHORTEST_NICKNAME = 3
 _LONGEST_COMPARED = 40
+#: Phones and word processors change these marks as one types, and pasted text can hold ones that do not show.
+_PLAIN_MARKS = str.maketrans("’‘ʼ´`“”‐‑–—", "'''''\"\"----", "\u00ad\u200b\u2060\ufeff")
+_BYE = re.compile(
+    r"(?i)\W*(?:bye\W*(?:[0-9]*|[ab]|week|round)|(?:s[ia]t|sits|sitting)[ -]out|no (?:game|match)"
+    r"|(?:free|rest|off) (?:week|night)|(?:week|night) off)\W*"
+)
+_SOMEBODY = re.compile(r"(?:guest|visitor|sub|substitute|spare|ghost|dummy)(?: ?#?\d+| [a-d])?", re.IGNORECASE)
+_A_GUEST = re.compile(r"(?i)(.+?) ?\((?:guest|visitor|sub|substitute|spare)\)|(?:guest|visitor)(?: ?\((.+)\)|: (.+))")
+_NOBODY_KNOWN = re.compile(r"[?\s.–—-]*")
 
 
 @lru_cache(maxsize=4096)
@@ -16,9 +27,52 @@ def tidy_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """What identifies a name. Case and spacing never make a new player."""
-    return tidy_name(name).casefold()
+    """What identifies a name. Case, spacing and the shape of an apostrophe or a dash never make a new player."""
+    return tidy_name(name.translate(_PLAIN_MARKS)).casefold()
+
+
+def is_bye(name: str) -> bool:
+    return bool(_BYE.fullmatch(name[:20]))
+
+
+def guest_in(text: str, marked_only: bool = False) -> str | None:
+    """The guest's name in `Tom (guest)`, or `Guest` itself."""
+    if found := _A_GUEST.fullmatch(text):
+        return found[found.lastindex or 0]
+    return text if not marked_only and _SOMEBODY.fullmatch(text) else None
+
+
+class NameKind(StrEnum):
+    MEMBER = "member"
+    GUEST = "guest"
+    BYE = "bye"
+    UNKNOWN = "unknown"
+
+
+class ReadName(NamedTuple):
+    kind: NameKind
+    #: A member's or a guest's name, tidied and without the mark of a guest. Otherwise empty.
+    name: str
+
+    @property
+    def shown(self) -> str:
+        """With a guest marked, so that nobody takes them for the member of that name."""
+        is_unmarked = self.kind is NameKind.GUEST and not guest_in(self.name)
+        return f"{self.name} (guest)" if is_unmarked else self.name
+
+
+@lru_cache(maxsize=4096)
+def read_name(text: str) -> ReadName:
+    """What some text in a player's place stands for, be it in a record, a sheet or a form."""
+    text = tidy_name(text)
+    if _NOBODY_KNOWN.fullmatch(text):
+        return ReadName(NameKind.UNKNOWN, "")
+    if is_bye(text):
+        return ReadName(NameKind.BYE, "")
+    guest = guest_in(text)
+    return ReadName(NameKind.GUEST, guest) if guest else ReadName(NameKind.MEMBER, text)
 
 
 @lru_cache(maxsize=4096)

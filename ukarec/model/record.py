@@ -14,7 +14,7 @@ from ukarec.model.errors import UkarecError, listed, quoted
 from ukarec.model.fields import EXTRA_MEANING, Extra, Label, Model, Name, Score, Seat, Side, Text, validated_by, whole
 from ukarec.model.hand import Hand, Inspection, Line, Note, Ruling, Summary
 from ukarec.model.moves import NO_SIX_HANDED_PLAY
-from ukarec.model.names import tidy_name
+from ukarec.model.names import NameKind, ReadName, read_name, tidy_name
 from ukarec.model.rules import Rules, parse_rules
 from ukarec.model.spelling import BRANCH, DISTINCT_KEYS, one_of
 
@@ -206,6 +206,10 @@ class Game(Model):
         """The name of the player in a seat, if it was recorded."""
         return _name_of(self.players.get(seat))
 
+    def read_player(self, seat: str) -> ReadName:
+        """Whether a seat holds a member, a guest or nobody known. Whoever has an id is a member, unless a guest."""
+        return _read_player(self.players.get(seat))
+
     def seat_labels(self) -> dict[str, str]:
         """What to call each seat in a sentence: the player's name, else `North`; both when two share a name."""
         return seat_labels(self.players)
@@ -237,7 +241,7 @@ def validated_copy(game: Game) -> Game:
 
 def seat_labels(players: dict[str, str | Player | None]) -> dict[str, str]:
     """`Game.seat_labels`, given only the players."""
-    names = list(map(_name_of, players.values()))
+    names = [_read_player(player).shown or _name_of(player) for player in players.values()]
     return {
         seat: f"{name} ({SEAT_NAMES[seat]})" if name and names.count(name) > 1 else name or SEAT_NAMES[seat]
         for seat, name in zip(players, names, strict=True)
@@ -251,6 +255,16 @@ def side_label(labels: dict[str, str], teams: dict[str, Team] | None, side: str)
 
 def _name_of(player: str | Player | None) -> str | None:
     return (tidy_name(player if isinstance(player, str) else player.name) or None) if player else None
+
+
+def _read_player(player: str | Player | None) -> ReadName:
+    if not isinstance(player, Player):
+        return read_name(player or "")
+    if player.guest:
+        return ReadName(NameKind.GUEST, read_name(player.name).name or "Guest")
+    if identifier := (player.id or "").strip():
+        return ReadName(NameKind.MEMBER, tidy_name(player.name) or identifier)
+    return read_name(player.name)
 
 
 def _put_seats_in_order(part: dict[str, Any]) -> None:

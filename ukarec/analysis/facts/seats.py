@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ukarec.analysis.facts.hands import HandFacts
 from ukarec.engine.table import Points, Table
 from ukarec.model.findings import Finding
-from ukarec.model.names import name_key, tidy_name
-from ukarec.model.record import Game, Player
+from ukarec.model.names import NameKind, name_key, tidy_name
+from ukarec.model.record import Game
 from ukarec.replayer.game import Replay
 
 WIN, DRAW, LOSS = "win", "draw", "loss"
@@ -112,8 +112,8 @@ def team_label(game: Game, side: str) -> str | None:
 
 
 def guest_name(game: Game, seat: str) -> str | None:
-    player = game.players[seat]
-    return game.player_name(seat) or "Guest" if isinstance(player, Player) and player.guest else None
+    player = game.read_player(seat)
+    return player.name if player.kind is NameKind.GUEST else None
 
 
 def count_findings(findings: Sequence[Finding]) -> int:

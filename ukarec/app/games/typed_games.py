@@ -7,10 +7,9 @@ from pydantic import ValidationError
 
 from ukarec.formats.dates import parse_date
 from ukarec.formats.sheets.cells import split_pair
-from ukarec.formats.sheets.roster import guest_in, is_bye
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError, quoted
-from ukarec.model.names import look_alike, name_key, tidy_name
+from ukarec.model.names import guest_in, is_bye, look_alike, name_key, tidy_name
 from ukarec.model.record import Game, Hand, Player, Team
 from ukarec.model.rules import Rules
 from ukarec.replayer.game import Replay

@@ -15,10 +15,11 @@ from ukarec.formats.sheets.accounts import Notes
 from ukarec.formats.sheets.cells import parse_label, parse_name, parse_text
 from ukarec.formats.sheets.grid import Uncalculated, Unconfirmed
 from ukarec.formats.sheets.lines import SheetLine, sameness
-from ukarec.formats.sheets.roster import STAND_IN, Roster, guest_in
+from ukarec.formats.sheets.roster import STAND_IN, Roster
 from ukarec.formats.sheets.vocabulary import field_of
 from ukarec.model.errors import Suggestion, UkarecError, quoted
 from ukarec.model.findings import Finding, Severity
+from ukarec.model.names import guest_in
 from ukarec.model.record import KINDS, Game
 
 _T = TypeVar("_T")

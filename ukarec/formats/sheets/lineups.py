@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from ukarec.formats.sheets.cells import plain, says_nothing, split_pair, verdict_in
 from ukarec.formats.sheets.lines import SheetLine
-from ukarec.formats.sheets.roster import guest_in, is_bye
-from ukarec.model.names import look_alike, name_key
+from ukarec.model.names import guest_in, is_bye, look_alike, name_key
 
 BYE = "bye"
 _MOST_NEIGHBOURS = 24

@@ -10,9 +10,9 @@ from ukarec.formats.sheets.grid import Uncalculated
 from ukarec.formats.sheets.header import PER_PAIR, SCORE_KINDS
 from ukarec.formats.sheets.lines import SheetLine
 from ukarec.formats.sheets.results import ResultClaims, is_unplayed, read_stated_result
-from ukarec.formats.sheets.roster import is_bye
 from ukarec.formats.sheets.sides import read_sides
 from ukarec.model.errors import Suggestion
+from ukarec.model.names import is_bye
 
 _VOID = re.compile(r"(?i)\b(?:void|cancel|annul|disqualif|practice|friendly\W*$|ignore|duplicate)|(?:not|n.t) count")
 

@@ -7,29 +7,12 @@ from typing import NamedTuple
 
 from ukarec.formats.sheets.cells import says_nothing, split_pair
 from ukarec.formats.sheets.lines import SheetLine, sameness
-from ukarec.model.names import SHORTEST_NICKNAME, look_alike, name_key, name_letters, tidy_name
+from ukarec.model.names import SHORTEST_NICKNAME, guest_in, is_bye, look_alike, name_key, name_letters, tidy_name
 
 _MOST_CANDIDATES = 20
 _WITH_PLAYERS = re.compile(r"([^(:]+?) ?(?:\((.+)\)|: (.+))|#?(\d+)[.)]? (.+)")
-_BYE = re.compile(
-    r"(?i)\W*(?:bye\W*(?:[0-9]*|[ab]|week|round)|(?:s[ia]t|sits|sitting)[ -]out|no (?:game|match)"
-    r"|(?:free|rest|off) (?:week|night)|(?:week|night) off)\W*"
-)
 _SEED = re.compile(r"^(?:#\d+|[(\[]\d+[)\]]) | ?[(\[]#?\d+[)\]]$")
-_SOMEBODY = re.compile(r"(?:guest|visitor|sub|substitute|spare|ghost|dummy)(?: ?#?\d+| [a-d])?", re.IGNORECASE)
-_A_GUEST = re.compile(r"(?i)(.+?) ?\((?:guest|visitor|sub|substitute|spare)\)|(?:guest|visitor)(?: ?\((.+)\)|: (.+))")
 STAND_IN = re.compile(r"(?i)(.+?)[ ,(]+(?:(?:sub\w*\.?|in|playing|standing in) )?(?:for|replacing|instead of) .+")
-
-
-def is_bye(name: str) -> bool:
-    return bool(_BYE.fullmatch(name[:20]))
-
-
-def guest_in(text: str, marked_only: bool = False) -> str | None:
-    """The guest's name in `Tom (guest)`, or `Guest` itself."""
-    if found := _A_GUEST.fullmatch(text):
-        return found[found.lastindex or 0]
-    return text if not marked_only and _SOMEBODY.fullmatch(text) else None
 
 
 class WrittenSide(NamedTuple):

@@ -5,10 +5,10 @@ import re
 from ukarec.formats.sheets.cells import parse_flag, parse_name, says_nothing, split_pair
 from ukarec.formats.sheets.draft import Draft
 from ukarec.formats.sheets.lines import SheetLine, sameness
-from ukarec.formats.sheets.roster import WrittenSide, is_bye
+from ukarec.formats.sheets.roster import WrittenSide
 from ukarec.model.cards import SEATS
 from ukarec.model.errors import Suggestion, quoted
-from ukarec.model.names import name_key
+from ukarec.model.names import is_bye, name_key
 
 _SIX = Suggestion("rules", ("six-handed",))
 _A_SQUAD = "A side with more names than seats is taken as a squad, and who played is not known. If all did, say so."
