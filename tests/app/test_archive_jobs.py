@@ -6,7 +6,7 @@ import json
 import pytest
 
 from tests.support.club import game
-from ukarec.app.club.aliases import add_alias, list_aliases, remove_alias
+from ukarec.app.club.members import add_alias, list_aliases, remove_alias
 from ukarec.app.games.browsing import export_lines, stored_game, stored_games
 from ukarec.app.games.changes import remove_games
 from ukarec.app.importing.adding import import_games

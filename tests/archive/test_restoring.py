@@ -11,8 +11,7 @@ from tests.conftest import ROOT
 from tests.support.club import game
 from tests.support.night import Evening
 from tests.support.web import Served
-from ukarec.app.club.aliases import add_alias, remove_alias
-from ukarec.app.club.lookalikes import lookalikes, tell_apart
+from ukarec.app.club.members import add_alias, lookalikes, remove_alias, tell_apart
 from ukarec.app.games.browsing import export_lines, stored_games, withdrawn_games
 from ukarec.app.games.changes import changing, remove_games, withdraw_games
 from ukarec.app.games.editing import correct_game, current_game, restore_game, store_game

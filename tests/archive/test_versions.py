@@ -10,7 +10,7 @@ import pytest
 
 from tests.conftest import ROOT
 from tests.support.club import game
-from ukarec.app.club.lookalikes import lookalikes
+from ukarec.app.club.members import lookalikes
 from ukarec.app.games.changes import changing
 from ukarec.app.games.editing import correct_game, current_game, store_game
 from ukarec.app.night.running import night_keys, running_night, tables_now

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 
 from ukarec.archive import database, decisions, doubts, revisions
-from ukarec.archive.connection import NEEDS_DUPLICATE_SEARCH, Archive
-from ukarec.archive.decisions import OF_THE_CLUB, DatedDecision, Kind
+from ukarec.archive.connection import Archive
+from ukarec.archive.decisions import DatedDecision, Kind
 from ukarec.archive.doubts import DoubtRow
 from ukarec.archive.layout import BACKUP_KEY, VERSION
-from ukarec.archive.migration import undated_decisions
+from ukarec.archive.migration import migrate_backup
 from ukarec.archive.revisions import REVISION, Revision
 from ukarec.archive.selection import Selection
 from ukarec.formats.source import Source
@@ -29,17 +29,30 @@ def _line(value: dict[str, Any]) -> str:
     return json.dumps(value, separators=(",", ":")) + "\n"
 
 
+def _decisions_about(selection: Selection) -> Iterator[DatedDecision]:
+    """For a backup of only some games: no club night, and no member or event that neither they nor a decision names."""
+    archive = selection.archive
+    games = {str(game) for (game,) in archive.execute(f"SELECT game FROM game WHERE {selection.stored}")}
+    about = {Kind.SETTINGS, Kind.TOLD_APART, Kind.MEMBER, Kind.SPELLING, Kind.EVENT}
+    found = [
+        one
+        for one in decisions.every(archive)
+        if one.kind in about or (one.kind == Kind.FILING and one.subject in games)
+    ]
+    named = "".join(one.text for one in found if one.decided != decisions.PROPOSED)
+    return (one for one in found if one.decided != decisions.PROPOSED or decisions.text_of(one.subject) in named)
+
+
 def backup_lines(selection: Selection) -> Iterator[str]:
-    """A backup of only some games leaves out the club nights, and all else that could name the other games."""
     archive, count = selection.archive, 0
-    inside = f"{selection.kept} AND other IN (SELECT game FROM revision WHERE {selection.kept})"
-    kept = [one for one in decisions.every(archive) if selection.is_everything or one.kind in OF_THE_CLUB]
+    inside = f"{selection.stored} AND other IN (SELECT game FROM revision WHERE {selection.stored})"
+    kept = list(decisions.every(archive) if selection.is_everything else _decisions_about(selection))
     head: dict[str, Any] = {BACKUP_KEY: VERSION, "last_game": archive.number("last_game"), "decisions": len(kept)}
     head["doubts"] = list(doubts.rows(archive, inside))
     yield _line(head | {"digest": revisions.digest_of(_line(head))})
     for decision in kept:
         yield _line(decision._asdict() | {"digest": decision.digest})
-    for revision in revisions.intact(archive, selection.kept):
+    for revision in revisions.intact(archive, selection.stored):
         count += 1
         yield _line(revision._asdict() | {"digest": revision.digest})
     yield _line({"revisions": count})
@@ -137,12 +150,13 @@ def unpacked(source: Source) -> Iterator[Archive]:
     with database.temporary() as archive:
         for revision in reader.revisions():
             revisions.store(archive, revision)
-        for decision in reader.decisions + undated_decisions(archive, head.aliases, head.club):
+        for decision in reader.decisions:
             decisions.store(archive, decision)
         for row in head.doubts:
             doubts.record(archive, *row)
         archive.set("last_game", head.last_game)
-        archive.set(NEEDS_DUPLICATE_SEARCH, head.version == 1 or None)
+        if head.version < VERSION:
+            migrate_backup(archive, head.version, head.aliases, head.club)
         yield archive
 
 

@@ -3,11 +3,11 @@
 import io
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ukarec.archive.line_ups import LineUps
+from ukarec.archive.line_ups import LineUp, LineUps
 from ukarec.archive.lookup_keys import TELLING_CARDS, opening
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.reading import read_source
@@ -15,7 +15,7 @@ from ukarec.formats.source import Source
 from ukarec.formats.writing import pieces
 from ukarec.model.errors import UkarecError
 from ukarec.model.moves import BIDS
-from ukarec.model.names import look_alike, name_key
+from ukarec.model.names import name_key
 from ukarec.model.record import Game
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
@@ -42,9 +42,7 @@ def _offset(old: Game, new: Game) -> int:
 class _Statements:
     """All that a record says, in a form that does not depend on its format or on what it leaves to be derived."""
 
-    def __init__(
-        self, replay: Replay, names: Mapping[str, str], seats: dict[str, str] | None = None, offset: int = 0
-    ) -> None:
+    def __init__(self, replay: Replay, names: LineUp, seats: dict[str, str] | None = None, offset: int = 0) -> None:
         self.seats = seats or {seat: seat for seat in replay.game.players}
         said = dict(self._of_game(replay, names)) | dict(self._of_result(replay))
         for hand in replay.hands:
@@ -57,9 +55,11 @@ class _Statements:
     def _score(self, score: dict[str, int] | None) -> Any:
         return None if score is None else sorted((self._side(side), points) for side, points in score.items() if points)
 
-    def _of_game(self, replay: Replay, names: Mapping[str, str]) -> Iterator[tuple[Subject, Any]]:
+    def _of_game(self, replay: Replay, names: LineUp) -> Iterator[tuple[Subject, Any]]:
         game = replay.game
-        yield from (((NAME, 0, place), name) for place, name in names.items())
+        yield from (((NAME, 0, self.seats[seat]), name) for seat, name in names.players.items())
+        yield from (((NAME, 0, ("id", self.seats[seat])), game.player_id(seat)) for seat in game.players)
+        yield from (((NAME, 0, ("team", self._side(side))), team) for side, team in names.teams.items())
         date = game.date or ""
         # Formats that insist on a time are given midnight.
         when = {"day": date[:10], "time": date[11:16].replace("00:00", ""), "id": game.id}
@@ -134,14 +134,10 @@ class _Statements:
 class RecordComparison:
     """A new record set beside an old one."""
 
-    def __init__(self, old: Replay, new: Replay, aliases: Mapping[str, str]) -> None:
-        self.old, self.kind = old, new.game.kind
-        kinds = {one.game.kind.replace("fixture", "game") for one in (old, new)}
-        #: A fixture becomes a game, but no other kind of record changes, nor does the number of players.
-        self.same_kind = len(kinds) == 1 and old.game.rules.sides == new.game.rules.sides
-        self._line_ups = line_ups = LineUps(old.game, new.game, aliases)
-        self._old = _Statements(old, line_ups.old).said
-        self._new = _Statements(new, line_ups.new, line_ups.seats, _offset(old.game, new.game)).said
+    def __init__(self, old: Replay, new: Replay, names: LineUps) -> None:
+        self.old, self.new = old, new
+        self._old = _Statements(old, names.old).said
+        self._new = _Statements(new, names.new, names.seats, _offset(old.game, new.game)).said
         shared = self._old.keys() & self._new.keys()
         self._differ = {subject for subject in shared if self._old[subject] != self._new[subject]}
         self._agree = shared - self._differ
@@ -151,68 +147,13 @@ class RecordComparison:
     def _count(subjects: set[Subject], *topics: str) -> int:
         return sum(subject[0] in topics for subject in subjects)
 
-    def shares(self, *labels: str) -> bool:
-        """Whether both give the same day, time, round, table, game_number or id, of those named."""
-        return any((WHEN, 0, label) in self._agree for label in labels)
-
     def differs(self, *topics: str) -> bool:
         return bool(self._count(self._differ, *topics))
-
-    @property
-    def labels_differing(self) -> int:
-        return self._count(self._differ, WHEN)
-
-    @property
-    def id_is_a_number(self) -> bool:
-        return str(self._new.get((WHEN, 0, "id"))).strip().isdigit()
-
-    @property
-    def names_differing(self) -> int:
-        return len(self._line_ups.differing)
-
-    @property
-    def names_shared(self) -> int:
-        return len(self._line_ups.shared)
-
-    @property
-    def is_respelt(self) -> bool:
-        """Whether just one name differs, and looks like a slip for the other or is of a game with the same id."""
-        subject = NAME, 0, min(self._line_ups.differing, default="")
-        if self.names_differing != 1 or subject not in self._differ:
-            return False
-        return self.shares("id") or look_alike(self._old[subject], self._new[subject])
 
     @property
     def conflicts(self) -> bool:
         """Whether they disagree on what happened."""
         return self.differs(*_PLAY)
-
-    @property
-    def shares_a_result(self) -> bool:
-        return bool(self._count(self._agree, *_PLAY))
-
-    @property
-    def same_final_score(self) -> bool:
-        finals = {
-            subject for subject in self._agree | self._differ if subject[0] == SCORE and "final" in str(subject[2])
-        }
-        return bool(finals) and finals <= self._agree
-
-    @property
-    def one_is_blank(self) -> bool:
-        """Whether either has no result, as a fixture has none."""
-        return not all(self._count(set(said), *_PLAY) for said in (self._old, self._new))
-
-    @property
-    def gives_cards_for_a_score(self) -> bool:
-        """Whether one has cards and the other no hands at all."""
-        bare, full = sorted((self._old, self._new), key=lambda said: self._count(set(said), CARD, HAND))
-        return not self._count(set(bare), CARD, HAND) and self._count(set(full), CARD) >= TELLING_CARDS
-
-    @property
-    def is_only_a_fixture(self) -> bool:
-        """Whether the new record is the draw for a game whose result is known."""
-        return self.kind == "fixture" and self.loses_play
 
     @cached_property
     def hands_by_cards(self) -> tuple[int, int]:
@@ -238,11 +179,6 @@ class RecordComparison:
     @property
     def loses_play(self) -> bool:
         return bool(self._count(self._lost, *_PLAY))
-
-    @property
-    def has_the_same_detail(self) -> bool:
-        """Whether neither tells of play that the other does not."""
-        return not self._count(self._gained | self._lost, *_PLAY)
 
     @property
     def loses_anything(self) -> bool:
@@ -274,4 +210,5 @@ def is_an_export(old: Game, new: Replay, kind: str) -> bool:
     echo = next(read_source(Source("", io.BytesIO(text.encode())), ReadOptions(old.rules))).game
     if echo is None:
         return False
-    return RecordComparison(Replay(echo), new, {}).is_equivalent
+    unnamed = LineUp(tuple(old.rules.sides), {}, {})
+    return RecordComparison(Replay(echo), new, LineUps(unnamed, unnamed)).is_equivalent

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 
 from ukarec.archive.disk import DiskFull
 from ukarec.model.errors import Suggestion, UkarecError
+from ukarec.model.names import name_key
 
 #: A seal is the sum of the digests of some rows, so that a lost row shows. This one covers all that standings depend
 #: on, and the other covers the rest of what a backup holds.
 RESULTS_SEAL, OTHER_SEAL = "seal", "other seal"
-#: The setting that says that some games are of version 1, and have yet to be searched for doubts.
-NEEDS_DUPLICATE_SEARCH = "undoubted"
 _SEAL_MODULUS = 1 << 256
 _CACHE_KILOBYTES = 16_000
 
@@ -23,7 +22,7 @@ _CACHE_KILOBYTES = 16_000
 class Stamp(NamedTuple):
     """What a cache was made from. Each part is equal only while nothing of its kind has changed."""
 
-    #: Games, aliases, doubts and the club's settings: all that standings depend on.
+    #: Games, members, events, doubts and the club's settings: all that standings depend on.
     games: int
     #: Those and every other table.
     anything: int
@@ -57,7 +56,9 @@ class Archive:
     def __init__(self, connection: sqlite3.Connection, name: str, temporary: bool = False) -> None:
         self.connection, self.name, self.temporary = connection, name, temporary
         self.execute = connection.execute
-        self.is_writable = False
+        self.is_writable = self.was_upgraded = False
+        #: While an earlier version is upgraded, the time that its decisions are taken to date from.
+        self.backdated_to: str | None = None
 
     def has_table(self, name: str) -> bool:
         return bool(self.value("SELECT 1 FROM sqlite_master WHERE name = ?", name))
@@ -78,7 +79,7 @@ class Archive:
 
     @property
     def now(self) -> str:
-        return time_text(datetime.now(UTC))
+        return self.backdated_to or time_text(datetime.now(UTC))
 
     @property
     def stamp(self) -> Stamp:
@@ -107,6 +108,11 @@ class Archive:
             raise Damaged(self.name, f"its {name} is not a number")
         return number
 
+    def next_number(self, name: str) -> int:
+        """Count a setting up by one."""
+        self.set(name, number := self.number(name) + 1)
+        return number
+
     def set(self, name: str, value: Any) -> None:
         """None removes the setting. Keep them small: on one page of the file, a copy has them all from one moment."""
         if value is None:
@@ -131,7 +137,7 @@ def file_uri(path: str | Path, query: str) -> str:
 def connected(uri: str, timeout: float = 30) -> Iterator[sqlite3.Connection]:
     """An empty `uri` gives a nameless database, which SQLite deletes even if the process is killed."""
     with closing(sqlite3.connect(uri, timeout=timeout, uri=True, isolation_level=None)) as connection:
-        connection.create_function("casefold", 1, lambda text: " ".join((text or "").casefold().split()))
+        connection.create_function("casefold", 1, lambda text: name_key(text or ""))
         yield connection
 
 

@@ -10,13 +10,14 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from ukarec.archive import backup_folder, derived, files, wholeness
 from ukarec.archive.connection import Archive, Busy, Stamp, connected, enlarge_cache, error_code, explained, file_uri
-from ukarec.archive.header import in_use
+from ukarec.archive.header import in_use, is_automatic_backup
 from ukarec.archive.layout import VERSION
 from ukarec.archive.migration import migrate
+from ukarec.archive.upgrading import finish_upgrade
 from ukarec.model.errors import UkarecError
 
 #: While a commit waits for a reader, new readers wait too. Only another program reads for this long.
@@ -64,6 +65,26 @@ def reading(path: str) -> Iterator[Archive]:
         _being_read.by_path[path] = archive
         stack.callback(_being_read.by_path.pop, path)
         yield archive
+
+
+class _Tried(Exception):
+    """Ends a transaction without keeping it."""
+
+
+@contextmanager
+def trying(path: str, is_large: bool) -> Iterator[Archive]:
+    """The archive, to try changes on. None is kept."""
+    with reading(path) as archive:
+        is_ready = derived.is_current(archive)
+    if is_ready and not is_large and files.can_write(path) and not is_automatic_backup(path):
+        with suppress(_Tried), writing(path) as archive:
+            yield archive
+            raise _Tried
+    else:
+        with snapshot(path) as archive:
+            derived.bring_up_to_date(archive)
+            finish_upgrade(archive)
+            yield archive
 
 
 def stamp(path: str) -> Stamp:
@@ -190,6 +211,7 @@ def writing(
         wholeness.check_once(changed, wholeness.state_of(path))
         if is_outdated:
             derived.rebuild(changed, rebuilding)
+            finish_upgrade(changed)
         yield changed
         if changed.connection.total_changes > changes_before:
             changed.set("commits", changed.number("commits") + 1)

@@ -18,14 +18,24 @@ class Kind(StrEnum):
 
     #: Nothing; the club's settings as TOML text.
     SETTINGS = "settings"
-    #: A spelling's `name_key`; the spelling, and the name that it counts as.
-    ALIAS = "alias"
+    #: A member's key; the `members.Member`.
+    MEMBER = "member"
+    #: A `members.spelling_key`; the spelling, and the key of the member whom it stands for.
+    SPELLING = "spelling"
+    #: An event's key; the `events.Event`.
+    EVENT = "event"
+    #: A game's number; its `filings.Filing`.
+    FILING = "filing"
     #: Two names' keys on two lines; true if they look alike but are two people.
     TOLD_APART = "told apart"
     #: A game's `histories.identity_of`; the number that it had when it was removed.
     REMOVED = "removed"
-    #: A file's digest; the games that it held when last added.
-    HOLDING = "holding"
+    #: A source's key; the `sources.StoredSource`.
+    SOURCE = "source"
+    #: The digest of what was imported; the `sources.Import`.
+    IMPORT = "import"
+    #: Nothing; sentences on how the standings differ from an earlier release's, until the secretary has read them.
+    UPGRADE_NOTES = "upgrade notes"
     #: A night's number; the night.
     NIGHT = "night"
     #: `night/table/number` of a game at a table; its scorecard, and the short form of that.
@@ -37,8 +47,9 @@ class Kind(StrEnum):
     ENTRY = "entry"
 
 
-#: The kinds that are about the club as a whole, and name no game or night by its number.
-OF_THE_CLUB = (Kind.SETTINGS, Kind.ALIAS, Kind.TOLD_APART)
+_OF_RESULTS = (Kind.SETTINGS, Kind.MEMBER, Kind.SPELLING, Kind.EVENT, Kind.FILING)
+#: The date of what ukarec only proposed, so that in a restore whatever a person decided is later.
+PROPOSED = "1999-01-01T00:00:00.000000Z"
 
 
 class DatedDecision(NamedTuple):
@@ -46,7 +57,7 @@ class DatedDecision(NamedTuple):
     subject: str
     #: A `connection.time_text`.
     decided: str
-    #: The `archive_id` of the archive in which it was made. Empty if that was of an earlier version.
+    #: The `archive_id` of the archive in which it was made. Empty for a proposal, or from an earlier version.
     made_in: str
     #: The value as JSON. A decision that undoes another has the value None.
     text: str
@@ -61,7 +72,7 @@ class DatedDecision(NamedTuple):
 
     @property
     def seal(self) -> str:
-        return RESULTS_SEAL if self.kind in (Kind.SETTINGS, Kind.ALIAS) else OTHER_SEAL
+        return RESULTS_SEAL if self.kind in _OF_RESULTS else OTHER_SEAL
 
 
 def text_of(value: object) -> str:
@@ -126,7 +137,15 @@ def decide(archive: Archive, kind: Kind, subject: str, value: object) -> None:
     """None undoes the decision on this subject."""
     old = find(archive, kind, subject)
     decided = after(old.decided, archive.now) if old else archive.now
-    _replace(archive, old, DatedDecision(kind, storable(subject), decided, archive_id(archive), text_of(value)))
+    made_in = "" if archive.backdated_to else archive_id(archive)
+    _replace(archive, old, DatedDecision(kind, storable(subject), decided, made_in, text_of(value)))
+
+
+def propose(archive: Archive, kind: Kind, subject: str, value: object) -> None:
+    """Store what nobody decided. Any decision that this adds to keeps its date."""
+    old = find(archive, kind, subject)
+    dated = old or DatedDecision(kind, storable(subject), PROPOSED, "", "")
+    _replace(archive, old, dated._replace(text=text_of(value)))
 
 
 def adopt(archive: Archive, decision: DatedDecision) -> None:

@@ -1,6 +1,8 @@
 """The rows that are derived from each game's current record. They are rebuilt, never migrated."""
 
+import json
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -19,24 +21,32 @@ from ukarec.analysis.facts.seats import (
     team_label,
 )
 from ukarec.analysis.validation import Validation, check
-from ukarec.archive import kept_totals, revisions
+from ukarec.archive import filings, kept_totals, revisions
 from ukarec.archive.connection import Archive
-from ukarec.archive.lookup_keys import file_key, lookup_keys_of
+from ukarec.archive.events import Event, Events, event_key, night_of
+from ukarec.archive.filings import Filing
+from ukarec.archive.lookup_keys import card_keys, stored_keys
+from ukarec.archive.members import Members, spelling_key
+from ukarec.archive.people import People
+from ukarec.archive.proposing import propose_for_events, propose_members
 from ukarec.archive.revisions import Revision
 from ukarec.engine.table import Table, table_for
-from ukarec.model.names import tidy_name
-from ukarec.model.record import UNPLAYED_KINDS, Game, Player
+from ukarec.model.names import NameKind, name_key
+from ukarec.model.record import UNPLAYED_KINDS, Game
 from ukarec.replayer.game import Replay
 
 #: Raise the number when a derived row changes. A new release rebuilds them anyway, since its replay may differ.
-STAMP = f"10 {__version__}"
+STAMP = f"11 {__version__}"
 _KEY_COUNT = "lookup keys"
 
 _GAME_COLUMNS = (
-    "id", "date", "event", "round", "preset", "rules", "scoring", "finished", "decided", "score_known",
+    "id", "date", "event", "preset", "rules", "scoring", "finished", "decided", "score_known",
     "errors", "findings", "hands", "gaps", "unscored", "no_maker", "no_bidding", "unnamed",
-    "record_kind", "night", "round_order", "game_number", "reason", "target", "guests", "only_teams",
+    "record_kind", "game_number", "reason", "target", "guests", "only_teams", "has_cards",
+    "round", "round_order", "moment", "filed_as", "night", "day", "is_playoff",
 )  # fmt: skip
+#: The `record_kind` of a referee's ruling on a hand that is no table's. It is kept, but is no game and of no event.
+LOOSE_RULING = "ruling"
 
 
 class _Seating(NamedTuple):
@@ -54,6 +64,9 @@ class _Seating(NamedTuple):
     #: The result of a game that just stops, for a club that calls games on time.
     on_time: str | None
     tallied_loners: int | None
+    #: These two are for finding a newcomer's like. The day is that of the record, whatever its event's.
+    day: str | None
+    team_key: str | None
 
 
 #: `made_from` is the number of the revision that a row was derived from.
@@ -69,23 +82,32 @@ _TABLES = {
     },
     # Hands differ in few ways apart from their cards, so each way is stored once.
     "hand_kind": f"(kind INTEGER PRIMARY KEY, {', '.join(HandFacts._fields)})",
-    "spelling": "(spelling INTEGER PRIMARY KEY, name TEXT, id TEXT)",
+    # `member` is empty unless the game's filing says who is meant.
+    "spelling": "(spelling INTEGER PRIMARY KEY, name TEXT, id TEXT, member TEXT)",
     # The lookup keys, under the name that stored archives have for them.
     "clue": "(clue INTEGER, game INTEGER, PRIMARY KEY (clue, game)) WITHOUT ROWID",
 }
 #: Conditions on the `game` table. Each has an index, which SQLite uses for exactly these words.
-IS_PLAYOFF = f"round_order > {NAMED}"
-UNPLAYED, IS_FINAL = f"record_kind IN {UNPLAYED_KINDS}", f"round_order = {FINAL}"
+IS_PLAYOFF = "is_playoff"
+UNPLAYED, IS_FINAL = f"record_kind IN {UNPLAYED_KINDS}", f"round_order = {FINAL} AND is_playoff"
 _INDEXES = {
-    "unplayed": f"(game) WHERE {UNPLAYED}",
-    "finals": f"(game) WHERE {IS_FINAL}",
-    "numbered": "(date, round_order, event, game) WHERE game_number IS NOT NULL",
+    "unplayed": f"game (game) WHERE {UNPLAYED}",
+    "loose_rulings": f"game (game) WHERE record_kind = '{LOOSE_RULING}'",
+    "finals": f"game (game) WHERE {IS_FINAL}",
+    "numbered": "game (date, round_order, event, game) WHERE game_number IS NOT NULL",
+    "by_night": "game (night)",
+    "named_rounds": "game (night) WHERE typeof(round) = 'text'",
+    "by_held_game": "doubt (other)",
+    "by_filing": "game (filed_as)",
+    "by_day": "game (day)",
+    "by_player": "seat (spelling, day, points_for) WHERE spelling IS NOT NULL",
+    "by_team": "seat (team_key, day, points_for) WHERE team_key IS NOT NULL",
 }
 _ORDER = (
-    "substr(date, 1, 10)",
+    "day",
     # A final with no time is still the last game of its day.
     f"length(date) IS 10 AND round_order >= {NAMED}",
-    "date",
+    "moment",
     # Undated games may be of many nights, so their numbers cannot order them.
     f"CASE WHEN date IS NOT NULL OR round_order >= {NAMED} THEN round_order END",
     # Numbers order the games of one event and round, which together stand where the first of them was added.
@@ -116,12 +138,23 @@ def _about_rules(table: Table) -> tuple[str, str, str]:
     return rules.preset, str(rules), repr((rules.score, rules.score_alone, rules.score_lone_defender))
 
 
+def _kind(game: Game) -> str:
+    is_loose_ruling = (game.id or "").startswith("ruling-") and not any(game.players.values())
+    return LOOSE_RULING if is_loose_ruling else game.kind
+
+
+def _moment(date: str | None) -> str | None:
+    """A date in a form that sorts in the order of play, whatever its time zone."""
+    time = datetime.fromisoformat(date) if date else None
+    return time.astimezone(UTC).isoformat() if time and time.tzinfo and 1 < time.year < 9999 else date
+
+
 def _about_club_play(game: Game, seating: list[_Seating]) -> Row:
-    """The `game` table's columns from `unnamed` on."""
+    """The `game` table's columns from `unnamed` to `only_teams`."""
     empty = [one for one in seating if one.spelling is None and not one.guest and game.kind == "game"]
     return (
-        sum([not one.team for one in empty]), game.kind, game.date[:10] if game.date else tidy_name(game.event or ""),
-        round_order(game.round), game.game_number, game.result and game.result.reason, game.rules.target,
+        sum([not one.team for one in empty]), _kind(game), game.game_number,
+        game.result and game.result.reason, game.rules.target,
         sum([bool(one.guest) for one in seating]), int(any(one.team for one in empty)),
     )  # fmt: skip
 
@@ -148,30 +181,47 @@ class Deriver:
         self.archive = archive
         self._kinds = _Numbering(archive, "hand_kind", frozen)
         self._spellings = _Numbering(archive, "spelling", frozen)
+        self.events, self._frozen = Events(archive), frozen
         self._dropped, self._more_keys = False, 0
+        #: The keys of the events whose games have changed.
+        self._changed_events: set[str] = set()
 
-    def _spelling(self, game: Game, seat: str) -> int | None:
-        player, name = game.players[seat], game.player_name(seat)
-        if guest_name(game, seat):
+    def _spelling(self, game: Game, seat: str, filing: Filing) -> int | None:
+        player, identifier = game.read_player(seat), game.player_id(seat)
+        if player.kind is not NameKind.MEMBER:
             return None
-        identifier = (player.id or "").strip() if isinstance(player, Player) else ""
-        return self._spellings[name or identifier, identifier] if name or identifier else None
+        filed = filing.members.get(spelling_key(player.name, identifier), "") if filing.members else ""
+        return self._spellings[player.name, identifier, filed]
 
-    def _seating(self, replay: Replay) -> list[_Seating]:
+    def _seating(self, replay: Replay, filing: Filing) -> list[_Seating]:
         game, on_time = replay.game, results_on_time(replay)
-        spellings = {seat: self._spelling(game, seat) for seat in game.rules.seats}
-        seating, tallied = [], game.loners or {}
+        spellings = {seat: self._spelling(game, seat, filing) for seat in game.rules.seats}
+        seating, tallied, day = [], game.loners or {}, night_of(game.date) or None
         for side in game.rules.sides:
-            team, ending = team_label(game, side), on_time.get(side)
+            team, ending = filing.teams.get(side) or team_label(game, side), on_time.get(side)
             for place, seat in enumerate(side):
                 own, partner, third, *_ = *map(spellings.get, side[place:] + side[:place]), None, None
-                guest = guest_name(game, seat)
-                seating.append(
-                    _Seating(seat, side, own, partner, third, guest, team, game.kind, ending, tallied.get(seat))
-                )
+                guest = None if own else guest_name(game, seat)
+                who = seat, side, own, partner, third, guest, team
+                seating.append(_Seating(*who, game.kind, ending, tallied.get(seat), day, team and name_key(team)))
         return seating
 
-    def rows(self, revision: Revision, checked: Validation) -> Rows:
+    def _placing(self, game: Game, filing: Filing) -> Row:
+        """The `game` table's columns from `round` on. A game that is of no stored event has one proposed."""
+        label = game.round if filing.round is None else filing.round
+        day, name = night_of(game.date), game.event or ""
+        key = filing.event if self.events.as_filed(filing.event) else event_key(day, name)
+        if _kind(game) == LOOSE_RULING:
+            key, event = "", Event("", 0, day=day)
+        elif self._frozen:
+            event = self.events.with_key(key) or Event(key, 0)
+        else:
+            event = self.events.with_key(key) or self.events.proposed_for(day, name)
+        self._changed_events.add(key)
+        is_playoff = label is not None and str(label) in event.playoff_rounds
+        return label, round_order(label), _moment(game.date), key, str(event.number), event.day or None, int(is_playoff)
+
+    def rows(self, revision: Revision, checked: Validation, has_cards: bool) -> Rows:
         replay, number, made_from = checked.replay, revision.game, revision.number
         assert replay
         game, table, kinds = replay.game, table_for(replay.game.rules), self._kinds
@@ -181,33 +231,32 @@ class Deriver:
             for hand, fact in zip(replay.hands, facts, strict=True)
             if not hand.record.gap
         ]
-        seating, results = self._seating(replay), side_results(replay)
+        filing = filings.of(self.archive, number)
+        seating, results = self._seating(replay, filing), side_results(replay)
         counts = dict(zip(game.rules.seats, seat_counts(table, replay, facts), strict=True))
         seats = [(number, made_from, *one, *results[one.side], *counts[one.seat]) for one in seating]
         gaps = len(facts) - len(hands)
         about = (
-            number, made_from, len(seats), game.id, game.date, game.event, game.round, *_about_rules(table),
+            number, made_from, len(seats), game.id, game.date, game.event, *_about_rules(table),
             int(replay.finished), int(is_decided(replay)), int(replay.score_known),
             sum([finding.severity == "error" for finding in checked.findings]), count_findings(checked.findings),
             len(hands), gaps,
             sum([hand.counted is None for hand in replay.hands]) - gaps,
             sum([fact.scored for fact in facts if fact.maker is None]),
             sum([fact.scored for fact in facts if fact.passes is None]),
-            *_about_club_play(game, seating),
+            *_about_club_play(game, seating), int(has_cards), *self._placing(game, filing),
         )  # fmt: skip
         return Rows([about], seats, hands)
 
-    def store(self, revision: Revision, checked: Validation, keys: list[int]) -> None:
-        many = self.archive.connection.executemany
-        for insert, rows in zip(_INSERTS.values(), self.rows(revision, checked), strict=True):
-            many(insert, rows)
-        self.store_lookup_keys(revision.game, keys)
-
-    def store_lookup_keys(self, number: int, keys: list[int]) -> None:
-        rows = [(one, number) for one in keys]
-        self._more_keys += self.archive.connection.executemany(
-            "INSERT OR IGNORE INTO clue VALUES (?, ?)", rows
-        ).rowcount
+    def store(self, revision: Revision, checked: Validation) -> None:
+        """A revision that is no game's current record is only given its lookup keys."""
+        assert checked.replay
+        many, cards = self.archive.connection.executemany, card_keys(checked.replay.game)
+        if revision.kind == revisions.REVISION:
+            for insert, rows in zip(_INSERTS.values(), self.rows(revision, checked, bool(cards)), strict=True):
+                many(insert, rows)
+        keys = [(key, revision.game) for key in stored_keys(revision, checked.replay, cards)]
+        self._more_keys += many("INSERT OR IGNORE INTO clue VALUES (?, ?)", keys).rowcount
 
     def drop_stray_lookup_keys(self) -> None:
         strays = "DELETE FROM clue WHERE game NOT IN (SELECT game FROM revision)"
@@ -220,16 +269,28 @@ class Deriver:
 
     def drop(self, number: int) -> None:
         """A game's keys are left, so that a copy of an earlier revision still finds it."""
+        self._changed_events.add(self.archive.value("SELECT filed_as FROM game WHERE game = ?", number) or "")
         for name in _COLUMNS:
             self.archive.execute(f"DELETE FROM {name} WHERE game = ?", (number,))
         self._dropped = True
 
-    def finish(self) -> None:
+    def reconsider_events_of(self, games: list[int]) -> None:
+        query = "SELECT DISTINCT filed_as FROM game WHERE game IN (SELECT value FROM json_each(?))"
+        self._changed_events.update(key for (key,) in self.archive.execute(query, (json.dumps(games),)))
+
+    def finish(self) -> People:
+        """Propose members for any new names, and whatever is not stated of the events that changed."""
+        archive = self.archive
         if self._dropped:
-            used = "SELECT DISTINCT spelling FROM seat WHERE spelling IS NOT NULL"
-            self.archive.execute(f"DELETE FROM spelling WHERE spelling NOT IN ({used})")
-        self.archive.set(_KEY_COUNT, self.archive.number(_KEY_COUNT) + self._more_keys)
-        self._more_keys = 0
+            used = "SELECT 1 FROM seat WHERE seat.spelling = spelling.spelling"
+            archive.execute(f"DELETE FROM spelling WHERE NOT EXISTS ({used})")
+            self._spellings = _Numbering(archive, "spelling", self._frozen)
+        archive.set(_KEY_COUNT, archive.number(_KEY_COUNT) + self._more_keys)
+        propose_members(archive, members := Members(archive))
+        people = People(archive, members)
+        propose_for_events(archive, people, self.events, self._changed_events)
+        self._dropped, self._more_keys, self._changed_events = False, 0, set()
+        return people
 
 
 def without_a_record(archive: Archive) -> list[int]:
@@ -269,18 +330,13 @@ def rebuild(archive: Archive, on_game: Callable[[int], None] | None = None) -> N
         archive.execute(f"DROP TABLE IF EXISTS {name}")
         archive.execute(f"CREATE TABLE {name} {definition}")
     for name, definition in _INDEXES.items():
-        archive.execute(f"CREATE INDEX {name} ON game {definition}")
+        archive.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {definition}")
     deriver = Deriver(archive)
     for revision in revisions.intact(archive):
         if revision.number > 1 and revision.kind != revisions.COPY:
             deriver.drop(revision.game)
-        checked = check(revision.entry())
-        assert checked.replay
-        keys = [*lookup_keys_of(checked.replay).stored, file_key(revision.file)]
-        if revision.kind == revisions.REVISION:
-            deriver.store(revision, checked, keys)
-        else:
-            deriver.store_lookup_keys(revision.game, keys)
+        if revision.kind in (revisions.REVISION, revisions.COPY):
+            deriver.store(revision, check(revision.entry()))
         if on_game:
             on_game(revision.game)
     deriver.finish()

@@ -1,4 +1,4 @@
-"""Pairs of games that may be one. Both count until someone merges or separates them."""
+"""Pairs of games that may be one. The newcomer is held, and not counted, until someone says which they are."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -13,16 +13,19 @@ REASONS = {
     "cards": "They have the same cards or hands, but not the same players or occasion.",
     "result": "They have the same players and score, and nothing says that they are two games.",
     "occasion": "They have the same id or place in the draw, but differ in score, names or event.",
-    "edited": "One took the other's place in a file, so it may be a correction.",
-    "night": "They are from two sheets of one day, with the same players or all but one.",
+    "edited": "Their two sources have much in common, so one may be a correction of the other.",
+    "night": "They are of one night, with the same players or all but one.",
     "overlap": "One is a tally or a night's total, and the other gives a player's points for the same round or night.",
     "bye": "One is a bye, and the other has the same player at a table in that round.",
-    "redated": "Their two nights have the same players and scores, game after game, and only the date differs.",
+    "redated": "Their two nights have the same players and scores, and only the date differs.",
 }
+#: A query for the games that are held, in an archive that has its derived rows.
+HELD = f"""SELECT other FROM doubt WHERE state = '{OPEN}' AND EXISTS (SELECT 1 FROM game WHERE game.game = doubt.game)
+    AND EXISTS (SELECT 1 FROM game WHERE game.game = doubt.other)"""
 
 
 class DoubtRow(NamedTuple):
-    """`game` has the lower number."""
+    """While it is open and neither is withdrawn, `other` is held."""
 
     game: int
     other: int
@@ -43,15 +46,15 @@ def rows(archive: Archive, where: str = "1", *parameters: object) -> Iterator[Do
     return map(DoubtRow._make, archive.execute(f"SELECT * FROM doubt WHERE {where} ORDER BY game, other", parameters))
 
 
-def _still_counts(column: str) -> str:
+def _is_current(column: str) -> str:
     latest = f"revision.game = doubt.{column} AND kind != '{revisions.COPY}' ORDER BY number DESC LIMIT 1"
     return f"(SELECT kind FROM revision WHERE {latest}) = '{revisions.REVISION}'"
 
 
 def unsettled(archive: Archive, chosen: str = "1") -> Iterator[DoubtRow]:
-    """The open doubts whose games both count. `chosen` is an SQL condition on `game` that either must meet."""
+    """The open doubts whose games are not withdrawn. `chosen` is an SQL condition on `game` that either must meet."""
     either = "1" if chosen == "1" else f"({chosen} OR other IN (SELECT game FROM game WHERE {chosen}))"
-    return rows(archive, f"state = '{OPEN}' AND {either} AND {_still_counts('game')} AND {_still_counts('other')}")
+    return rows(archive, f"state = '{OPEN}' AND {either} AND {_is_current('game')} AND {_is_current('other')}")
 
 
 def _delete(archive: Archive, where: str, *parameters: object) -> None:
@@ -59,19 +62,35 @@ def _delete(archive: Archive, where: str, *parameters: object) -> None:
     archive.execute(f"DELETE FROM doubt WHERE {where}", parameters)
 
 
-def record(archive: Archive, one: int, other: int, reason: str, state: str = OPEN) -> bool:
+_PAIR = "(game = ?1 AND other = ?2) OR (game = ?2 AND other = ?1)"
+
+
+def between(archive: Archive, one: int, other: int) -> DoubtRow | None:
+    return next(rows(archive, _PAIR, one, other), None)
+
+
+def is_in_doubt(archive: Archive, game: int) -> bool:
+    return bool(archive.value(f"SELECT 1 FROM doubt WHERE other = ? AND state = '{OPEN}'", game))
+
+
+def is_held(archive: Archive, game: int) -> bool:
+    return bool(archive.value(f"{HELD} AND other = ?", game))
+
+
+def record(archive: Archive, game: int, held: int, reason: str, state: str = OPEN) -> bool:
     """Returns whether the pair is new. A pair that is on record stays as it is."""
-    row = DoubtRow(min(one, other), max(one, other), reason, state)
-    if is_new := one != other and archive.execute("INSERT OR IGNORE INTO doubt VALUES (?, ?, ?, ?)", row).rowcount > 0:
-        archive.reseal(doubt_seal([row]))
-    return is_new
+    if game == held or between(archive, game, held):
+        return False
+    row = DoubtRow(game, held, reason, state)
+    archive.execute("INSERT INTO doubt VALUES (?, ?, ?, ?)", row)
+    archive.reseal(doubt_seal([row]))
+    return True
 
 
 def separate(archive: Archive, one: int, other: int) -> None:
-    pair, games = "game = ? AND other = ?", sorted((one, other))
-    reason = next((row.reason for row in rows(archive, pair, *games)), "")
-    _delete(archive, pair, *games)
-    record(archive, one, other, reason, SEPARATE)
+    row = between(archive, one, other) or DoubtRow(min(one, other), max(one, other), "")
+    _delete(archive, _PAIR, one, other)
+    record(archive, row.game, row.other, row.reason, SEPARATE)
 
 
 def adopt(archive: Archive, one: int, other: int, reason: str, state: str) -> None:
@@ -80,16 +99,11 @@ def adopt(archive: Archive, one: int, other: int, reason: str, state: str) -> No
         separate(archive, one, other)
 
 
-def pass_on(archive: Archive, merged: int, kept: int) -> None:
-    """What was asked or said of a game holds for the game that it is merged into."""
-    for row in list(rows(archive, "? IN (game, other)", merged)):
-        record(archive, kept, row.game + row.other - merged, row.reason, row.state)
-
-
 def forget(archive: Archive, game: int) -> None:
-    _delete(archive, "? IN (game, other)", game)
+    _delete(archive, "game = ?1 OR other = ?1", game)
 
 
-def finding_of(row: DoubtRow, other: str) -> Finding:
+def finding_of(row: DoubtRow, other: str, is_the_held_one: bool = True) -> Finding:
     """The warning on one of the pair. `other` is what to call the other one."""
-    return Finding("possible_duplicate", "warning", f"This may be the same game as {other}. {row.why} Both count.")
+    held = f"{'This' if is_the_held_one else 'That'} one is held, and not counted."
+    return Finding("possible_duplicate", "warning", f"This may be the same game as {other}. {row.why} {held}")

@@ -42,12 +42,12 @@ def latest(selection: Selection, most: int, with_findings: bool = False) -> list
 
 def record_count(selection: Selection) -> int:
     """Byes and fixtures too, as in `page_of`."""
-    return int(selection.archive.value(f"SELECT count(*) FROM game WHERE {selection.kept}"))
+    return int(selection.archive.value(f"SELECT count(*) FROM game WHERE {selection.stored}"))
 
 
 def page_of(selection: Selection, skip: int, most: int) -> list[int]:
     """Some records' numbers, latest first. Byes and fixtures are among them, so that they can be found."""
-    query = f"SELECT game FROM game WHERE {selection.kept} ORDER BY {LATEST_FIRST} LIMIT ? OFFSET ?"
+    query = f"SELECT game FROM game WHERE {selection.stored} ORDER BY {LATEST_FIRST} LIMIT ? OFFSET ?"
     return [game for (game,) in selection.archive.execute(query, (most, skip))]
 
 
@@ -58,8 +58,9 @@ def listing(selection: Selection) -> Iterator[dict[str, Any]]:
         f"""SELECT game, id, date, event, round, rules, game.hands, finished, errors, findings, record_kind,
             (SELECT count(*) FROM revision WHERE revision.game = game.game AND kind = '{REVISION}'),
             seat, side, spelling, result, points_for, guest, team
-        FROM game JOIN seat USING (game) WHERE {selection.chosen} ORDER BY game"""
+        FROM game JOIN seat USING (game) WHERE {selection.listed} ORDER BY game"""
     )
+    held = set(selection.held)
     for about, group in groupby(rows, itemgetter(slice(12))):
         game, identifier, date, event, round_, rules, hands, finished, errors, findings, kind, revisions = about
         seats = sorted((row[12:] for row in group), key=lambda row: SEATS.index(row[0]))
@@ -84,4 +85,5 @@ def listing(selection: Selection) -> Iterator[dict[str, Any]]:
             "valid": not errors,
             "findings": findings,
             "revisions": revisions,
+            "held": game in held,
         }

@@ -1,52 +1,28 @@
-"""Numbers by which an archive finds the few games that a new one might be a copy of."""
+"""Numbers by which an archive finds the games with some record, cards, id or source."""
 
 from hashlib import blake2b
-from itertools import islice, product
-from typing import NamedTuple
 
-from ukarec.archive.people import AliasKeys
+from ukarec.archive.revisions import Revision
 from ukarec.model.names import name_key
-from ukarec.model.record import Game, Hand, Player
+from ukarec.model.record import Game, Hand
 from ukarec.replayer.game import Replay
 
 #: So many known cards do not come twice by chance.
 TELLING_CARDS = 8
-#: Nor do so many hands go the same way.
-TELLING_HANDS = 5
-_MOST_SPELLINGS = 32
+#: A score as low as this may be only a mark for a win.
+_MOST_FOR_A_MARK = 2
 
 
-class LookupKeys(NamedTuple):
-    #: Those that the game is stored under. The next three are those that it seeks other games by.
-    stored: list[int]
-    #: From its players, occasion and result together.
-    exact: list[int]
-    #: From its cards, or its players and id.
-    telling: list[int]
-    #: From what an edited copy would still have, likeliest first.
-    loose: list[int]
-    has_cards: bool
-
-    @property
-    def sought(self) -> list[int]:
-        return self.exact + self.telling + self.loose
+def _digest(*parts: str) -> int:
+    return int.from_bytes(blake2b("\0".join(parts).encode(errors="replace"), digest_size=6).digest())
 
 
-def _digest(*parts: object) -> int:
-    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest())
+def source_key(source: str) -> int:
+    return _digest("source", source)
 
 
-def file_key(file: str) -> int:
-    """The key of every game with a revision from a file."""
-    return _digest("file", file)
-
-
-def player_keys(game: Game) -> dict[str, str]:
-    """Each seat's name in the form that is compared, or nothing."""
-    return {
-        seat: name_key(player.name if isinstance(player, Player) else player or "")
-        for seat, player in game.players.items()
-    }
+def record_key(revision: Revision) -> int:
+    return _digest("record", revision.record)
 
 
 def opening(hand: Hand) -> str:
@@ -58,67 +34,29 @@ def opening(hand: Hand) -> str:
     return "".join(cards)
 
 
-def lookup_keys_of(replay: Replay, aliases: AliasKeys | None = None) -> LookupKeys:
-    """A game's keys. It is stored under its own spellings, and sought under all that `aliases` joins to them."""
-    names = player_keys(replay.game)
-    keys = _keys_under(replay, names)
-    if not aliases:
-        return keys
-    choices = [aliases.spellings_of(name) for name in names.values()]
-    for spellings in islice(product(*choices), 1, _MOST_SPELLINGS):
-        more = _keys_under(replay, dict(zip(names, spellings, strict=True)))
-        exact, telling, loose = (
-            list(dict.fromkeys(own + other)) for own, other in zip(keys[1:4], more[1:4], strict=True)
-        )
-        keys = keys._replace(exact=exact, telling=telling, loose=loose)
-    return keys
-
-
-def _cards_of(game: Game) -> list[str]:
+def card_keys(game: Game) -> list[int]:
     """Of three hands, so that a copy with one of them corrected, or with either end missing, is still found."""
     texts = {opening(hand) for hand in game.hands[:2] + game.hands[-1:]} - {""}
     if texts and len(game.hands) == 1:
         last = "".join([move[-2:] for move in game.hands[0].moves if move[2:6] == "play"][-TELLING_CARDS:])
         texts |= {last} if len(last) == 2 * TELLING_CARDS and "?" not in last else set()
-    return sorted(texts)
+    return [_digest("cards", text) for text in sorted(texts)]
 
 
-def _sides_of(game: Game, names: dict[str, str]) -> list[tuple[str, int, str]]:
-    """Each side's players or else its team, with its place and its name, in an order that seating does not change."""
-    teams = {side: name_key(team.label) for side, team in (game.teams or {}).items()}
-    return sorted(
-        ("&".join(sorted([names[seat] for seat in side])).strip("&") or teams.get(side, ""), place, side)
-        for place, side in enumerate(game.rules.sides)
-    )
+def id_keys(game: Game) -> list[int]:
+    return [_digest("id", game.id)] if game.id else []
 
 
-def _marked(keys: list[int], has_cards: bool) -> list[int]:
-    """The lowest bit of a key says whether its game has cards."""
-    return [key & ~1 | has_cards for key in keys]
+def row_keys(replay: Replay, row: int) -> list[int]:
+    """Of its names, its score and its row in its source: all that a sheet keeps if only its date is changed."""
+    game, score = replay.game, replay.game.partial_score or replay.score
+    if max(score.values(), default=0) <= _MOST_FOR_A_MARK:
+        return []
+    sides = sorted(f"{name_key(game.side_label(side))} {points}" for side, points in score.items())
+    return [_digest("row", str(row), *sides)]
 
 
-def _keys_under(replay: Replay, names: dict[str, str]) -> LookupKeys:
-    game = replay.game
-    sides, score = _sides_of(game, names), game.partial_score or replay.score
-    who, scores = repr([side[0] for side in sides]), [score.get(side[2]) for side in sides]
-    day, cards, first = (game.date or "")[:10], _cards_of(game), sides[0][1]
-    points = [hand.counted[first] for hand in replay.hands if hand.counted and any(hand.counted)]
-    exact = [
-        _digest(who, game.date, str(game.round), str(game.table), game.game_number, game.id, scores, points, cards)
-    ]
-    telling = [_digest(text) for text in cards] + ([_digest(who, "id", game.id)] if game.id else [])
-    loose = [_digest(who, day, scores)]
-    if game.round is not None:
-        loose.append(_digest(who, day, str(game.round)))
-    if day:
-        teams = [name_key(team.label) for team in (game.teams or {}).values()]
-        loose += [_digest(name, day) for name in dict.fromkeys([side[0] for side in sides] + teams) if name]
-    if len(points) >= TELLING_HANDS:
-        loose.append(_digest(who, points[:TELLING_HANDS]))
-    # One record of a game may have no date, as a draw often has none. Each sort seeks the other.
-    undated = [_digest(who, "", scores), _digest(who, "", str(game.round))][: 1 + (game.round is not None)]
-    dated = [_digest(who, "dated", scores)]
-    kept, wanted = (loose + dated, loose + undated) if day else (loose, loose + dated)
-    # Games with cards are told apart by them, so they seek only games with none.
-    sought = _marked(wanted, False) + ([] if cards else _marked(wanted, True))
-    return LookupKeys(exact + telling + _marked(kept, bool(cards)), exact, telling, sought, bool(cards))
+def stored_keys(revision: Revision, replay: Replay, cards: list[int]) -> list[int]:
+    """All that a revision is found by, given its `card_keys`."""
+    others = cards or [record_key(revision), *row_keys(replay, revision.source_game)]
+    return [source_key(revision.file), *id_keys(replay.game), *others]

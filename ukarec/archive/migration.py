@@ -1,7 +1,7 @@
 """Bring an archive of an earlier version, or an empty database, to this one.
 
-Version 2 added doubts, withdrawals and the club's settings. Version 3 keeps as dated decisions all that had tables and
-settings of its own.
+Version 2 added doubts, withdrawals and the club's settings. Version 3 stores members, events and sources, and keeps as
+dated decisions all that had tables and settings of its own. `upgrading` does the part that needs the derived rows.
 """
 
 import json
@@ -9,31 +9,26 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from ukarec.archive import decisions
-from ukarec.archive.connection import NEEDS_DUPLICATE_SEARCH, Archive, Damaged, time_text
+from ukarec.archive import decisions, derived
+from ukarec.archive.connection import Archive, Damaged, time_text
 from ukarec.archive.decisions import DatedDecision, Kind, text_of
 from ukarec.archive.layout import APPLICATION_ID, TABLES, VERSION
 from ukarec.archive.revisions import digest_of, storable
 from ukarec.model.names import name_key
 
+#: The setting that holds what `upgrading.finish_upgrade` has yet to do. No archive is saved with it.
+UNFINISHED_UPGRADE = "unfinished upgrade"
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 _FORMER_TABLES = ("alias", "holding", "night", "night_game", "night_call", "night_entry")
-_FORMER_SETTINGS = ("club", "told_apart", "totals", "totals checksum")
+_FORMER_SETTINGS = ("club", "told_apart", "totals", "totals checksum", "undoubted")
 
 #: A decision's kind, subject and value.
 _Undated = tuple[Kind, str, Any]
 
 
-def _of_the_club(aliases: dict[str, str], club: str | None) -> Iterator[_Undated]:
-    for spelling, name in aliases.items():
-        yield Kind.ALIAS, name_key(spelling), [spelling, name]
-    if club is not None:
-        yield Kind.SETTINGS, "", club
-
-
-def _dated(undated: _Undated, time: datetime) -> DatedDecision:
+def _store(archive: Archive, undated: _Undated, time: datetime) -> None:
     kind, subject, value = undated
-    return DatedDecision(kind, storable(subject), time_text(time), "", text_of(value))
+    decisions.store(archive, DatedDecision(kind, storable(subject), time_text(time), "", text_of(value)))
 
 
 def _last_change(archive: Archive) -> datetime:
@@ -41,10 +36,20 @@ def _last_change(archive: Archive) -> datetime:
     return datetime.fromisoformat(last_added) if last_added else _LONG_AGO
 
 
-def undated_decisions(backup: Archive, aliases: dict[str, str], club: str | None) -> list[DatedDecision]:
-    """What an earlier version's backup says of the club. It is taken to date from the last change to its games."""
+def _leave_to_finish(
+    archive: Archive, time: datetime, aliases: dict[str, str], holdings: dict[str, list[int]], has_no_doubts: bool
+) -> None:
+    work = {"time": time_text(time), "aliases": aliases, "holdings": holdings, "needs_duplicate_search": has_no_doubts}
+    archive.set(UNFINISHED_UPGRADE, work)
+    derived.discard(archive)
+
+
+def migrate_backup(backup: Archive, version: int, aliases: dict[str, str], club: str | None) -> None:
+    """Take in what an earlier version's backup says of the club, as dating from the last change to its games."""
     time = _last_change(backup)
-    return [_dated(one, time) for one in _of_the_club(aliases, club)]
+    if club is not None:
+        _store(backup, (Kind.SETTINGS, "", club), time)
+    _leave_to_finish(backup, time, aliases, {}, has_no_doubts=version == 1)
 
 
 def _former_rows(archive: Archive, table: str) -> list[Any]:
@@ -67,15 +72,18 @@ def _of_nights(archive: Archive) -> Iterator[_Undated]:
         yield Kind.ENTRY, identifier, content
 
 
-def _move_to_decisions(archive: Archive) -> None:
+def _move_to_decisions(archive: Archive, version: int) -> None:
     aliases, club = dict(_former_rows(archive, "alias")), archive.setting("club")
-    found = [*_of_the_club(aliases, club), *_of_nights(archive)]
-    found += [(Kind.TOLD_APART, "\n".join(pair), True) for pair in archive.setting("told_apart", [])]
-    found += [(Kind.HOLDING, file, json.loads(games)) for file, games in _former_rows(archive, "holding")]
-    # A little later than `undated_decisions`, since an archive is never older than its own backup.
-    time = _last_change(archive) + timedelta(microseconds=1)
+    found = [*_of_nights(archive), *([(Kind.SETTINGS, "", club)] if club is not None else [])]
+    found += [
+        (Kind.TOLD_APART, "\n".join(sorted(map(name_key, two))), True) for two in archive.setting("told_apart", [])
+    ]
+    holdings = {file: json.loads(games) for file, games in _former_rows(archive, "holding")}
+    # A little later than in `migrate_backup`, since an archive is never older than its own backup.
+    time = _last_change(archive) + timedelta(microseconds=10)
     for one in found:
-        decisions.store(archive, _dated(one, time))
+        _store(archive, one, time)
+    _leave_to_finish(archive, time, aliases, holdings, has_no_doubts=version == 1 or bool(archive.setting("undoubted")))
     # The seal is carried over rather than made afresh, so that earlier damage still shows.
     former_digests = [digest_of(*alias) for alias in aliases.items()]
     if club is not None:
@@ -94,9 +102,8 @@ def migrate(archive: Archive) -> None:
     archive.needs(TABLES)
     archive.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     archive.execute(f"PRAGMA user_version = {VERSION}")
-    if version == 1:
-        archive.set(NEEDS_DUPLICATE_SEARCH, True)
     try:
-        _move_to_decisions(archive)
+        if version:
+            _move_to_decisions(archive, version)
     except (ValueError, TypeError, AttributeError):
         raise Damaged(archive.name, "a setting, name or club night cannot be read") from None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ukarec.archive import decisions
 from ukarec.archive.connection import Archive, after
 from ukarec.archive.decisions import Kind
+from ukarec.archive.events import Event, Events, event_key
 from ukarec.model.rules import Rules, parse_rules
 
 
@@ -20,6 +21,8 @@ class ClubNight(NamedTuple):
     #: Names that the secretary added to the roster, who may have no game yet.
     newcomers: list[str]
     ended: bool = False
+    #: The key of the event that its games are of.
+    event_key: str = ""
 
 
 def _night(subject: str, value: dict[str, Any]) -> ClubNight:
@@ -55,6 +58,15 @@ def next_start(archive: Archive) -> str:
     """The `started` of a night that starts now."""
     last = latest(archive)
     return after(last[0].started, archive.now) if last else archive.now
+
+
+def event_for_tables(archive: Archive, events: Events, day: str, name: str) -> Event:
+    """The event of that day and name, such as one whose draw is in, unless another night at the tables had it."""
+    taken = {events.with_key(night.event_key) for night in latest(archive, None) if night.date == day}
+    event = events.with_key(event_key(day, name))
+    if event is None and not any(taken):
+        event = events.proposed_for(day, name)
+    return event if event and event not in taken else events.add(day, name)
 
 
 def keep(archive: Archive, night: ClubNight) -> None:

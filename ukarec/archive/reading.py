@@ -57,7 +57,8 @@ def warnings_of(rows: Iterable[doubts.DoubtRow]) -> dict[int, list[Finding]]:
     found = defaultdict(list)
     for row in rows:
         for game, other in (row[:2], row[1::-1]):
-            found[game].append(replace(doubts.finding_of(row, f"game {other}"), about=str(other), suggestion=_SETTLE))
+            finding = doubts.finding_of(row, f"game {other}", is_the_held_one=game == row.other)
+            found[game].append(replace(finding, about=str(other), suggestion=_SETTLE))
     return found
 
 

@@ -6,18 +6,23 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from ukarec.analysis.validation import Validation, check
-from ukarec.archive import decisions, doubts, histories, people, restoring_nights, revisions
-from ukarec.archive.adding import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN, Adder, Outcome
+from ukarec.analysis.validation import check
+from ukarec.archive import decisions, doubts, histories, restoring_nights, revisions
+from ukarec.archive.adding import HELD, Adder, Outcome
 from ukarec.archive.club_text import club_text, set_club_text
-from ukarec.archive.connection import NEEDS_DUPLICATE_SEARCH, Archive
+from ukarec.archive.connection import Archive
 from ukarec.archive.decisions import DatedDecision, Kind
-from ukarec.archive.matching import Matcher
-from ukarec.archive.newcomers import Newcomer
-from ukarec.archive.restoring_names import adopt_aliases, part_tablemates
-from ukarec.archive.revising import action_for
+from ukarec.archive.finding import Finder
+from ukarec.archive.holding import hold_lookalikes
+from ukarec.archive.lookup_keys import record_key
+from ukarec.archive.members import Members
+from ukarec.archive.outlines import Outline
+from ukarec.archive.restoring_members import adopt_events, adopt_members, put_back_members
+from ukarec.archive.revising import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN, action_for
 from ukarec.archive.revisions import COPY, MERGED, REVISION, Revision
+from ukarec.archive.upgrading import finish_upgrade, upgrade_notes
 from ukarec.model.errors import listed
+from ukarec.replayer.game import Replay
 
 _NO_GAMES = (
     "This backup holds no finished games. If it is a copy of a file that an earlier release had open, they may be in "
@@ -108,7 +113,9 @@ class Restorer:
         self._adder, self._keeper, self._archive = adder, adder.keeper, adder.archive
         self._backup, self._undo = backup, undo
         self._restored = Restored()
-        self._their_aliases = people.aliases_of(backup)
+        finish_upgrade(backup)
+        #: The games that only the backup had, and that count.
+        self._brought: list[int] = []
         self._removed_here = _removals(self._archive)
         #: By its number in the backup, each game's number here.
         self._numbers: dict[int, int] = {}
@@ -117,33 +124,57 @@ class Restorer:
         archive, backup = self._archive, self._backup
         ours = _identities(archive)
         twins = _twins(ours, _identities(backup)) if ours else {}
-        our_aliases, our_settings = people.aliases_of(archive), club_text(archive)
-        adopt_aliases(archive, backup)
+        our_aliases, our_settings = Members(archive).aliases(), club_text(archive)
+        adopt_members(archive, backup)
+        adopt_events(archive, backup)
+        self._keeper.events.forget()
+        self._keeper.is_restoring = True
         self._adopt_settings()
-        matcher = Matcher(archive, self._adder.options, self._keeper.last_game)
-        matcher.met.update(twins.values())
-        self._withdraw_the_removed({game: ours[game] for game in ours.keys() - matcher.met}, matcher)
-        self._number_games(twins, matcher)
+        finder = Finder(archive, self._keeper.last_game)
+        finder.met.update(twins.values())
+        self._withdraw_the_removed({game: ours[game] for game in ours.keys() - finder.met}, finder)
+        self._number_games(twins, finder)
+        self._adopt_filings()
         for history in revisions.all_histories(backup):
-            self._restore_game(history, matcher)
+            self._restore_game(history, finder)
         self._undo_merges_in_a_circle()
         for row in doubts.rows(backup):
             if row.game in self._numbers and row.other in self._numbers:
                 doubts.adopt(archive, self._numbers[row.game], self._numbers[row.other], row.reason, row.state)
         self._restore_nights()
-        self._part_tablemates(our_aliases)
-        if ours and our_aliases != people.aliases_of(archive):
+        if ours and our_aliases != Members(archive).aliases():
             self._restored.taken.append(Undo.NAMES)
         if our_settings not in (None, club_text(archive)):
             self._restored.taken.append(Undo.SETTINGS)
         self._overrule_names_and_settings(are_one_club=bool(twins))
         if not self._numbers:
             self._restored.remarks.append(_NO_GAMES)
-        if backup.setting(NEEDS_DUPLICATE_SEARCH):
-            archive.set(NEEDS_DUPLICATE_SEARCH, True)
-        if twins or not matcher.before:
+        if twins or not finder.last:
             self._keeper.skip_to(backup.number("last_game"))
+        self._keeper.reconsider(ours.keys() if our_aliases != Members(archive).aliases() else ())
+        self._keeper.finish()
+        self._keeper.is_restoring = False
+        self._hold_lookalikes(ours.keys() - finder.met)
+        self._restored.remarks += upgrade_notes(backup)
         return self._restored
+
+    def _adopt_filings(self) -> None:
+        for theirs in decisions.of_kind(self._backup, Kind.FILING):
+            if game := self._numbers.get(int(theirs.subject)):
+                before = decisions.find(self._archive, Kind.FILING, str(game))
+                decisions.adopt(self._archive, theirs._replace(subject=str(game)))
+                if before != decisions.find(self._archive, Kind.FILING, str(game)):
+                    self._keeper.derive_again(game)
+
+    def _hold_lookalikes(self, only_here: set[int]) -> None:
+        """Each archive may have been given its own record of one game."""
+        if only_here:
+            hold_lookalikes(self._adder, self._brought, only_here.__contains__)
+        held = {row.other: row for row in doubts.unsettled(self._archive)}
+        for game in self._brought:
+            checked, row = self._keeper.checked(revisions.current_in(self._archive, game)), held.get(game)
+            outcome = Outcome(HELD, game, checked, row.game, row.reason) if row else Outcome(ADDED, game, checked)
+            self._adder.done(outcome._replace(is_restored=True))
 
     def _adopt_settings(self) -> None:
         archive = self._archive
@@ -162,34 +193,28 @@ class Restorer:
                 f"one and gave way to the other is kept among the withdrawn games, as No. {listed(games)}."
             )
 
-    def _part_tablemates(self, our_aliases: dict[str, str]) -> None:
-        for spelling in part_tablemates(self._archive, our_aliases, self._their_aliases):
-            self._restored.remarks.append(
-                f"{spelling} is a player of their own again, as two players at one table would otherwise be one."
-            )
-
     def _overrule_names_and_settings(self, are_one_club: bool) -> None:
         """Note where later decisions stand, or undo them. Another club's backup says nothing of what it lacks."""
         archive, restored = self._archive, self._restored
-        ours, theirs = people.aliases_of(archive), self._their_aliases
+        ours, theirs = Members(archive).aliases(), Members(self._backup).aliases()
         if (aliases := theirs if are_one_club else ours | theirs) != ours:
             restored.aliases = aliases
             if Undo.NAMES in self._undo.kinds:
-                people.replace_aliases(archive, aliases)
+                put_back_members(archive, self._backup, only_its_own=not are_one_club)
         if (text := club_text(self._backup)) != club_text(archive) and (text or are_one_club):
             restored.settings = text or ""
             if Undo.SETTINGS in self._undo.kinds:
                 set_club_text(archive, text)
 
-    def _withdraw_the_removed(self, only_here: dict[int, str], matcher: Matcher) -> None:
+    def _withdraw_the_removed(self, only_here: dict[int, str], finder: Finder) -> None:
         removed_there = _removals(self._backup)
         for game, identity in sorted(only_here.items()):
             if removal := removed_there.get(identity):
-                matcher.met.add(game)
-                before = matcher.history(game)
+                finder.met.add(game)
+                before = finder.history(game)
                 after = self._keeper.rewrite(game, before, histories.with_removal(before, removal.decided))
                 if after != before:
-                    self._report(before, after, matcher)
+                    self._report(before, after, finder)
 
     def _removal_of(self, history: list[Revision]) -> DatedDecision | None:
         return self._removed_here.get(histories.identity_of(history[0])) if self._removed_here else None
@@ -198,19 +223,19 @@ class Restorer:
         """Whoever removed a game here, and then restores a backup that has it, can only want it back."""
         return removal.made_in == self._archive.setting("id") or Undo.WITHDRAWALS in self._undo.kinds
 
-    def _number_games(self, twins: dict[int, int], matcher: Matcher) -> None:
-        last = matcher.before
+    def _number_games(self, twins: dict[int, int], finder: Finder) -> None:
+        last = finder.last
         for history in revisions.all_histories(self._backup):
             theirs, removal = history[0].game, self._removal_of(history)
             game = twins.get(theirs)
-            if game is None and matcher.before and (removal is None or self._is_wanted_back(removal)):
-                game = _added_separately(matcher, history)
-            if game is None and removal and removal.value == theirs <= matcher.before:
+            if game is None and finder.last and (removal is None or self._is_wanted_back(removal)):
+                game = _added_separately(finder, history)
+            if game is None and removal and removal.value == theirs <= finder.last:
                 game = None if revisions.has_game(self._archive, theirs) else theirs
             if game is None:
                 game = last = max(theirs, last + 1)
-            if game <= matcher.before:
-                matcher.met.add(game)
+            if game <= finder.last:
+                finder.met.add(game)
             self._numbers[theirs] = game
 
     def _number_here(self, theirs: int) -> int:
@@ -221,23 +246,23 @@ class Restorer:
         is_another = history and not decisions.find(self._backup, Kind.REMOVED, histories.identity_of(history[0]))
         return 0 if is_another else theirs
 
-    def _restore_game(self, history: list[Revision], matcher: Matcher) -> None:
+    def _restore_game(self, history: list[Revision], finder: Finder) -> None:
         game = self._numbers[history[0].game]
         theirs = [
             one._replace(source_game=self._number_here(one.source_game)) if one.kind == MERGED else one
             for one in history
         ]
-        before = matcher.history(game) if game <= matcher.before else []
+        before = finder.history(game) if game <= finder.last else []
         removal = None if before else self._removal_of(theirs)
         if before:
-            joined = _joined(matcher, before, theirs)
+            joined = _joined(finder, before, theirs)
         else:
             joined = histories.with_removal(theirs, removal.decided) if removal else theirs
         after = self._keeper.rewrite(game, before, joined)
         if _record(_counting(after)) != _record(_counting(theirs)):
             is_wanted_back = removal is not None and self._is_wanted_back(removal)
             after = self._overrule(after, theirs, is_wanted_back)
-        self._report(before, after, matcher)
+        self._report(before, after, finder)
 
     def _overrule(self, history: list[Revision], theirs: list[Revision], is_wanted_back: bool) -> list[Revision]:
         """Note that a later change stands, or undo it. Returns the game's history."""
@@ -252,14 +277,15 @@ class Restorer:
             self._keeper.follow(history, wanted or revisions.withdrawal_of(theirs) or theirs[-1])
         return revisions.history(self._archive, game)
 
-    def _report(self, before: list[Revision], after: list[Revision], matcher: Matcher) -> None:
+    def _report(self, before: list[Revision], after: list[Revision], finder: Finder) -> None:
         game, was, now = after[0].game, _counting(before), _counting(after)
         if was is None and now is None and not before:
             return
+        if not before and (finder.last or doubts.is_in_doubt(self._backup, game)):
+            return self._brought.append(game)
         checked = self._keeper.checked(now or revisions.current_of(after))
         if was is None and now:
-            resembles, reason = self._doubt(matcher, checked, now)
-            outcome = Outcome(ADDED, game, checked, resembles, reason=reason, is_back=bool(before))
+            outcome = Outcome(ADDED, game, checked, is_back=bool(before))
         elif was and _record(was) != _record(now):
             outcome = Outcome(REVISED if now else WITHDRAWN, game, checked, before=check(was.entry()))
         else:
@@ -267,17 +293,6 @@ class Restorer:
                 KEPT_ASIDE if len(after) > len(before) and after[-1].kind == COPY else KNOWN, game, checked
             )
         self._adder.done(outcome._replace(is_restored=True))
-
-    def _doubt(self, matcher: Matcher, checked: Validation, revision: Revision) -> tuple[int | None, str]:
-        """A game here that the backup lacks, and that this one may be; and why."""
-        if not matcher.before:
-            return None, ""
-        new = Newcomer.of(checked, revision, matcher.aliases)
-        for old in filter(None, map(_counting, map(matcher.history, matcher.earlier(new)))):
-            reason = matcher.doubt_about(old, new)
-            if reason and doubts.record(self._archive, old.game, revision.game, reason):
-                return old.game, reason
-        return None, ""
 
     def _undo_merges_in_a_circle(self) -> None:
         """If each archive merged one of two games into the other, neither would count. The earlier merge gives way."""
@@ -294,28 +309,29 @@ class Restorer:
                 merged_into[ending.game] = ending.source_game
 
 
-def _newcomer(matcher: Matcher, revision: Revision) -> Newcomer:
-    return Newcomer.of(check(revision.entry()), revision, matcher.aliases)
+def _outline(finder: Finder, revision: Revision) -> Outline:
+    return Outline(revision, Replay(revision.read()), finder.people)
 
 
-def _added_separately(matcher: Matcher, history: list[Revision]) -> int | None:
-    """The game here that the records prove to be this one, though each archive was given it on its own."""
+def _added_separately(finder: Finder, history: list[Revision]) -> int | None:
+    """The game here that is proven to be this one, though each archive was given it on its own."""
     for revision in (one for one in history if one.kind in (REVISION, COPY)):
-        new = _newcomer(matcher, revision)
-        for game in matcher.earlier(new):
-            records = (old for old in matcher.history(game) if old.source != restoring_nights.SET_ASIDE)
-            if any(old[3:] == revision[3:] or matcher.is_one_game(old, new) for old in records):
-                return game
+        new = _outline(finder, revision)
+        for game in dict.fromkeys([*finder.by_keys([record_key(revision)]), *finder.near(new)]):
+            for old in (old for old in finder.history(game) if old.source != restoring_nights.SET_ASIDE):
+                is_a_copy = old.record == revision.record and old.content == revision.content != "-"
+                if is_a_copy or old[3:] == revision[3:] or ((two := finder.compare(old, new)) and two.is_one_game()):
+                    return game
     return None
 
 
-def _joined(matcher: Matcher, ours: list[Revision], theirs: list[Revision]) -> list[Revision]:
+def _joined(finder: Finder, ours: list[Revision], theirs: list[Revision]) -> list[Revision]:
     """If each archive was given the game on its own, the later first record is judged as any second copy is."""
     first, second = sorted((ours, theirs), key=lambda history: histories.time_order(history[0]))
     if histories.missing_from(first, second[:1]):
         copy, *rest = second
         until_then = [one for one in first if histories.time_order(one) < histories.time_order(copy)]
-        action = action_for(_newcomer(matcher, copy), until_then, matcher.compare)
+        action = action_for(_outline(finder, copy), until_then, finder)
         if action == KNOWN:
             second = rest
         elif action == KEPT_ASIDE or revisions.withdrawal_of(until_then):

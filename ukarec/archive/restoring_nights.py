@@ -13,8 +13,8 @@ from ukarec.model.record import Game
 #: The source of a game that was in play at a table for which another archive had something else.
 SET_ASIDE = "set aside by a restore"
 _OF_A_NIGHT = (Kind.NIGHT, Kind.CARD, Kind.GLANCE, Kind.CALL)
-#: The settings and aliases are taken in before the games, and the scorecards have a rule of their own.
-_ADOPTED_APART = (Kind.SETTINGS, Kind.ALIAS, Kind.CARD, Kind.GLANCE)
+#: These are taken in before the games, and the scorecards have a rule of their own.
+_ADOPTED_APART = (Kind.SETTINGS, Kind.MEMBER, Kind.SPELLING, Kind.EVENT, Kind.FILING, Kind.CARD, Kind.GLANCE)
 
 
 def _night_numbers(archive: Archive, backup: Archive) -> dict[int, int]:
@@ -33,8 +33,8 @@ def _renumbered(
     decision: DatedDecision, night_numbers: dict[int, int], game_number: Callable[[int], int]
 ) -> DatedDecision:
     value: Any = decision.value
-    if decision.kind == Kind.HOLDING:
-        return decision._replace(text=text_of(list(filter(None, map(game_number, value)))))
+    if decision.kind == Kind.SOURCE and "games" in value:
+        return decision._replace(text=text_of(value | {"games": list(filter(None, map(game_number, value["games"])))}))
     if decision.kind not in _OF_A_NIGHT:
         return decision
     theirs, *rest = decision.subject.split("/")
@@ -68,7 +68,7 @@ def _displace(keeper: Keeper, loser: DatedDecision, winner: DatedDecision) -> It
         keeper.withdraw(revisions.history(keeper.archive, number), SET_ASIDE)
         yield number
     elif stored_as and other["stored_as"] and _players(game) & _players(Game.model_validate(other["game"])):
-        doubts.record(keeper.archive, stored_as, other["stored_as"], "occasion")
+        doubts.record(keeper.archive, other["stored_as"], stored_as, "occasion")
 
 
 def _adopt_card(keeper: Keeper, backup: Archive, card: DatedDecision, glance: DatedDecision) -> Iterator[int]:

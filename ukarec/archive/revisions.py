@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
 from itertools import groupby
@@ -22,6 +22,7 @@ REVISION, COPY = "revision", "copy"
 WITHDRAWN, MERGED = "withdrawn", "merged"
 #: The origin of a game that was typed in.
 NO_FILE = "- -"
+_RULES_GIVEN = '"rules_given": true'
 
 
 class Revision(NamedTuple):
@@ -34,7 +35,8 @@ class Revision(NamedTuple):
     format: str
     #: Digests of the source file's path and of its content, which tell when the same file comes again.
     origin: str
-    #: JSON: what the reader found, which the record alone cannot show, and the lines of what the replay found.
+    #: JSON: what the reader found, which the record alone cannot show, the lines of what the replay found, and
+    #: whether the rules were given from outside.
     findings: str
     record: str
     #: The game's own part of its source. Empty when that is the record itself.
@@ -47,6 +49,19 @@ class Revision(NamedTuple):
     @property
     def file(self) -> str:
         return str(self.origin).partition(" ")[0]
+
+    @property
+    def content(self) -> str:
+        return str(self.origin).partition(" ")[2]
+
+    @property
+    def is_from_a_table(self) -> bool:
+        return self.content == "-" and self.source.startswith("table ")
+
+    @property
+    def states_rules(self) -> bool:
+        """False if its rules were assumed, or given by whoever added it."""
+        return self.format != "sheet" and _RULES_GIVEN not in self.findings
 
     def read(self) -> Game:
         return Game.model_validate_json(self.record)
@@ -92,11 +107,14 @@ def _finding(data: dict[str, Any]) -> Finding:
 
 def unnumbered(checked: Validation, added: str, origin: str, rules_forced: bool) -> Revision:
     """A revision of a game that was read, yet to be given its place in an archive."""
-    entry, findings = checked.entry, ""
+    entry, kept = checked.entry, dict[str, Any]()
     assert entry.game
     if checked.findings:
         places = [(one.code, one.hand, one.move, one.line, one.cell) for one in checked.findings if one.line]
-        findings = json.dumps({"line": entry.line, "read": [one.to_dict() for one in entry.findings], "places": places})
+        kept = {"line": entry.line, "read": [one.to_dict() for one in entry.findings], "places": places}
+    if rules_forced or not entry.states_rules:
+        kept["rules_given"] = True
+    findings = json.dumps(kept) if kept else ""
     # Writing a record out costs more than reading and replaying it, so a source that is a record serves as it is.
     as_it_is = entry.format == "json" and entry.states_rules and not (rules_forced or entry.findings) and entry.text
     record, text = (entry.text, "") if as_it_is else (storable(json_line(entry.game)), storable(entry.text))
@@ -148,15 +166,24 @@ def has_game(archive: Archive, game: int) -> bool:
     return bool(archive.value("SELECT 1 FROM revision WHERE game = ?", game))
 
 
-def came_together(archive: Archive, one: int, other: int) -> bool:
-    """Whether two games were first read from one copy of one file."""
-    first, second = (history(archive, game)[0].origin for game in (one, other))
-    return first == second != NO_FILE
-
-
 def withdrawn_histories(archive: Archive) -> Iterator[list[Revision]]:
     """Of the games that were withdrawn or merged, and have not been restored."""
     return (history(archive, game) for (game,) in archive.execute(WITHDRAWN_GAMES))
+
+
+def merged_into(archive: Archive, merged: list[Revision]) -> list[Revision] | None:
+    """The history of the game that stands for this one, if it was merged."""
+    kept, seen = None, set()
+    while merged and (ending := withdrawal_of(merged)) and ending.kind == MERGED and ending.game not in seen:
+        seen.add(ending.game)
+        kept = merged = history(archive, ending.source_game)
+    return kept
+
+
+def not_withdrawn(archive: Archive, games: Iterable[int]) -> list[int]:
+    """In order. The archive must have its derived rows."""
+    query = "SELECT game FROM game WHERE game IN (SELECT value FROM json_each(?)) ORDER BY game"
+    return [game for (game,) in archive.execute(query, (json.dumps(list(games)),))]
 
 
 def all_histories(archive: Archive) -> Iterator[list[Revision]]:

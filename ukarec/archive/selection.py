@@ -5,22 +5,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
+from pathlib import PureWindowsPath
 from typing import Any
 
 from ukarec.analysis.facts.rounds import NAMED, round_order
-from ukarec.analysis.facts.seats import guest_name
 from ukarec.analysis.validation import Validation, check
-from ukarec.archive import database, derived, revisions
-from ukarec.archive.connection import NEEDS_DUPLICATE_SEARCH, Archive
+from ukarec.archive import database, derived, doubts, revisions
+from ukarec.archive.connection import Archive
+from ukarec.archive.events import Event, Events
 from ukarec.archive.people import People
-from ukarec.archive.rechecking import doubt_version_1
+from ukarec.archive.upgrading import finish_upgrade
 from ukarec.formats.picking import ids_in, is_number
-from ukarec.model.errors import did_you_mean, quoted
+from ukarec.model.errors import counted, did_you_mean, quoted
 from ukarec.model.names import name_key
 from ukarec.model.record import Game
 
 OUTCOMES = {"march": "outcome = 'march'", "euchre": "outcome = 'euchred'", "loner": "alone = 1"}
 _TABLE_NUMBERS = count(1)
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Filters:
     rounds: tuple[str, ...] = ()
     #: The name of the season that `since` and `until` came from. It chooses nothing by itself.
     season: str | None = None
-    #: A day or, for undated games, an event: empty for those with neither.
+    #: An event's number, or a day.
     night: str | None = None
     #: Only games with an error, which a ruling or a correction would clear.
     errors: bool = False
@@ -69,12 +71,12 @@ def opened(path: str, briefly: bool = False) -> Iterator[Archive]:
     """
     if briefly:
         with database.reading(path) as archive:
-            if derived.is_current(archive) and not archive.setting(NEEDS_DUPLICATE_SEARCH):
+            if derived.is_current(archive):
                 yield archive
                 return
     with database.snapshot(path) as archive:
         derived.bring_up_to_date(archive)
-        doubt_version_1(archive)
+        finish_upgrade(archive)
         yield archive
 
 
@@ -86,16 +88,25 @@ class Selection:
         self.notes: list[str] = []
         #: Work that several tables share.
         self.memo: dict[str, Any] = {}
-        #: SQL conditions on any table's `game` column: `kept` includes byes and fixtures, and `chosen` does not.
-        self.kept = "1"
+        #: SQL conditions on any table's `game` column. `stored` is every record that passes the filters, `kept` leaves
+        #: out those that are held and a referee's loose rulings, and `chosen` byes and fixtures too.
+        self.stored = "1"
         if not self.is_everything:
             table = f"temp.chosen_{next(_TABLE_NUMBERS)}"
             conditions, parameters = self._conditions(pick)
             archive.execute(f"CREATE TABLE {table} (game INTEGER PRIMARY KEY)")
             archive.execute(f"INSERT INTO {table} SELECT game FROM game WHERE {' AND '.join(conditions)}", parameters)
-            self.kept = f"game IN (SELECT game FROM {table})"
+            self.stored = f"game IN (SELECT game FROM {table})"
+        self.kept = self.stored
+        for uncounted in (doubts.HELD, f"SELECT game FROM game WHERE record_kind = '{derived.LOOSE_RULING}'"):
+            if archive.value(uncounted):
+                self.kept += f" AND game NOT IN ({uncounted})"
+        if self.held:
+            self.notes.append(self._note_on_held())
         unplayed = f"SELECT game FROM game WHERE {derived.UNPLAYED}"
         self.chosen = f"{self.kept} AND game NOT IN ({unplayed})" if archive.value(unplayed) else self.kept
+        #: The games that count, and every record that is held.
+        self.listed = f"({self.chosen} OR ({self.stored} AND game IN ({doubts.HELD})))" if self.held else self.chosen
         #: The same for the byes alone.
         self.byes = f"game IN ({unplayed} AND record_kind = 'bye') AND {self.kept}"
 
@@ -107,10 +118,28 @@ class Selection:
     def people(self) -> People:
         return People(self.archive)
 
-    def names_in(self, game: Game) -> dict[str, str]:
+    @cached_property
+    def events(self) -> dict[str, Event]:
+        """By the value that their games have in the `night` column."""
+        return {str(event.number): event for event in Events(self.archive).every()}
+
+    @cached_property
+    def held(self) -> list[int]:
+        """The held games that could change these figures: they, or the games that they resemble, pass the filters."""
+        return sorted({row.other for row in doubts.unsettled(self.archive, self.stored)})
+
+    def _note_on_held(self) -> str:
+        first = self.held[:_MOST_NAMED]
+        named = [f"No. {game}" for game in first]
+        if self.archive.temporary:
+            records = (revisions.current_in(self.archive, game) for game in first)
+            named = [f"{PureWindowsPath(one.source).name}, game {one.source_game}" for one in records]
+        which = "; ".join([*named, "and more"] if self.held[_MOST_NAMED:] else named)
+        return f"Held as possible duplicates, and not counted: {counted(len(self.held), 'result')} ({which})."
+
+    def names_in(self, game: Game, number: int) -> dict[str, str]:
         """By seat, what the tables call each named player. A guest is in no table."""
-        labels = {seat: self.people.label(game, seat) for seat in game.players if not guest_name(game, seat)}
-        return {seat: label for seat, label in labels.items() if label}
+        return self.people.labels_in(game, number)
 
     @cached_property
     def _focus(self) -> set[str]:
@@ -149,15 +178,19 @@ class Selection:
     def _conditions(self, pick: str | None) -> tuple[list[str], list[str]]:
         filters = self.filters
         by_value = {
-            "substr(date, 1, 10) >= ?": filters.since,
-            "substr(date, 1, 10) <= ?": filters.until,
-            "instr(casefold(event), ?)": filters.event and name_key(revisions.storable(filters.event)),
+            "day >= ?": filters.since,
+            "day <= ?": filters.until,
             "preset = ?": filters.ruleset,
         }
         by_value = {condition: value for condition, value in by_value.items() if value}
         conditions, values = ["1", *by_value, *self._seating()], [str(value) for value in by_value.values()]
+        if filters.event:
+            text = name_key(revisions.storable(filters.event))
+            named = ", ".join(f"'{night}'" for night, event in self.events.items() if text in name_key(event.name))
+            conditions.append(f"(instr(casefold(event), ?) OR night IN ({named}))")
+            values.append(text)
         if filters.night is not None:
-            conditions.append("night = ?")
+            conditions.append("night = ?" if filters.night.isdigit() else "day = ?")
             values.append(revisions.storable(filters.night))
         if filters.rounds:
             # "2" finds "Round 2", and "semis" each semi-final. Any other name must be the round's own.
@@ -176,7 +209,7 @@ class Selection:
         if pick is not None:
             conditions.append(f"game IN ({', '.join(map(str, numbers_of(self.archive, pick)))})")
         if (filters.since or filters.until) and (
-            undated := self.archive.value(f"SELECT count(*) FROM game WHERE date IS NULL AND NOT {derived.UNPLAYED}")
+            undated := self.archive.value(f"SELECT count(*) FROM game WHERE day IS NULL AND NOT {derived.UNPLAYED}")
         ):
             self.notes.append(f"Games with no date are left out by a filter on dates: {undated:,}.")
         return conditions, values
@@ -189,12 +222,12 @@ class Selection:
     def nights(self) -> list[str]:
         """Each night with a game or a bye, earliest first. Undated nights come before the rest, in the order added."""
         query = f"""SELECT night FROM game WHERE {self.kept} AND record_kind != 'fixture'
-            GROUP BY night ORDER BY min(date), min(game)"""
+            GROUP BY night ORDER BY min(day), min(moment), min(game)"""
         return [night for (night,) in self.archive.execute(query)]
 
     def records(self) -> Iterator[revisions.Revision]:
-        """The current records, with byes and fixtures."""
-        return revisions.intact(self.archive, f"{self.kept} AND {revisions.CURRENT}")
+        """The current records, with byes, fixtures and those that are held."""
+        return revisions.intact(self.archive, f"{self.stored} AND {revisions.CURRENT}")
 
     def games(self) -> Iterator[Validation]:
         """Each game replayed, in the order added. `people.label` gives its players the names that the tables use."""

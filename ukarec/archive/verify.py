@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from ukarec.analysis.validation import check
 from ukarec.archive import derived, revisions, wholeness
 from ukarec.archive.connection import Archive
-from ukarec.archive.lookup_keys import lookup_keys_of
+from ukarec.archive.lookup_keys import card_keys, stored_keys
 from ukarec.archive.revisions import Revision
 
 REBUILD = "`ukarec archive verify --rebuild` mends this."
@@ -34,9 +34,10 @@ def _derived_rows_agree(deriver: derived.Deriver, history: list[Revision]) -> bo
         return not any(deriver.stored(current.game))
     checked = check(current.entry())
     assert checked.replay
-    keys = set(lookup_keys_of(checked.replay).stored)
+    cards = card_keys(checked.replay.game)
+    keys = set(stored_keys(current, checked.replay, cards))
     query = f"SELECT count(*) FROM clue WHERE game = ? AND clue IN ({', '.join(map(str, keys))})"
-    made, stored = deriver.rows(current, checked), deriver.stored(current.game)
+    made, stored = deriver.rows(current, checked, bool(cards)), deriver.stored(current.game)
     return list(map(set, made)) == list(map(set, stored)) and deriver.archive.value(query, current.game) == len(keys)
 
 

@@ -2,11 +2,14 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 
 from ukarec.app.games.lines import summary_of
 from ukarec.app.importing.adding import Imported
-from ukarec.archive.adding import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN, Outcome
+from ukarec.app.importing.doubts import Question
+from ukarec.archive.adding import HELD, Outcome
 from ukarec.archive.doubts import REASONS
+from ukarec.archive.revising import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN
 from ukarec.cli.console import out_style, say, say_json, tell
 from ukarec.model.errors import counted, quoted
 
@@ -23,14 +26,9 @@ def _message(outcome: Outcome) -> str | None:
     if outcome.is_restored and outcome.is_back and not outcome.resembles:
         return f"Game {game} counts again, as in the backup."
     if outcome.action == WITHDRAWN:
-        return f"Game {game} is no longer in {entry.source}, so it is withdrawn, and kept on record: {was}."
+        return f"Game {game} is not in the newer record, so it is withdrawn, and kept on record: {was}."
     if outcome.resembles:
-        what = (
-            f"is like game {outcome.resembles}, but not certainly the same, so both count. {REASONS[outcome.reason]} "
-            f"Settle the doubt with `ukarec archive merge` or `separate`: games {outcome.resembles} and {game}."
-        )
-        if outcome.reason == "edited":
-            what += " If this file should now hold all its games, add it with --replace."
+        what = f"is like game {outcome.resembles}, so it is held as game {game}. {REASONS[outcome.reason]}"
     elif outcome.stays_withdrawn:
         what = f"is game {game}, which was withdrawn and does not count. `ukarec archive restore` brings it back."
     elif outcome.action == REVISED:
@@ -59,8 +57,9 @@ class Teller:
         entry = checked.entry
         self.marked += action in (ADDED, REVISED) and any(one.severity != "note" for one in checked.findings)
         if self._as_json:
-            place = {"source": entry.source, "source_game": entry.number, "action": action}
-            say_json(place | {"game": outcome.game, "resembles": outcome.resembles, "valid": checked.valid})
+            place = {"source": entry.source, "source_game": entry.number, "action": ADDED if action == HELD else action}
+            doubt = {"held": action == HELD, "resembles": outcome.resembles}
+            say_json(place | {"game": outcome.game} | doubt | {"valid": checked.valid})
         if message := _message(outcome):
             self._told[action] += 1
             # Every result that leaves the standings is named.
@@ -69,10 +68,15 @@ class Teller:
             else:
                 self._untold += 1
 
-    def finish(self, path: str, imported: Imported) -> None:
-        tally, unreadable, likely = imported
+    def finish(self, path: str, tally: Counter[str]) -> None:
         if not self._as_json:
-            others = {REVISED: "revised", WITHDRAWN: "withdrawn", KEPT_ASIDE: "kept aside", KNOWN: "already there"}
+            others = {
+                HELD: "held",
+                REVISED: "revised",
+                WITHDRAWN: "withdrawn",
+                KEPT_ASIDE: "kept aside",
+                KNOWN: "already there",
+            }
             rest = "".join(f", {tally[action]:,} {words}" for action, words in others.items() if tally[action])
             say([out_style().line(f"{path}: {counted(tally[ADDED], 'game')} added{rest}.")])
         sys.stdout.flush()
@@ -80,10 +84,33 @@ class Teller:
             tell(f"The like is true of {counted(untold, 'more game')}. --format json gives a line for each.")
         if self.marked:
             tell(f"Kept as written, and marked: {counted(self.marked, 'game')} with findings. See `ukarec validate`.")
-        if unreadable:
-            tell(f"Left out {counted(unreadable, 'game')} that could not be read.")
-        for odd, usual in likely[:_MOST_TOLD]:
-            tell(alias_suggestion(path, odd, usual))
+
+
+def _question_lines(path: str, question: Question) -> Iterator[str]:
+    if not question.held:
+        return
+    yield f"{question.sentence} Until you say what they are, they are not counted."
+    for pair in [pair for pair in question.pairs if not pair.agrees][:_MOST_TOLD]:
+        yield f"  Game {pair.stored.number} has {pair.stored.text}"
+        yield f"    but this has {pair.held.text}"
+    if question.agreeing:
+        yield f"  Just the same in both: {counted(question.agreeing, 'result')}."
+    yield from (f"  Not in this: game {line.number}, {line.text}" for line in question.lacking[:_MOST_TOLD])
+    meanings = {"corrects": "Does it correct them?"}
+    if question.lacking:
+        meanings["replaces"] = f"Does it replace them, withdrawing the {question.lacking_count:,} that it lacks?"
+    meanings |= {"same": "Is it the same games from another hand?", "more": "Is it more games?"}
+    yield from (f'{ask}  ukarec archive answer "{path}" {word} {question.number}' for word, ask in meanings.items())
+
+
+def tell_of_import(path: str, imported: Imported) -> None:
+    if imported.unreadable:
+        tell(f"Left out {counted(imported.unreadable, 'game')} that could not be read.")
+    for odd, usual in imported.likely_aliases[:_MOST_TOLD]:
+        tell(alias_suggestion(path, odd, usual))
+    for question in imported.questions[:_MOST_TOLD]:
+        for line in _question_lines(path, question):
+            tell(line)
 
 
 def alias_suggestion(path: str, odd: str, usual: str) -> str:

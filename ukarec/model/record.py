@@ -206,6 +206,11 @@ class Game(Model):
         """The name of the player in a seat, if it was recorded."""
         return _name_of(self.players.get(seat))
 
+    def player_id(self, seat: str) -> str:
+        """Empty if the player has none."""
+        player = self.players.get(seat)
+        return (player.id or "").strip() if isinstance(player, Player) else ""
+
     def read_player(self, seat: str) -> ReadName:
         """Whether a seat holds a member, a guest or nobody known. Whoever has an id is a member, unless a guest."""
         return _read_player(self.players.get(seat))

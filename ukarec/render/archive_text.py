@@ -37,6 +37,7 @@ def _row(game: dict[str, Any]) -> dict[str, Any]:
         names = {side: game["teams"].get(side) or " & ".join(filter(None, map(players.get, side))) for side in sides}
     event = game["event"] or ""
     remarks = {
+        "held": game["held"],
         "has errors": not game["valid"],
         counted(game["findings"], "finding"): game["valid"] and game["findings"],
         "unfinished": not game["finished"] and game["kind"] == "game",

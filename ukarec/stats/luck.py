@@ -43,10 +43,10 @@ def luck_and_skill(selection: Selection, on_game: Callable[[int], None]) -> Stat
     """A row for each player. It solves every hand whose cards are known."""
     samples: dict[str, dict[str, Sample]] = defaultdict(lambda: defaultdict(Sample))
     everyone, unseen, unsolved = Sample(), 0, 0
-    for done, checked in enumerate(selection.games(), 1):
+    for done, (number, checked) in enumerate(selection.numbered_games(), 1):
         assert checked.replay
         game = checked.replay.game
-        seated = {seat: samples[name] for seat, name in selection.names_in(game).items()}
+        seated = {seat: samples[name] for seat, name in selection.names_in(game, number).items()}
         for hand in (hand for hand in checked.replay.hands if not hand.record.gap):
             slips = None if hand.unplayed else mistakes(hand)
             unsolved += slips is None and not hand.unplayed

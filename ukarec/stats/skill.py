@@ -60,7 +60,7 @@ def skill(selection: Selection) -> StatsTable:
     for number, checked in selection.numbered_games():
         assert checked.replay
         game = checked.replay.game
-        seated = {seat: samples[name] for seat, name in selection.names_in(game).items()}
+        seated = {seat: samples[name] for seat, name in selection.names_in(game, number).items()}
         if not has_cards(game):
             no_cards += 1
         elif figures := fresh_figures(selection).get(number) or kept_figures(selection.archive, game):

@@ -11,7 +11,7 @@ from tests.support.night import words_of
 from tests.support.web import Served, form_fields
 from tests.web.secretary.test_forms import get, post, save_settings, upload
 from tests.web.secretary.test_in_a_browser import SHEET, drop, press, scores, words
-from ukarec.app.club.aliases import add_alias, list_aliases
+from ukarec.app.club.members import add_alias, list_aliases
 from ukarec.app.club.settings import read_club
 from ukarec.app.games.changes import changing, withdraw_games
 from ukarec.app.games.editing import correct_game, current_game

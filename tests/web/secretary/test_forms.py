@@ -9,7 +9,7 @@ import pytest
 
 import ukarec
 from tests.support.web import Served, form_fields
-from ukarec.app.club.aliases import list_aliases
+from ukarec.app.club.members import list_aliases
 from ukarec.app.club.settings import read_club
 from ukarec.app.games.changes import changing
 from ukarec.app.games.editing import store_game

@@ -18,6 +18,10 @@ _STAGES = {
 }
 
 
+def is_named_as_a_playoff(label: str) -> bool:
+    return round_order(label) > NAMED or bool(re.search(r"\bplay.?offs?\b|\bknock.?out\b", label.casefold()))
+
+
 @lru_cache(maxsize=1024)
 def round_order(label: int | str | None) -> int:
     """A round's number, as in `2` or `Round 2`. Named rounds come after those, and the final last of all."""

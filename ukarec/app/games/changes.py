@@ -12,16 +12,23 @@ from ukarec.app.notices import Notice, Notify, ignore
 from ukarec.archive import backup_folder, database
 from ukarec.archive.backup_folder import Occasion
 from ukarec.archive.connection import Archive
-from ukarec.archive.rechecking import doubt_version_1
+from ukarec.archive.doubts import DoubtRow
 from ukarec.archive.selection import opened
+from ukarec.archive.upgrading import upgrade_notes
 from ukarec.model.errors import Suggestion, UkarecError, counted
 from ukarec.stats.totals import keep_ready
 
 
-def notify_of_doubts(pairs: list[tuple[int, int]], notify: Notify) -> None:
-    if pairs:
-        said = f"Newly in doubt as possible duplicates, and both counted: {counted(len(pairs), 'pair')}."
+def notify_of_held(pairs: list[DoubtRow], notify: Notify) -> None:
+    if held := {row.other for row in pairs}:
+        said = f"Now held as possible duplicates, and not counted: {counted(len(held), 'result')}."
         notify(Notice(said, Suggestion("list_doubts")))
+
+
+def notify_of_upgrade(archive: Archive, notify: Notify) -> None:
+    if notes := upgrade_notes(archive):
+        said = f"{archive.name} is from an earlier release, which counted some things differently. {' '.join(notes)}"
+        notify(Notice(said, Suggestion("dismiss_upgrade")))
 
 
 def backup_trouble(path: str, interval: timedelta = backup_folder.ROUTINE_INTERVAL) -> str | None:
@@ -63,7 +70,8 @@ def changing(
         _back_up_first(path, backup, notify)
     waiting = Notice(f"Waiting for another writer of {path}.")
     with database.writing(path, may_create, lambda: notify(waiting), patience, is_large) as archive:
-        notify_of_doubts(doubt_version_1(archive), notify)
+        if archive.was_upgraded:
+            notify_of_upgrade(archive, notify)
         yield archive
         if totals:
             keep_ready(archive)

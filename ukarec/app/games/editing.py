@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ukarec.archive import revisions
+from ukarec.archive import doubts, entering, revisions, sources
+from ukarec.archive.adding import Adder
 from ukarec.archive.connection import Archive
+from ukarec.archive.holding import hold_lookalikes
 from ukarec.archive.keeping import Keeper
+from ukarec.archive.nights import ClubNight
 from ukarec.archive.revisions import REVISION, Revision
 from ukarec.model.errors import Suggestion, UkarecError, counted
 from ukarec.model.record import Game
@@ -41,10 +44,16 @@ def current_game(archive: Archive, number: int) -> Game:
     return revisions.current_of(counting(archive, number)).read()
 
 
-def store_game(archive: Archive, game: Game, source: str = TYPED_IN) -> int:
-    """Store a game as a new one, whatever it resembles. Returns its number."""
+def store_game(archive: Archive, game: Game, source: str = TYPED_IN, filling: str = "") -> int:
+    """Store a typed game, in its fixture's place if it has one. `filling` tells one form from another."""
     with keeping(archive) as keeper:
-        return keeper.add(*keeper.typed(game, source))
+        return entering.enter(keeper, game, source, sources.typed_origin(archive, source, filling or keeper.now))
+
+
+def store_table_game(archive: Archive, game: Game, night: ClubNight, table: int) -> int:
+    origin = sources.typed_origin(archive, f"the tables on {night.date}", night.started)
+    with keeping(archive) as keeper:
+        return entering.enter(keeper, game, f"table {table}", origin, night.event_key)
 
 
 def correct_game(archive: Archive, number: int, game: Game, source: str = TYPED_IN) -> int:
@@ -57,9 +66,13 @@ def correct_game(archive: Archive, number: int, game: Game, source: str = TYPED_
 
 
 def withdraw_game(archive: Archive, number: int, source: str = "withdrawn by hand") -> None:
-    history = counting(archive, number)
-    with keeping(archive) as keeper:
-        keeper.withdraw(history, source)
+    """Any games that were held as its copies then count, unless they look like each other."""
+    history, adder = counting(archive, number), Adder(archive)
+    adder.keeper.withdraw(history, source)
+    adder.finish()
+    released = {row.other for row in doubts.rows(archive, "game = ?", number) if row.state == doubts.OPEN}
+    if len(released) > 1:
+        hold_lookalikes(adder, released, released.__contains__)
 
 
 def revision_of(history: list[Revision], wanted: int | None) -> Revision:
@@ -78,5 +91,12 @@ def restore_game(archive: Archive, number: int, revision: int | None = None) -> 
         wanted = revisions.current_of(history[: wanted.number])
     if wanted is revisions.current_of(history) and not revisions.withdrawal_of(history):
         return wanted.number
-    with keeping(archive) as keeper:
-        return keeper.follow(history, wanted._replace(kind=REVISION, added=keeper.now))
+    adder, ending = Adder(archive), revisions.withdrawal_of(history)
+    current = adder.keeper.follow(history, wanted._replace(kind=REVISION))
+    adder.finish()
+    if ending and ending.kind == revisions.MERGED:
+        doubts.separate(archive, ending.source_game, number)
+    elif ending:
+        # Its result may have been entered again while it was out.
+        hold_lookalikes(adder, [number], lambda other: revisions.history(archive, other)[0].added >= ending.added)
+    return current

@@ -32,6 +32,11 @@ class GameLine(NamedTuple):
     errors: int
     warnings: int
 
+    @property
+    def text(self) -> str:
+        sides = ", ".join(side.name if side.points is None else f"{side.name} {side.points}" for side in self.sides)
+        return " · ".join(filter(None, [self.day, self.place, sides, self.remark]))
+
 
 def _side_name(game: Game, side: str, people: People | None) -> str:
     if game.teams and side in game.teams:

@@ -1,11 +1,10 @@
-"""Warn of games that may be copies of games in other files, exactly where an archive of them all would doubt it."""
+"""Warn of games that may be copies of games in other files, exactly where an archive of them all would hold them."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from ukarec.app.notices import ignore
 from ukarec.app.reading.batch import Batch
 from ukarec.app.reading.checking import GameVerdict
 from ukarec.app.reading.sources import Input
@@ -15,7 +14,7 @@ from ukarec.model.findings import Finding
 
 
 class AcrossFiles:
-    """Pass each input's verdicts through `warned`, in order. The files are read again only if two games share a key."""
+    """Pass each input's verdicts through `warned`, in order. The files are read again unless all their cards differ."""
 
     def __init__(self, inputs: list[Input], options: ReadOptions) -> None:
         self._inputs = [given for given in inputs if given.data is not None or os.path.isfile(given.path)]
@@ -31,12 +30,9 @@ class AcrossFiles:
     def warned(self, given: Input, verdicts: Iterable[GameVerdict]) -> Iterator[GameVerdict]:
         own: list[int] = []
         for verdict in verdicts:
-            if verdict.keys and not self._overlap:
-                stored, sought = verdict.keys
-                # These have no key in common with the game that they overlap.
-                has_no_key = verdict.outcome.kind in ("bye", "tally", "total")
-                self._overlap = has_no_key or not self._earlier.isdisjoint(sought)
-                own += stored if given is not self._inputs[-1] else ()
+            if verdict.keys is not None and not self._overlap:
+                self._overlap = not verdict.keys or not self._earlier.isdisjoint(verdict.keys)
+                own += verdict.keys if given is not self._inputs[-1] else ()
             if self._overlap and (warning := self._warnings.get((verdict.source, verdict.number))):
                 verdict.outcome.findings.append(warning)
             yield verdict
@@ -51,7 +47,7 @@ class AcrossFiles:
 
         found = {}
         with database.temporary() as archive:
-            adder = Adder(archive, self._options, ignore)
+            adder = Adder(archive)
             stored = [one for one in self._inputs if one.is_archive_or_backup]
             for inputs in [*([one] for one in stored), [one for one in self._inputs if one not in stored]]:
                 # An input that is refused here is reported where it is checked.

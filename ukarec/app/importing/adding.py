@@ -1,7 +1,7 @@
 """Add games to an archive, from files, uploads, backups and other archives."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import groupby
@@ -9,21 +9,27 @@ from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation
 from ukarec.app.files import refuse_overwriting
-from ukarec.app.games.changes import changing, notify_of_doubts
+from ukarec.app.games.changes import changing
+from ukarec.app.importing.doubts import Question, question_about
 from ukarec.app.night.running import follow_restored_nights, running_night
 from ukarec.app.notices import Notice, ignore
 from ukarec.app.reading.batch import Batch
 from ukarec.app.reading.sources import Input, open_source
-from ukarec.archive import database, holdings, people
+from ukarec.archive import database, holding, revisions, sources
 from ukarec.archive.adding import Adder, Outcome
 from ukarec.archive.backup import unpacked
 from ukarec.archive.backup_folder import Occasion
 from ukarec.archive.connection import Archive
 from ukarec.archive.header import main_file_of
-from ukarec.archive.newcomers import file_digest, is_a_file
+from ukarec.archive.holding import Answer
+from ukarec.archive.importing import Importer
+from ukarec.archive.members import LAST_MEMBER
+from ukarec.archive.people import People
 from ukarec.archive.restoring import UNDO_NOTHING, Restored, Restorer, Undo, Undoing
-from ukarec.archive.restoring_names import adopt_aliases
+from ukarec.archive.restoring_members import adopt_members
 from ukarec.archive.selection import opened
+from ukarec.archive.sources import is_a_file
+from ukarec.archive.upgrading import finish_upgrade
 from ukarec.model.errors import Suggestion, UkarecError, counted, listed
 
 _MOST_LISTED = 10
@@ -43,6 +49,15 @@ class Imported(NamedTuple):
     unreadable: int
     #: Pairs of an odd spelling and the name it may stand for, of which at least one is new.
     likely_aliases: list[tuple[str, str]]
+    #: One for each source that has games held, or lacks some of an earlier one's.
+    questions: list[Question]
+
+
+class Loaded(NamedTuple):
+    #: By the name of each backup or archive.
+    restored: dict[str, Restored]
+    questions: list[Question]
+    remarks: list[Notice]
 
 
 def import_games(
@@ -51,37 +66,39 @@ def import_games(
     on_outcome: Callable[[Outcome], None] = ignore,
     replace: bool = False,
     dry_run: bool = False,
+    answer: Answer | None = None,
+    totals: bool = True,
 ) -> Imported:
     """Add all of a batch's games to an archive, or none if anything is raised. The archive is made if need be.
 
     With `replace`, the games from each source become what it now says, and a backup undoes what was changed since.
-    A `dry_run` tells all and changes nothing.
+    `answer` settles whatever would be held. A `dry_run` tells all and changes nothing.
     """
     refuse_overwriting(path, [given.path for given in batch.inputs if given.data is None and not given.in_folder])
     batch.inputs = [given for given in batch.inputs if not _is_part_of(path, given)]
     if replace:
         _check_replaceable(batch)
-    with receiving(path, batch, replace, dry_run) as archive:
-        adder = Adder(archive, batch.options, on_outcome, replace)
-        known = set(people.People(archive).labels)
-        restored = load(adder, batch, Undoing(list(Undo) if replace else ()))
-        likely = [two for two in people.People(archive).likely_aliases() if not known.issuperset(two)]
-    for notice in [*remarks_on(adder), *_remarks_on_backups(restored, replace)]:
+    with receiving(path, batch, replace or answer is Answer.REPLACES, dry_run, totals) as archive:
+        adder, last_member = Adder(archive, on_outcome), archive.number(LAST_MEMBER)
+        loaded = load(adder, batch, Undoing(list(Undo) if replace else ()), replace, answer)
+        has_new_members = archive.number(LAST_MEMBER) > last_member
+        likely = list(People(archive).likely_aliases(last_member)) if has_new_members else []
+    for notice in [*remarks_on(adder), *loaded.remarks, *_remarks_on_backups(loaded.restored, replace)]:
         batch.notify(notice)
-    notify_of_doubts(adder.later_doubts, batch.notify)
-    return Imported(adder.tally, batch.unreadable, likely)
+    return Imported(adder.tally, batch.unreadable, likely, loaded.questions)
 
 
-def receiving(path: str, batch: Batch, replace: bool, dry_run: bool) -> AbstractContextManager[Archive]:
-    """The archive to which a batch is to be added, or for a dry run a copy of it."""
-    if dry_run:
-        return database.snapshot(path) if os.path.exists(path) else database.temporary()
-    backup = Occasion.REPLACEMENT if replace else None
-    if any(given.is_archive_or_backup and not given.in_folder for given in batch.inputs):
-        backup = Occasion.RESTORE
+def receiving(
+    path: str, batch: Batch, replaces: bool, dry_run: bool, totals: bool = True
+) -> AbstractContextManager[Archive]:
+    """The archive to which a batch is to be added, or for a dry run one that keeps no change."""
+    is_a_restore = any(given.is_archive_or_backup and not given.in_folder for given in batch.inputs)
     has_a_pipe = not all(is_a_file(given.path, given.data) for given in batch.inputs)
     is_large = has_a_pipe or sum(given.size for given in batch.inputs) > _LARGE_BYTES
-    return changing(path, batch.notify, may_create=True, is_large=is_large, backup=backup)
+    if dry_run:
+        return database.trying(path, is_large or is_a_restore) if os.path.exists(path) else database.temporary()
+    backup = Occasion.RESTORE if is_a_restore else Occasion.REPLACEMENT if replaces else None
+    return changing(path, batch.notify, may_create=True, totals=totals or is_large, is_large=is_large, backup=backup)
 
 
 def _check_replaceable(batch: Batch) -> None:
@@ -100,10 +117,7 @@ def remarks_on(adder: Adder) -> Iterator[Notice]:
     if adder.unplayed:
         kinds = listed(counted(count, kind) for kind, count in adder.unplayed.items())
         yield Notice(f"Kept, but not counted as games: {kinds}.")
-    for source, games in adder.left_behind.items():
-        said = f"No longer in {source}, but still counted: game{'s' * (len(games) > 1)} {_some_of(games)}."
-        kept = Notice(f"{said} Only what came from this file is withdrawn, not what another file gave.")
-        yield kept if adder.replace else Notice(said, Suggestion("follow"))
+    yield from (Notice(found.remark) for found in adder.keeper.namesakes)
 
 
 def _remarks_on_backups(restored: dict[str, Restored], were_undone: bool) -> Iterator[Notice]:
@@ -124,7 +138,25 @@ def _remarks_on_backups(restored: dict[str, Restored], were_undone: bool) -> Ite
 def knows_source(path: str, given: Input) -> bool:
     """Whether the archive has games from this file, which replacing would act on."""
     with opened(path, briefly=True) as archive:
-        return bool(holdings.games_from(archive, file_digest(given.path, given.data)))
+        return bool(sources.games_from(archive, sources.key_of(given.path, given.data)))
+
+
+class ListedSource(NamedTuple):
+    source: str
+    #: The games that it has now.
+    games: list[int]
+    #: When each different content of it was imported.
+    imports: list[str]
+
+
+def list_sources(archive: Archive) -> list[ListedSource]:
+    times = defaultdict(list)
+    for one in sources.imports(archive):
+        times[one.source].append(one.added)
+    return [
+        ListedSource(one.name, revisions.not_withdrawn(archive, one.games), times[one.key])
+        for one in sources.every(archive)
+    ]
 
 
 def _is_part_of(archive: str, given: Input) -> bool:
@@ -132,30 +164,46 @@ def _is_part_of(archive: str, given: Input) -> bool:
     return given.data is None and main_file_of(given.path) == os.path.realpath(archive)
 
 
-def load(adder: Adder, batch: Batch, undo: Undoing = UNDO_NOTHING) -> dict[str, Restored]:
-    """Add a batch's games. Backups and archives among them are restored first, unless only some of one is wanted.
-
-    Returns, by the name of each that was restored, what came of that.
-    """
+def load(
+    adder: Adder, batch: Batch, undo: Undoing = UNDO_NOTHING, replace: bool = False, answer: Answer | None = None
+) -> Loaded:
+    """Add a batch's games. Backups and archives among them are restored first, unless only some of one is wanted."""
     is_as_stored = batch.options.pick is None and not batch.options.force_rules
     stored = [given for given in batch.inputs if given.is_archive_or_backup]
-    restored = {}
+    loaded = Loaded({}, [], [])
     for given in stored:
         if given.in_folder:
             what = "an archive" if given.is_archive else "a backup"
             batch.notice_skip(given.path, f"{what} is read only when it is named")
         elif is_as_stored:
-            restored[given.path] = _restore(adder, given, undo)
+            loaded.restored[given.path] = _restore(adder, given, undo)
         else:
             if given.is_archive:
                 with database.snapshot(given.path, given.data) as other:
-                    adopt_aliases(adder.archive, other)
+                    finish_upgrade(other)
+                    adopt_members(adder.archive, other)
             continue
         batch.inputs.remove(given)
     if batch.inputs or all(given.in_folder for given in stored):
-        _add_each_source(adder, batch)
+        adder.is_answered = answer is not None
+        for importer in _import_each_source(adder, batch, replace):
+            _follow_up(adder, importer, answer, loaded)
     adder.finish()
-    return restored
+    return loaded
+
+
+def _follow_up(adder: Adder, importer: Importer, answer: Answer | None, loaded: Loaded) -> None:
+    """Settle what an import holds or lacks if there is an answer, and otherwise note what to ask."""
+    archive, held = adder.archive, importer.held
+    if answer:
+        holding.settle(adder, held, answer, importer.lacking)
+    elif (held.doubts or importer.lacking) and not archive.temporary:
+        loaded.questions.append(question_about(archive, importer.name, held.doubts, importer.lacking))
+    resembled = {row.game for row in held.doubts}
+    if gone := [game for game in revisions.not_withdrawn(archive, importer.gone) if game not in resembled]:
+        said = f"No longer in {importer.name}, but still counted: game{'s' if gone[1:] else ''} {_some_of(gone)}."
+        kept = Notice(f"{said} Only what came from this file is withdrawn, not what another file gave.")
+        loaded.remarks.append(kept if importer.replaces else Notice(said, Suggestion("follow")))
 
 
 @contextmanager
@@ -176,7 +224,7 @@ def _restore(adder: Adder, given: Input, undo: Undoing) -> Restored:
     return restored
 
 
-def _add_each_source(adder: Adder, batch: Batch) -> None:
+def _import_each_source(adder: Adder, batch: Batch, replace: bool) -> Iterator[Importer]:
     # By identity, since a file that is named twice running is two sources.
     partly_read: set[int] = set()
 
@@ -188,8 +236,14 @@ def _add_each_source(adder: Adder, batch: Batch) -> None:
                 yield id(batch.current), batch.current.data, checked
             elif id(batch.current) not in partly_read:
                 partly_read.add(id(batch.current))
-                if adder.replace:
+                if replace:
                     batch.notify(Notice(f"Some of {checked.entry.source} cannot be read, so it withdraws nothing."))
 
     for (source, data), group in groupby(readable(), lambda one: one[:2]):
-        adder.add_source((one[2] for one in group), data, lambda: source not in partly_read)  # noqa: B023 - used at once
+        importer = None
+        for *_, checked in group:
+            importer = importer or Importer(adder, checked.entry.source, data, batch.options, replace)
+            importer.take(checked)
+        assert importer
+        importer.finish(is_whole=source not in partly_read and batch.options.pick is None)
+        yield importer

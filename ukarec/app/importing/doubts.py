@@ -1,26 +1,34 @@
-"""Show and settle the pairs of games that may be one."""
+"""Show the games that are held, and settle them: a pair at a time, or with one answer for a whole import."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
+from ukarec.analysis.validation import check
 from ukarec.app.games.changes import changing
 from ukarec.app.games.differences import Difference, differences
-from ukarec.app.games.editing import counting, keeping
-from ukarec.app.games.lines import summary_of
+from ukarec.app.games.editing import counting
+from ukarec.app.games.lines import GameLine, line_of, summary_of
 from ukarec.app.notices import Notify, ignore
-from ukarec.archive import doubts, revisions
+from ukarec.archive import doubts, holding, revisions
+from ukarec.archive.adding import Adder, Outcome
+from ukarec.archive.backup_folder import Occasion
 from ukarec.archive.connection import Archive
-from ukarec.archive.overlaps import FULLNESS
+from ukarec.archive.doubts import DoubtRow
+from ukarec.archive.finding import Finder
+from ukarec.archive.holding import Answer, HeldImport
+from ukarec.archive.likeness import FULLNESS
 from ukarec.archive.revisions import Revision
-from ukarec.archive.selection import Selection, opened
-from ukarec.model.errors import UkarecError, counted
+from ukarec.archive.selection import opened
+from ukarec.model.errors import UkarecError, counted, listed
 from ukarec.replayer.game import Replay
 
-_MOST_NAMED = 3
+_MOST_SHOWN = 60
 
 
 class Doubt(NamedTuple):
+    #: The one that counts, and the one that is held.
     games: tuple[int, int]
     reason: str
     #: Each game in a line, and where it came from.
@@ -28,16 +36,11 @@ class Doubt(NamedTuple):
     sources: tuple[str, str]
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict()
+        return self._asdict() | {"held": self.games[1]}
 
 
 def place_of(revision: Revision) -> str:
     return f"{revision.source}, game {revision.source_game}"
-
-
-def _short_place(revision: Revision) -> str:
-    """For pages that are passed on, which should not show a computer's folders."""
-    return place_of(revision._replace(source=PureWindowsPath(revision.source).name))
 
 
 def doubts_in(archive: Archive) -> Iterator[Doubt]:
@@ -52,21 +55,103 @@ def list_doubts(path: str) -> list[Doubt]:
         return list(doubts_in(archive))
 
 
-def notes_on_doubts(selection: Selection) -> list[str]:
-    """What to say under any figures for these games while some may be counted twice."""
-    archive = selection.archive
-    pairs = [row[:2] for row in doubts.unsettled(archive, selection.kept)]
-    if not pairs:
-        return []
-    if archive.temporary:
-        named = [
-            " and ".join(_short_place(revisions.current_in(archive, game)) for game in pair)
-            for pair in pairs[:_MOST_NAMED]
-        ]
-    else:
-        named = [f"games {one} and {other}" for one, other in pairs[:_MOST_NAMED]]
-    which = "; ".join(named + ["and more"] * (len(pairs) > _MOST_NAMED))
-    return [f"In doubt as possible duplicates, and both counted: {counted(len(pairs), 'pair')} ({which})."]
+class HeldPair(NamedTuple):
+    stored: GameLine
+    held: GameLine
+    #: Whether they agree on who played, on which night, in which round, and on the score.
+    agrees: bool
+    why: str
+
+
+class Question(NamedTuple):
+    """What to ask about one import, with what each answer would change. Long lists are cut short."""
+
+    #: That of its first held game, by which it is answered. 0 if none is held, and it only lacks some games.
+    number: int
+    source: str
+    earlier_sources: list[str]
+    held: int
+    agreeing: int
+    #: Those that differ come first.
+    pairs: list[HeldPair]
+    #: The earlier sources' games of the same nights that it does not have.
+    lacking: list[GameLine]
+    lacking_count: int
+
+    @property
+    def sentence(self) -> str:
+        earlier = listed(self.earlier_sources) or "the archive"
+        if not self.held:
+            return f"{self.source} has the games of {earlier}, all but {self.lacking_count:,}."
+        like = "looks like one" if self.held == 1 else "look like ones"
+        return f"{counted(self.held, 'result')} in {self.source} {like} already here, from {earlier}."
+
+
+def _source_name(first: Revision) -> str:
+    """Without a computer's folders."""
+    return "the tables" if first.is_from_a_table else PureWindowsPath(first.source).name
+
+
+def _line(finder: Finder, game: int) -> GameLine:
+    return line_of(check(revisions.current_in(finder.archive, game).entry()), game)
+
+
+def _agrees(finder: Finder, row: DoubtRow) -> bool:
+    two = finder.compare(revisions.current_in(finder.archive, row.game), finder.outline_of(row.other))
+    return bool(two and two.agrees)
+
+
+def question_about(archive: Archive, source: str, rows: list[DoubtRow], lacking: list[int]) -> Question:
+    finder = Finder(archive, 0)
+    compared = sorted(((_agrees(finder, row), row) for row in rows), key=lambda pair: pair[0])
+    earlier = (revisions.history(archive, game)[0] for game in [row.game for row in rows] or lacking)
+    held = {row.other for row in rows}
+    return Question(
+        number=min(held, default=0),
+        source=_source_name(revisions.history(archive, min(held))[0]) if held else PureWindowsPath(source).name,
+        earlier_sources=[name for name, _ in Counter(map(_source_name, earlier)).most_common(3)],
+        held=len(held),
+        agreeing=len({row.other for agrees, row in compared if agrees}),
+        pairs=[
+            HeldPair(_line(finder, row.game), _line(finder, row.other), agrees, row.why)
+            for agrees, row in compared[:_MOST_SHOWN]
+        ],
+        lacking=[_line(finder, game) for game in lacking[:_MOST_SHOWN]],
+        lacking_count=len(lacking),
+    )
+
+
+def questions_in(archive: Archive) -> Iterator[Question]:
+    """One for each import that has games held, the earliest first."""
+    for held in holding.held_imports(archive):
+        yield question_about(archive, held.source, held.doubts, holding.lacking_from(archive, held))
+
+
+def _imports_with(archive: Archive, game: int | None) -> list[HeldImport]:
+    found = [one for one in holding.held_imports(archive) if game in (None, *(row.other for row in one.doubts))]
+    if game is not None and not found:
+        raise UkarecError(f"Game {game} is not held, so there is nothing to answer. It may have been settled already.")
+    return found
+
+
+def answer_question(
+    path: str,
+    answer: Answer,
+    game: int | None = None,
+    on_outcome: Callable[[Outcome], None] = ignore,
+    notify: Notify = ignore,
+    totals: bool = True,
+) -> Counter[str]:
+    """Settle the import that this held game came in with, or every import. Returns how many games met each action."""
+    backup = Occasion.REPLACEMENT if answer is Answer.REPLACES else None
+    with changing(path, notify, totals=totals, backup=backup) as archive:
+        adder = Adder(archive, on_outcome)
+        # One answer can pass a doubt on to another game, so the rest are looked up again.
+        while found := _imports_with(archive, game):
+            holding.settle(adder, found[0], answer, holding.lacking_from(archive, found[0]))
+            if game is not None:
+                break
+        return adder.tally
 
 
 def _two(archive: Archive, one: int, other: int) -> tuple[list[Revision], list[Revision]]:
@@ -85,16 +170,15 @@ class Merger(NamedTuple):
 
 def merge_games(path: str, keep: int, other: int, notify: Notify = ignore) -> Merger:
     """Count two games as one, with the number and record of `keep`."""
-    with changing(path, notify) as archive, keeping(archive) as keeper:
-        histories = _two(archive, keep, other)
-        stands, leaves = (revisions.current_of(history).read() for history in histories)
+    with changing(path, notify) as archive:
+        stands, leaves = (revisions.current_of(history).read() for history in _two(archive, keep, other))
         if FULLNESS.get(stands.kind, -1) < FULLNESS.get(leaves.kind, -1):
             raise UkarecError(
                 f"Game {keep} is only a {stands.kind}, and game {other} tells more. "
                 f"Keep game {other}, or withdraw it if it is wrong."
             )
-        keeper.withdraw(histories[1], "merged by hand", into=keep)
-        doubts.pass_on(archive, other, keep)
+        holding.merge(adder := Adder(archive), keep, other, "merged by hand")
+        adder.finish()
         return Merger(summary_of(Replay(stands)), summary_of(Replay(leaves)), differences(leaves, stands))
 
 

@@ -8,13 +8,18 @@ from ukarec.analysis.validation import Validation
 from ukarec.app.games.differences import Difference, differences
 from ukarec.app.games.lines import GameLine, line_of
 from ukarec.app.importing.adding import import_games
+from ukarec.app.importing.doubts import Question
 from ukarec.app.notices import Notice
 from ukarec.app.reading.batch import Batch
 from ukarec.app.reading.preview import Preview
 from ukarec.app.reading.sources import Input
-from ukarec.archive.adding import ADDED, Outcome
+from ukarec.archive.adding import Outcome
+from ukarec.archive.entering import stored_lookalikes
+from ukarec.archive.holding import Answer
+from ukarec.archive.keeping import Keeper
+from ukarec.archive.revising import ADDED
+from ukarec.archive.selection import opened
 from ukarec.formats.entry import ReadOptions
-from ukarec.formats.json.records import json_line
 from ukarec.model import limits
 from ukarec.model.findings import Finding
 from ukarec.model.names import name_key
@@ -37,7 +42,7 @@ class Plan:
 
     tally: Counter[str] = field(default_factory=Counter)
     changes: dict[str, list[GameChange]] = field(default_factory=lambda: defaultdict(list))
-    doubts: int = 0
+    question: Question | None = None
     unreadable: int = 0
     #: The errors in the first few of those.
     refusals: list[Finding] = field(default_factory=list)
@@ -56,7 +61,6 @@ class Plan:
             self.refusals += [finding for finding in checked.findings if finding.severity == "error"]
 
     def note(self, outcome: Outcome) -> None:
-        self.doubts += outcome.resembles is not None
         self.overruled += [outcome.game] * (outcome.outdated or outcome.stays_withdrawn)
         if len(shown := self.changes[outcome.action]) < _MOST_SHOWN:
             before, after = outcome.before and outcome.before.entry.game, outcome.checked.entry.game
@@ -64,24 +68,24 @@ class Plan:
             shown.append(GameChange(line, differences(before, after) if before and after else [], outcome.resembles))
 
 
-def add_file(path: str, given: Input, options: ReadOptions, replace: bool, dry_run: bool) -> Plan:
+def add_file(
+    path: str, given: Input, options: ReadOptions, replace: bool, dry_run: bool, answer: Answer | None = None
+) -> Plan:
     """Add a file's games; or with `dry_run`, only find what that would do."""
     plan = Plan()
     batch = Batch([given], options, plan.hear)
     batch.on_game = plan.read
-    imported = import_games(path, batch, plan.note, replace=replace, dry_run=dry_run)
+    imported = import_games(path, batch, plan.note, replace, dry_run, answer, totals=False)
+    plan.question = next(iter(imported.questions), None)
     plan.tally, plan.unreadable, plan.likely_aliases = imported.tally, imported.unreadable, imported.likely_aliases
     return plan
 
 
 def likely_copies(path: str, games: list[Game]) -> dict[int, int]:
     """By its index, each game that may be in the archive already, and the number that it has there."""
-    outcomes: list[Outcome] = []
-    lines = "".join(json_line(game) + "\n" for game in games).encode()
-    import_games(path, Batch([Input("typed.jsonl", data=lines)], ReadOptions()), outcomes.append, dry_run=True)
-    new = {outcome.game for outcome in outcomes if outcome.action == ADDED}
-    found = {(outcome.checked.entry.line or 1) - 1: outcome.resembles or outcome.game for outcome in outcomes}
-    return {index: number for index, number in found.items() if number not in new}
+    with opened(path, briefly=True) as archive:
+        found = stored_lookalikes(Keeper(archive), games)
+    return {index: number for index, number in enumerate(found) if number}
 
 
 def meanings_by_heading(seen: Preview, chosen: dict[str, str]) -> tuple[dict[str, str], list[str]]:

@@ -7,6 +7,7 @@ from ukarec.app.night.scorecard import Glance, glances_of, load_card, save_card
 from ukarec.app.night.typed import ConflictError, FieldError, Typed, about
 from ukarec.archive import keys, nights
 from ukarec.archive.connection import Archive
+from ukarec.archive.events import Events
 from ukarec.archive.keys import AccessKey, Role
 from ukarec.archive.nights import ClubNight
 from ukarec.formats.dates import parse_date
@@ -89,6 +90,7 @@ def start_night(archive: Archive, typed: Typed) -> ClubNight:
         tables=typed.whole("tables", 1, MOST_TABLES),
         newcomers=_newcomers(typed),
     )
+    night = night._replace(event_key=nights.event_for_tables(archive, Events(archive), night.date, night.event).key)
     for last in nights.latest(archive):
         keys.revoke(archive, *night_keys(archive, last))
     _keep(archive, night)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ukarec.app.games.editing import correct_game, store_game
+from ukarec.app.games.editing import correct_game, store_table_game
 from ukarec.archive import nights, revisions
 from ukarec.archive.connection import Archive
 from ukarec.engine.table import table_for
@@ -164,6 +164,9 @@ def save_card(archive: Archive, card: Scorecard, even_unfinished: bool = False) 
     if card.stored_as is not None:
         kept["revision"] = correct_game(archive, card.stored_as, card.game, source)
     elif card.replay.finished or even_unfinished:
-        kept |= {"stored_as": store_game(archive, card.game, source), "revision": 1}
+        night = nights.numbered(archive, card.night)
+        assert night
+        number = store_table_game(archive, card.game, night, card.table)
+        kept |= {"stored_as": number, "revision": len(revisions.history(archive, number))}
     glance = glance._replace(stored_as=kept["stored_as"], revision=kept["revision"])
     nights.keep_card(archive, card.night, card.table, card.number, glance._asdict(), kept)

@@ -7,7 +7,7 @@ from ukarec.app.night.scorecard import Scorecard, glances_of
 from ukarec.app.night.typed import FieldError, Typed
 from ukarec.archive.connection import Archive
 from ukarec.archive.nights import ClubNight
-from ukarec.archive.people import People, aliases_of
+from ukarec.archive.people import People
 from ukarec.engine.table import table_for
 from ukarec.model import limits
 from ukarec.model.cards import SEAT_NUMBER
@@ -24,9 +24,10 @@ Roster = dict[str, str | Player]
 def roster_of(archive: Archive, night: ClubNight) -> Roster:
     """The club's members by label, in order: those with a game, tonight's included, and those the secretary added."""
     tonight = [name for game in glances_of(archive, night.number) if game.stored_as is None for name in game.members]
-    joined = {name_key(spelling): name for spelling, name in aliases_of(archive).items()}
+    people = People(archive)
+    joined = {name_key(spelling): name for spelling, name in people.members.aliases().items()}
     found: dict[str, tuple[str, str | Player]] = {}
-    for person in People(archive).by_spelling.values():
+    for person in people:
         name = person.label.removesuffix(f" ({person.id})")
         found[name_key(person.label)] = person.label, Player(name=name, id=person.id) if person.id else name
     known = {name_key(one.name) for _, one in found.values() if isinstance(one, Player)}

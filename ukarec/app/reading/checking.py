@@ -34,8 +34,8 @@ class GameVerdict:
     #: The rules it was read by, or None if it could not be read.
     rules: Rules | None
     states_rules: bool
-    #: For finding copies in other files: the keys that it is stored under, and those that it seeks.
-    keys: tuple[list[int], list[int]] | None = None
+    #: For finding copies in other files: the lookup keys of its cards and id. Empty if it has no cards.
+    keys: list[int] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {"source": self.source, "game": self.number, **self.outcome.to_dict(), "valid_under": self.valid_under}
@@ -53,11 +53,10 @@ def verdict_on(entry: Entry, with_keys: bool = False) -> GameVerdict:
     rules = entry.game.rules if entry.game else None
     verdict = GameVerdict(entry.source, entry.number, checked.outcome, changes, rules, entry.states_rules)
     if with_keys and checked.replay:
-        from ukarec.archive.lookup_keys import lookup_keys_of
+        from ukarec.archive.lookup_keys import card_keys, id_keys
 
-        keys = lookup_keys_of(checked.replay)
-        # A night under a new date shares only a stored key with its original. Games with cards seek each other.
-        verdict.keys = keys.stored, keys.sought + ([] if keys.has_cards else keys.stored)
+        cards = card_keys(checked.replay.game)
+        verdict.keys = cards and cards + id_keys(checked.replay.game)
     return verdict
 
 

@@ -210,7 +210,7 @@ def gather(selection: Selection, unreadable: UnreadGames, word: Wording) -> Repo
     games.disputes = [*(_dispute(checked, None) for checked in unreadable), *disputes]
     not_shown += listing.overview(selection).with_findings
     games.cuts = _cuts(selection.count, not_replayed, not_shown - len(faulty), len(unreadable), word)
-    pairs = list(doubts.unsettled(selection.archive, selection.chosen))
+    pairs = list(doubts.unsettled(selection.archive, selection.stored))
     games.doubts = [
         DoubtedPair([_doubted(selection, one) for one in pair[:2]], pair.why) for pair in pairs[-MOST_DISPUTED:]
     ]

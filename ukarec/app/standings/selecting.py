@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ukarec.app.games.browsing import picked_numbers
+from ukarec.app.games.changes import notify_of_upgrade
 from ukarec.app.games.editing import counting
 from ukarec.app.importing.adding import load
-from ukarec.app.importing.doubts import notes_on_doubts
-from ukarec.app.notices import Notice, ignore
+from ukarec.app.notices import Notice
 from ukarec.app.reading.batch import Batch
 from ukarec.archive import database
-from ukarec.archive.adding import KEPT_ASIDE, KNOWN, REVISED, Adder
+from ukarec.archive.adding import Adder
+from ukarec.archive.revising import KEPT_ASIDE, KNOWN, REVISED
 from ukarec.archive.selection import Filters, Selection, opened
 from ukarec.model.errors import Suggestion, counted
 from ukarec.stats import coverage
+
+_TO_SETTLE = (
+    "If a held result is another game, give each its date and round. If it is a correction, leave the earlier file "
+    "out. Or add the files to an archive, which asks."
+)
 
 
 @contextmanager
@@ -28,14 +34,14 @@ def selected(batch: Batch, filters: Filters) -> Iterator[Selection]:
             if options.pick is not None:
                 counting(archive, picked_numbers(archive, options.pick, batch.notify)[0])
             selection = Selection(archive, filters, options.pick)
-            selection.notes += (doubted := notes_on_doubts(selection))
+            notify_of_upgrade(archive, batch.notify)
             batch.invalid = coverage(selection)["with_errors"]
             yield selection
-        if doubted:
-            batch.notify(Notice(f"{path} has doubts to settle.", Suggestion("list_doubts")))
+        if selection.held:
+            batch.notify(Notice(f"{path} has held games to settle.", Suggestion("list_doubts")))
         return
     with database.temporary() as archive:
-        load(adder := Adder(archive, options, ignore), batch)
+        load(adder := Adder(archive), batch)
         selection = Selection(archive, filters)
         remarks = {
             "Could not be read, so left out: {}.": batch.unreadable,
@@ -43,8 +49,7 @@ def selected(batch: Batch, filters: Filters) -> Iterator[Selection]:
             "Met again, longer or corrected, and counted once, as last met: {}.": adder.tally[REVISED],
         }
         selection.notes += [text.format(counted(games, "game")) for text, games in remarks.items() if games]
-        selection.notes += (doubted := notes_on_doubts(selection))
         batch.invalid = batch.unreadable + coverage(selection)["with_errors"]
         yield selection
-    if doubted:
-        batch.notify(Notice("To settle a doubt, leave a copy out, or give each game its date and round."))
+    if selection.held:
+        batch.notify(Notice(_TO_SETTLE))

@@ -17,11 +17,12 @@ from ukarec.app.importing.uploads import Plan
 from ukarec.app.reading.batch import Batch
 from ukarec.app.reading.sources import Input
 from ukarec.app.standings.scope import day_text
-from ukarec.archive import backup_folder, files, nights, people
+from ukarec.archive import backup_folder, files, nights
 from ukarec.archive.adding import Adder
 from ukarec.archive.backup_folder import Backup, Contents
 from ukarec.archive.club_text import club_text
 from ukarec.archive.connection import Archive
+from ukarec.archive.members import Members
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.restoring import UNDO_NOTHING, ChangedGame, Undo, Undoing
 from ukarec.formats.entry import ReadOptions
@@ -123,7 +124,7 @@ class _ClubState(NamedTuple):
     @classmethod
     def of(cls, archive: Archive) -> "_ClubState":
         club_nights = nights.latest(archive, None)
-        return cls(people.aliases_of(archive), club_text(archive), club_nights, nights.games_in_play(archive))
+        return cls(Members(archive).aliases(), club_text(archive), club_nights, nights.games_in_play(archive))
 
 
 def _name_changes(before: dict[str, str], after: dict[str, str] | None) -> list[Difference]:
@@ -150,9 +151,9 @@ def _to_put_back(changed: ChangedGame) -> GameToPutBack:
 def restore_backup(path: str, given: Input, undo: Undoing = UNDO_NOTHING, dry_run: bool = False) -> Restoration:
     """Restore a backup or take in another archive; or with `dry_run`, only find what that would do."""
     plan, batch = Plan(), Batch([given], ReadOptions())
-    with receiving(path, batch, replace=False, dry_run=dry_run) as archive:
-        before, adder = _ClubState.of(archive), Adder(archive, batch.options, plan.note)
-        later = load(adder, batch, undo)[given.path]
+    with receiving(path, batch, replaces=False, dry_run=dry_run) as archive:
+        before, adder = _ClubState.of(archive), Adder(archive, plan.note)
+        later = load(adder, batch, undo).restored[given.path]
         after, plan.tally = _ClubState.of(archive), adder.tally
         plan.remarks += [notice.text for notice in remarks_on(adder)] + later.remarks
         # Still inside the change, so that settings which cannot be read are never stored.

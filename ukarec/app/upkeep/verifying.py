@@ -4,7 +4,6 @@ from ukarec.app.notices import Meter, Notice, Notify, ignore, unmetered
 from ukarec.archive import database, derived, files, revisions
 from ukarec.archive.connection import Damaged
 from ukarec.archive.kept_totals import DamagedTotals
-from ukarec.archive.rechecking import doubt_version_1
 from ukarec.archive.verify import REBUILD, RESTORE, Damage, problems
 from ukarec.model.errors import Suggestion
 from ukarec.stats.totals import keep_ready, kept_totals_are_right
@@ -14,7 +13,6 @@ def _rebuild(path: str, meter: Meter) -> None:
     with files.locked_for_reading(path) as archive:
         last_game = archive.number("last_game")
     with meter("Rebuilding", last_game) as reach, database.writing(path, rebuilding=reach) as archive:
-        doubt_version_1(archive)
         keep_ready(archive)
 
 

@@ -5,16 +5,17 @@ import click
 
 from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
-from ukarec.cli.commands.archive_upkeep import UPKEEP, archive_argument, list_withdrawn
+from ukarec.cli.commands.archive_club import OF_THE_CLUB
+from ukarec.cli.commands.archive_upkeep import ANSWERS, UPKEEP, archive_argument, list_withdrawn
 from ukarec.cli.console import ALL_WELL, SOME_ERROR, notify, out_style, progress, say, say_json, tell, write_output
 from ukarec.cli.filters import filter_options
-from ukarec.cli.options import format_option, game_option, output_option, read_options, sources_argument
+from ukarec.cli.options import choice_option, format_option, game_option, output_option, read_options, sources_argument
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.writing import pieces
 from ukarec.model.errors import UkarecError, counted, listed
 
 
-@click.group("archive", commands=UPKEEP)
+@click.group("archive", commands=[*UPKEEP, *OF_THE_CLUB])
 def command() -> None:
     """Keep a club's games in one file.
 
@@ -30,20 +31,33 @@ def command() -> None:
     is_flag=True,
     help="Make the games from each file exactly what it now says; with a backup, undo what was changed since.",
 )
+@choice_option("--answer", of=ANSWERS, help="What any games that would be held are. See `archive answer`.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @format_option()
 @read_options
-def add(path: str, sources: tuple[str, ...], replace: bool, dry_run: bool, kind: str, options: ReadOptions) -> None:
+def add(
+    path: str,
+    sources: tuple[str, ...],
+    replace: bool,
+    answer: str | None,
+    dry_run: bool,
+    kind: str,
+    options: ReadOptions,
+) -> None:
     """Add games, or restore a backup. The archive is made if need be.
 
     A game that is already there adds nothing. A longer, corrected or ruled copy becomes a revision.
-    Where that is not certain, both are kept and a doubt is recorded. If the command is stopped, nothing is added.
+    One that only looks like a game there is held, and not counted.
+    If the command is stopped, nothing is added.
     """
     from ukarec.app.importing.adding import import_games
-    from ukarec.cli.additions import Teller
+    from ukarec.archive.holding import Answer
+    from ukarec.cli.additions import Teller, tell_of_import
 
     batch, teller = TerminalBatch(sources, options), Teller(kind == "json")
-    teller.finish(path, import_games(path, batch, teller, replace, dry_run))
+    imported = import_games(path, batch, teller, replace, dry_run, Answer(answer) if answer else None)
+    teller.finish(path, imported.tally)
+    tell_of_import(path, imported)
     if dry_run:
         tell("This was a dry run: nothing was changed.")
     batch.exit()
@@ -159,11 +173,11 @@ def remove(path: str, picks: tuple[str, ...]) -> None:
 @click.option("--remove", "parting", is_flag=True, help="Count SPELLING as a player of its own again.")
 @format_option()
 def alias(path: str, spelling: str | None, name: str | None, parting: bool, kind: str) -> None:
-    """Count SPELLING as the player NAME. No record is changed.
+    """Count SPELLING as the member NAME, which renames them if nobody has that name. No record is changed.
 
     With no names, list the aliases and suggest likely ones.
     """
-    from ukarec.app.club.aliases import add_alias, list_aliases, remove_alias
+    from ukarec.app.club.members import add_alias, list_aliases, remove_alias
     from ukarec.cli.additions import alias_suggestion
 
     if (spelling is None and parting) or (spelling is not None and parting == (name is not None)):

@@ -9,11 +9,12 @@ from ukarec.cli.options import format_option
 from ukarec.model.errors import UkarecError, counted, listed
 
 archive_argument = click.argument("path", metavar="ARCHIVE", type=click.Path(readable=False))
-_NUMBER = click.IntRange(min=1)
+NUMBER = click.IntRange(min=1)
+ANSWERS = ("corrects", "replaces", "same", "more")
 _MOST_DIFFERENCES = 10
 
 
-def _say(*lines: str) -> None:
+def say_lines(*lines: str) -> None:
     say(map(out_style().line, lines))
 
 
@@ -21,7 +22,7 @@ def _say(*lines: str) -> None:
 @archive_argument
 @format_option()
 def doubts(path: str, kind: str) -> None:
-    """List the pairs of games that may be one. Both count until `merge` or `separate` settles it."""
+    """List each held game beside the one that it looks like. It is not counted until that is settled."""
     from ukarec.app.importing.doubts import list_doubts
 
     found = list_doubts(path)
@@ -30,67 +31,106 @@ def doubts(path: str, kind: str) -> None:
             say_json(doubt.to_dict())
         else:
             games = zip(doubt.games, doubt.summaries, doubt.sources, strict=True)
-            _say(f"Games {listed(doubt.games)}: {doubt.reason}", *(f"  {n}  {line} ({at})" for n, line, at in games))
+            say_lines(
+                f"Games {listed(doubt.games)}: {doubt.reason}", *(f"  {n}  {line} ({at})" for n, line, at in games)
+            )
     sys.stdout.flush()
-    how = "`ukarec archive merge` makes a pair one game, and `ukarec archive separate` leaves it two."
+    how = "`ukarec archive answer` settles a whole import, and `merge` or `separate` one pair."
     tell(f"{counted(len(found), 'doubt')}. {how}" if found else "There are no doubts.")
+
+
+def _answer(path: str, word: str, game: int | None, kind: str = "text") -> None:
+    from ukarec.app.importing.doubts import answer_question
+    from ukarec.archive.holding import Answer
+    from ukarec.cli.additions import Teller
+
+    teller = Teller(kind == "json")
+    teller.finish(path, answer_question(path, Answer(word), game, teller, notify))
+
+
+@click.command("answer")
+@archive_argument
+@click.argument("word", metavar="|".join(ANSWERS), type=click.Choice(ANSWERS, case_sensitive=False))
+@click.argument("game", metavar="[N]", type=NUMBER, required=False)
+@click.option("--all", "every", is_flag=True, help="Every import that has games held.")
+@format_option()
+def answer(path: str, word: str, game: int | None, every: bool, kind: str) -> None:
+    """Say what the import that brought the held game N is.
+
+    It `corrects` the earlier games; `replaces` them, so that those it lacks are withdrawn too; is the `same` games
+    from another hand, so the earlier records stand; or is `more` games.
+    """
+    if every == (game is not None):
+        raise UkarecError("Give the number of a held game, or --all. `ukarec archive doubts` lists them.")
+    _answer(path, word, game, kind)
 
 
 @click.command("merge")
 @archive_argument
-@click.argument("keep", type=_NUMBER)
-@click.argument("other", type=_NUMBER)
-def merge(path: str, keep: int, other: int) -> None:
+@click.argument("games", metavar="[KEEP OTHER]", type=NUMBER, nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every held game, into the one that it looks like.")
+def merge(path: str, games: tuple[int, ...], every: bool) -> None:
     """Count two games as one, with the number and result of KEEP. OTHER stays on record."""
     from ukarec.app.importing.doubts import merge_games
 
+    if len(games) != (0 if every else 2):
+        raise UkarecError("Give the numbers of two games, or --all. `ukarec archive doubts` lists the pairs.")
+    if every:
+        return _answer(path, "same", None)
+    keep, other = games
     stands, leaves, differences = merge_games(path, keep, other, notify)
-    _say(f"{path}: game {other} is merged into game {keep}, which stands: {stands}.")
-    _say(f"Game {other} leaves the standings: {leaves}.")
+    say_lines(f"{path}: game {other} is merged into game {keep}, which stands: {stands}.")
+    say_lines(f"Game {other} leaves the standings: {leaves}.")
     for what, gone, kept in differences[:_MOST_DIFFERENCES]:
-        _say(f"  {what}: {kept or 'none'} in game {keep}, but {gone or 'none'} in game {other}")
+        say_lines(f"  {what}: {kept or 'none'} in game {keep}, but {gone or 'none'} in game {other}")
     if more := differences[_MOST_DIFFERENCES:]:
-        _say(f"  and {counted(len(more), 'more difference')}")
-    _say(f'To undo this: ukarec archive restore "{path}" {other}')
+        say_lines(f"  and {counted(len(more), 'more difference')}")
+    say_lines(f'To undo this: ukarec archive restore "{path}" {other}')
 
 
 @click.command("separate")
 @archive_argument
-@click.argument("games", metavar="[N N]", type=_NUMBER, nargs=-1)
+@click.argument("games", metavar="[N N]", type=NUMBER, nargs=-1)
 @click.option("--all", "every", is_flag=True, help="Every pair that is in doubt.")
 def separate(path: str, games: tuple[int, ...], every: bool) -> None:
-    """Settle that two games are two, so that they are not doubted again."""
+    """Settle that two games are two, so that both count."""
     from ukarec.app.importing.doubts import separate_pairs
 
     if len(games) != (0 if every else 2):
         raise UkarecError("Give the numbers of two games, or --all. `ukarec archive doubts` lists the pairs.")
     count = separate_pairs(path, None if every else [(games[0], games[1])], notify)
-    _say(f"{path}: {counted(count, 'pair')} separated." if every else f"{path}: games {listed(games)} are two games.")
+    say_lines(
+        f"{path}: {counted(count, 'pair')} separated." if every else f"{path}: games {listed(games)} are two games."
+    )
 
 
 @click.command("withdraw")
 @archive_argument
-@click.argument("games", metavar="N...", type=_NUMBER, nargs=-1, required=True)
+@click.argument("games", metavar="N...", type=NUMBER, nargs=-1, required=True)
 def withdraw(path: str, games: tuple[int, ...]) -> None:
     """Take games out of the standings, and keep them on record."""
     from ukarec.app.games.changes import withdraw_games
 
     withdraw_games(path, numbers := sorted(set(games)), notify)
-    _say(f"{path}: withdrew game{'s' * (len(numbers) > 1)} {listed(numbers)}.")
+    say_lines(f"{path}: withdrew game{'s' * (len(numbers) > 1)} {listed(numbers)}.")
 
 
 @click.command("restore")
 @archive_argument
-@click.argument("game", metavar="N", type=_NUMBER)
-@click.option("--revision", type=_NUMBER, metavar="N", help="Make this revision the current one.")
+@click.argument("game", metavar="N", type=NUMBER)
+@click.option("--revision", type=NUMBER, metavar="N", help="Make this revision the current one.")
 def restore(path: str, game: int, revision: int | None) -> None:
     """Make a withdrawn or merged game count again, or go back to an earlier revision."""
-    from ukarec.app.games.changes import changing
+    from ukarec.app.games.changes import changing, notify_of_held
     from ukarec.app.games.editing import restore_game
+    from ukarec.archive.doubts import unsettled
 
     with changing(path, notify) as archive:
         current = restore_game(archive, game, revision)
-    _say(f"{path}: game {game} counts, at revision {current}.")
+        pairs = [row for row in unsettled(archive) if game in row[:2]]
+    is_held = any(row.other == game for row in pairs)
+    say_lines(f"{path}: game {game} {'is back' if is_held else 'counts'}, at revision {current}.")
+    notify_of_held(pairs, notify)
 
 
 def list_withdrawn(path: str, kind: str) -> None:
@@ -104,7 +144,7 @@ def list_withdrawn(path: str, kind: str) -> None:
         if kind == "json":
             say_json({"game": revision.game, "state": state, "summary": summary_of(checked.replay)})
         else:
-            _say(f"{revision.game}  {summary_of(checked.replay)} ({state})")
+            say_lines(f"{revision.game}  {summary_of(checked.replay)} ({state})")
 
 
 @click.command("club")
@@ -127,7 +167,7 @@ def club(path: str, file: str | None) -> None:
     if stored is None:
         tell(f"{path} has no settings. Name a TOML file after it to store them.")
     elif sys.stdout.isatty():
-        _say(*stored.expandtabs().splitlines())
+        say_lines(*stored.expandtabs().splitlines())
     else:
         write_output(None, [stored])
 
@@ -144,9 +184,9 @@ def backups(path: str, kind: str) -> None:
         if kind == "json":
             say_json(one.to_dict())
         else:
-            _say(f"{one.backup.path}  {one.holds}")
+            say_lines(f"{one.backup.path}  {one.holds}")
     if not found:
         tell(f"{path} has no backups yet.")
 
 
-UPKEEP = [doubts, merge, separate, withdraw, restore, club, backups]
+UPKEEP = [doubts, answer, merge, separate, withdraw, restore, club, backups]

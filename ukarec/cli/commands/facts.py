@@ -53,7 +53,7 @@ def command(
         def rows() -> Iterator[tuple[Any, ...]]:
             for done, (number, checked) in enumerate(selection.numbered_games(), 1):
                 assert checked.replay
-                labels = selection.names_in(checked.replay.game)
+                labels = selection.names_in(checked.replay.game, number)
                 yield from table.rows(NumberedGame(number, checked.replay, checked.findings, labels))
                 reach(done)
 

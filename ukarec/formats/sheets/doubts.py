@@ -154,7 +154,7 @@ def report_stacked_partners(drafts: list[Draft]) -> None:
 def _report_copy(first: Draft, second: Draft, number: int) -> None:
     is_apart = first.lines[0].table.worksheet != second.lines[0].table.worksheet
     remedy = "read one worksheet" if is_apart else "delete one"
-    message = f"This may be the game of {_where(first)} again. Both are counted; if they are one game, {remedy}."
+    message = f"This may be the game of {_where(first)} again. If they are one game, {remedy}; if two, number them."
     offer = Suggestion("sheet", (first.lines[0].table.worksheet,)) if is_apart else None
     second.report("possible_duplicate", "warning", message, second.lines[0].place(), offer=offer)
     second.findings[-1] = replace(second.findings[-1], about=str(number))

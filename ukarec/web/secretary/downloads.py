@@ -14,7 +14,6 @@ from werkzeug.wrappers import Response
 
 from ukarec import stats
 from ukarec.app.games.browsing import export_lines, stored_games
-from ukarec.app.importing.doubts import notes_on_doubts
 from ukarec.app.notices import ignore
 from ukarec.app.report import club_report
 from ukarec.app.report.games import UnreadGames
@@ -71,7 +70,6 @@ def _file(name: str, mimetype: str, content: Iterable[str | bytes]) -> Response:
 def _games(chosen: Choosing) -> Selection:
     if chosen.form.problems:
         raise UkarecError(" ".join(chosen.form.problems.values()))
-    chosen.selection.notes += notes_on_doubts(chosen.selection)
     return chosen.selection
 
 

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.club.lookalikes import lookalikes
+from ukarec.app.club.members import lookalikes
 from ukarec.app.club.settings import Club
 from ukarec.app.games.changes import backup_trouble
 from ukarec.app.games.lines import latest_lines

@@ -4,14 +4,12 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec import stats
-from ukarec.app.club.aliases import add_alias, remove_alias
-from ukarec.app.club.lookalikes import lookalikes, tell_apart
+from ukarec.app.club.members import add_alias, lookalikes, remove_alias, tell_apart
 from ukarec.app.games.lines import stored_line
 from ukarec.app.games.typed_games import is_a_members_name
 from ukarec.app.standings.member_pages import member_pages
 from ukarec.app.standings.season import entrant_name
 from ukarec.archive.keys import Role
-from ukarec.archive.people import aliases_of
 from ukarec.model import limits
 from ukarec.model.names import name_key
 from ukarec.render.report.tables import cell_of
@@ -31,7 +29,7 @@ def index() -> str:
     with chosen_games() as chosen:
         games = {row["player"]: row["games"] for row in stats.table(chosen.selection, "player", club().league).rows}
         players = {name: games.get(name) for name in chosen.selection.people.labels}
-        alike, joined = lookalikes(chosen.selection.archive), aliases_of(chosen.selection.archive)
+        alike, joined = lookalikes(chosen.selection.archive), chosen.selection.people.members.aliases()
     return render_template("secretary/players.html", players=players, alike=alike, joined=joined)
 
 
@@ -58,7 +56,7 @@ def _page(name: str, form: Form) -> ResponseReturnValue:
                 if figures and column.group and figures[column.name] is not None
             ],
             latest=[stored_line(selection, game.number) for game in member.games[:_LATEST]] if member else [],
-            spellings=[odd for odd, usual in aliases_of(selection.archive).items() if usual == name],
+            spellings=[odd for odd, usual in selection.people.members.aliases().items() if usual == name],
         )
     return page, form.status
 
