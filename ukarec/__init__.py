@@ -6,6 +6,9 @@ The names in `__all__` are the public API, described in docs/api.md. Everything 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ukarec.model.version import __version__ as __version__
+from ukarec.replayer import drawing as _drawing
+
 if TYPE_CHECKING:
     from ukarec.analysis.audit.report import audit
     from ukarec.analysis.hindsight import solve
@@ -22,7 +25,6 @@ if TYPE_CHECKING:
     from ukarec.replayer.steps import Step
     from ukarec.simulator.games import simulate
 
-__version__ = "1.1.0"
 __all__ = [
     "Decision",
     "Entry",
@@ -72,6 +74,15 @@ _HOMES = {
     "model.rules": "Rules",
     "simulator.games": "simulate",
 }
+
+
+def _draw_step(hand: "HandReplay", move: int) -> str:
+    from ukarec.render.notebook import step_html
+
+    return step_html(hand, move)
+
+
+_drawing.step_drawer = _draw_step
 
 if not TYPE_CHECKING:
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import subprocess
 
 import pytest
 
@@ -100,3 +101,15 @@ def test_plain_data_in_place_of_a_game_is_explained(function):
 def test_extra_refuses_keys_that_json_would_change():
     with pytest.raises(ValueError, match="key that is not text"):
         ukarec.Hand(extra={"weights": {1: 0.5, "1": 0.7}})
+
+
+def test_importing_the_package_loads_no_renderer_and_a_step_still_draws_itself():
+    code = """
+import sys, ukarec
+assert not {"pydantic", "jinja2", "ukarec.render", "ukarec.replayer.steps"} & set(sys.modules)
+[game] = ukarec.simulate("euchre")
+step = next(ukarec.replay(game).steps())
+assert "ukarec.render" not in sys.modules
+print("<svg" in step._repr_html_())
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "True\n"

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ukarec import __version__
 from ukarec.analysis.facts.hands import CardFacts, HandFacts, card_facts, hand_facts
 from ukarec.analysis.facts.rounds import FINAL, NAMED, round_order
 from ukarec.analysis.facts.seats import (
@@ -33,6 +32,7 @@ from ukarec.archive.revisions import Revision
 from ukarec.engine.table import Table, table_for
 from ukarec.model.names import NameKind, name_key
 from ukarec.model.record import UNPLAYED_KINDS, Game
+from ukarec.model.version import __version__
 from ukarec.replayer.game import Replay
 
 #: Raise the number when a derived row changes. A new release rebuilds them anyway, since its replay may differ.

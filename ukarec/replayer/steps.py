@@ -10,6 +10,7 @@ from ukarec.engine.ranking import sorted_cards
 from ukarec.engine.state import HandState
 from ukarec.model.cards import BIT, COMPASS, NOBODY, SEATS, indexes, mask_of, only_seat, seat_name, spelling_of
 from ukarec.model.findings import Finding
+from ukarec.replayer import drawing
 from ukarec.replayer.infractions import lawful_holdings
 from ukarec.replayer.knowledge.gather import Seen, fits, known
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, HeldCard, Holding
@@ -77,10 +78,8 @@ class Step:
             "findings": [finding.to_dict() for finding in self.findings],
         }
 
-    def _repr_html_(self) -> str:
-        from ukarec.render.notebook import step_html
-
-        return step_html(self._source, self.move)
+    def _repr_html_(self) -> str | None:
+        return drawing.step_drawer(self._source, self.move) if drawing.step_drawer else None
 
 
 def knowledge_of(hand: "HandReplay") -> tuple[Seen, dict[int, Holding]]:

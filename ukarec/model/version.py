@@ -1,0 +1,3 @@
+"""The release's version."""
+
+__version__ = "1.1.0"
