@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NoReturn
 
@@ -20,6 +21,11 @@ class TerminalBatch(batch.Batch):
 
     def __init__(self, sources: Sequence[str], options: ReadOptions, streams_output: bool = False) -> None:
         super().__init__(sources, options, notify, partial(progress, streams_output=streams_output))
+
+    @classmethod
+    def for_showing(cls, source: str, options: ReadOptions) -> "TerminalBatch":
+        """For a command that shows games and their faults, and counts none: it need not ask for the rules."""
+        return cls([source], replace(options, ask_for_rules=False), streams_output=True)
 
     def entries_of(self, given: Input) -> Iterator[Entry]:
         for entry in super().entries_of(given):

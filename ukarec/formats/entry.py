@@ -29,6 +29,8 @@ class ReadOptions:
     teams: tuple[str, ...] = ()
     #: The only game wanted, by number or id. A reader may use it to skip the rest.
     pick: str | None = None
+    #: False for a job that only shows a game and its faults, and so may assume rules that overturn its written score.
+    ask_for_rules: bool = True
 
     @property
     def fallback_rules(self) -> Rules:

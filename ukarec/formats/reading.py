@@ -93,12 +93,19 @@ def entries_in(name: str, parts: Iterable[Part], options: ReadOptions) -> Iterat
 
 
 def labelled(entry: Entry, source: str, number: int, kind: str, options: ReadOptions) -> Entry:
-    """The entry with its place and format set. Under `strict`, a game from another format meets the schema here."""
+    """The entry with its place and format set. Every game that is read passes through here.
+
+    Under `strict` a game from another format meets the schema, and one whose score needs its rules named is held back.
+    """
     entry.source, entry.number, entry.format = source, number, entry.format or kind
     if options.strict and entry.game and entry.format != "json":
         from ukarec.formats.json.diagnose import schema_problems
 
         entry.findings += [malformed(problem.text, entry.line) for problem in schema_problems(entry.game.to_dict())]
+    if not entry.states_rules and options.rules is None and options.ask_for_rules:
+        from ukarec.formats.assumed_rules import with_rules_asked_for
+
+        return with_rules_asked_for(entry)
     return entry
 
 

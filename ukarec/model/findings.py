@@ -42,8 +42,11 @@ SHEET_SLIPS = {
     "double_booked": "A player is at one table at a time.",
 }
 
+RULES_NEEDED = "rules_needed"
+UNREAD = {"malformed": "The file cannot be read.", RULES_NEEDED: "Assumed rules never overturn a written score."}
+
 #: Every code, with the rule or expectation behind it.
-CODES = {"malformed": "The file cannot be read.", **IMPOSSIBILITIES, **INFRACTIONS, **BOOKKEEPING, **SHEET_SLIPS}
+CODES = {**UNREAD, **IMPOSSIBILITIES, **INFRACTIONS, **BOOKKEEPING, **SHEET_SLIPS}
 
 #: The `about` of a `wrong_hand_size` that did happen: the dealer took the turn-up and kept six cards.
 MISSED_DISCARD = "discard"

@@ -33,10 +33,15 @@ def _one_change(rules: Rules, key: str, value: Any) -> Iterator[OtherRules]:
             yield OtherRules(f"{key}={setting_text(value)}", changed)
 
 
+def other_presets(rules: Rules) -> list[OtherRules]:
+    """The presets for as many players, other than these rules."""
+    presets = [OtherRules(name, Rules.of(name)) for name in PRESETS]
+    return [other for other in presets if other.rules.players == rules.players and other.rules != rules]
+
+
 @lru_cache(maxsize=64)
 def _neighbours(rules: Rules) -> tuple[OtherRules, ...]:
-    presets = [OtherRules(name, Rules.of(name)) for name in PRESETS]
-    found = [other for other in presets if other.rules.players == rules.players and other.rules != rules]
+    found = other_presets(rules)
     for key, (_, choices, _) in KEYS.items():
         found += [other for value in choices if key != "players" for other in _one_change(rules, key, value)]
     return tuple(found)

@@ -13,6 +13,7 @@ from ukarec.formats.textlog.people import SeatNames
 from ukarec.formats.textlog.values import read_score
 from ukarec.model import limits
 from ukarec.model.errors import Suggestion, UkarecError, counted, quoted
+from ukarec.model.findings import RULES_NEEDED
 from ukarec.model.record import KIND_PHRASES, Game, Ruling
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
@@ -67,6 +68,8 @@ def rule_in_batch(batch: Batch, pick: str | None, request: RulingRequest) -> tup
     picked = [checked for checked in entries if id(checked.entry) in chosen]
     if len(picked) != 1:
         raise UkarecError(f"{batch.names[0]} has {counted(len(entries), 'game')}.", suggestion=Suggestion("game"))
+    if asked := [found for one in entries for found in one.findings if found.code == RULES_NEEDED]:
+        raise UkarecError(asked[0].message, suggestion=asked[0].suggestion)
     unread = [(one.entry.number, found) for one in entries for found in one.findings if found.code == "malformed"]
     if lost := [number for number, finding in unread if finding.severity == "error"]:
         raise UkarecError(

@@ -16,7 +16,7 @@ from ukarec.formats.sheets.meanings import IGNORE, MEANINGS
 from ukarec.formats.sheets.tables import SheetTable
 from ukarec.formats.sheets.vocabulary import field_of
 from ukarec.formats.source import Source
-from ukarec.model.findings import Finding
+from ukarec.model.findings import RULES_NEEDED, Finding
 
 __all__ = ["MEANINGS", "ColumnView", "Preview", "RowView", "TableView", "preview"]
 
@@ -69,6 +69,15 @@ class Preview:
     games: list[Validation] = field(default_factory=list)
     rules_assumed: bool = False
     has_errors: bool = False
+    #: For each game that cannot be counted until the rules are named, the error that asks for them.
+    rules_questions: list[Finding] = field(default_factory=list)
+
+    @property
+    def fitting_presets(self) -> list[str]:
+        """The presets that fit what is written in any of those games, with those that fit the most first."""
+        offers = (question.suggestion for question in self.rules_questions)
+        fits = Counter(preset for offer in offers if offer for preset in offer.values)
+        return [preset for preset, _ in fits.most_common()]
 
     @property
     def assumed(self) -> list[Finding]:
@@ -119,6 +128,7 @@ class Preview:
         self.format = self.format or entry.format
         self.counts[entry.game.kind if entry.game else "unreadable"] += 1
         self.rules_assumed |= not entry.states_rules
+        self.rules_questions += [finding for finding in entry.findings if finding.code == RULES_NEEDED]
         self.has_errors |= not checked.valid
         shown = checked.findings[: MOST_FINDINGS - len(self.findings)]
         self.findings += shown

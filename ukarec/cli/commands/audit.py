@@ -41,7 +41,7 @@ def command(
     from ukarec.render.audit_text import audit_lines
 
     _check_flags(player, trick, seat, html)
-    batch, proven = TerminalBatch([source], options, streams_output=True), False
+    batch, proven = TerminalBatch.for_showing(source, options), False
     games = [batch.first_game()] if html or hand or player else _readable(batch, kind)
     for count, (checked, replay) in enumerate(games):
         if kind == "json" and not (replay.game.was_played or options.pick or html or player):

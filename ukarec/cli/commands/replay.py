@@ -47,7 +47,7 @@ def command(
     if (review or chances) and not html:
         raise UkarecError("--review and --chances are for a page. Add --html FILE, or use `ukarec review`.")
     format_for(html, PAGE_ENDINGS, "html")
-    batch = TerminalBatch([source], options, streams_output=True)
+    batch = TerminalBatch.for_showing(source, options)
     games = [batch.first_game()] if html or step or hand else batch.readable()
     for count, (checked, replay) in enumerate(games):
         hands = chosen_hands(replay, hand)

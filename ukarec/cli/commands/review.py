@@ -45,7 +45,7 @@ def command(
     It shows the costliest decisions, or with --hand every one. Where the moves stop, it says what to do now.
     An archive keeps the review of a whole game.
     """
-    batch = TerminalBatch([source], options, streams_output=True)
+    batch = TerminalBatch.for_showing(source, options)
     if html:
         format_for(html, PAGE_ENDINGS, "html")
         refuse_overwriting(html, batch.paths)

@@ -26,7 +26,7 @@ def command(source: str, hand: int | None, move: int | None, kind: str, options:
     """Work out best play with every card on view, and the value of each legal card."""
     from ukarec.analysis.hindsight import Solution, solve
 
-    batch, style = TerminalBatch([source], options, streams_output=True), out_style()
+    batch, style = TerminalBatch.for_showing(source, options), out_style()
     for checked, replay in [batch.first_game()] if hand else batch.readable():
         if not replay.hands and not hand:
             tell(f"Game {checked.entry.number} has no hands to solve.")

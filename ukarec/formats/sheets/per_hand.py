@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from ukarec.engine.table import TRICKS, table_for
+from ukarec.engine.table import TRICKS, TRICKS_TO_MAKE, table_for
 from ukarec.formats.entry import Place
 from ukarec.formats.sheets import cells
 from ukarec.formats.sheets.cells import parse_text
@@ -243,7 +243,11 @@ class _Game:
         alone, maker = summary.get("alone"), SEATS.index(caller[0])
         signs = {1 if outcome == "made" else -1} if outcome in ("made", "euchred") else {1, -1}
         if "tricks" in summary:
-            signs = {1 if self.table.hand_value(summary["tricks"], bool(alone)) > 0 else -1}
+            earned = self.table.hand_value(summary["tricks"], bool(alone))
+            # Only Uka sets a lone player who took three or four tricks, so assuming it must not move their point.
+            is_assumed = not self.draft.states_rules and self.draft.reading.options.rules is None
+            is_made_as_written = is_assumed and summary["tricks"] >= TRICKS_TO_MAKE and value not in (0, -earned)
+            signs = {1 if earned > 0 or is_made_as_written else -1}
         elif not outcome and self.has("euchred"):
             signs = {1}
         possible = possible_points(self.table, maker, alone)

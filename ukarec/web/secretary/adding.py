@@ -32,6 +32,7 @@ blueprint = Blueprint("add", __name__, url_prefix="/add")
 #: A field for a column's meaning is this, and then the column's key or heading.
 _MEANING = "meaning of "
 _OTHER_CHOICES = ("date_order", "rules", "sheet", "team", "replace")
+_FOR_FOUR = [preset for preset in PRESETS if Rules.of(preset).players == Rules.of().players]
 _ROWS_READ, _FIRST_ROWS, _MOST_ROWS_WITH_SLIPS = 2_000, 12, 60
 _OUTCOMES = {"added": "added", "revised": "corrected", "withdrawn": "withdrawn", "known": "already here"}
 _uploads: Recent[Input] = Recent(4)
@@ -119,6 +120,10 @@ def _remember(given: Input, choices: _Choices) -> str:
 
 
 def _save(given: Input, choices: _Choices) -> ResponseReturnValue:
+    if not choices.options().rules and _seen(given, choices).rules_questions:
+        # The club's rules may have been cleared since the page was drawn.
+        arguments: dict[str, Any] = {**choices.fields, **(request.view_args or {})}
+        return done("Not saved yet: say which rules were played.", ".check", **arguments)
     plan = add_file(site().path, given, choices.options(), bool(choices.one("replace")), dry_run=False)
     parts = [
         f"{counted(plan.tally[action], 'game')} {word}" for action, word in _OUTCOMES.items() if plan.tally[action]
@@ -154,6 +159,7 @@ def _questions(seen: Preview, choices: _Choices) -> dict[str, Any]:
         "asks_about_teams": any(one.suggestion and one.suggestion.setting == "team" for one in seen.findings),
         "has_unclear_date": "date_order" in remedies,
         "with_order": {order: choices.fields | {"date_order": [order]} for order in ("dmy", "mdy")},
+        "with_rules": {preset: choices.fields | {"rules": [preset]} for preset in (*seen.fitting_presets, *_FOR_FOUR)},
         "offered": {name: sorted(set(values)) for name, values in offered.items()},
         "by_heading": {key: meaning for key, meaning in choices.columns.items() if key not in keys},
         "with_suggested": suggested and choices.fields | suggested,
@@ -178,7 +184,7 @@ def check(upload: str) -> ResponseReturnValue:
         return done(said, ".check", upload=upload, **arguments)
     choices, form = _Choices.of(request.args), Form(request.args)
     seen, plan, if_replaced = _seen(given, choices), None, Plan()
-    if seen.counts.total() > seen.counts["unreadable"]:
+    if seen.counts.total() > seen.counts["unreadable"] and not seen.rules_questions:
         with form.checking():
             plan = add_file(site().path, given, choices.options(), bool(choices.one("replace")), dry_run=True)
     if plan and not plan.unreadable and not choices.one("replace") and knows_source(site().path, given):
