@@ -40,18 +40,18 @@ def codes(result):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "assumed"),
     [
-        sheet(OVERTURNED),
-        log(record()),
-        log(record(written="score_after")),
-        log(record(written=None, final_score={"NS": 8, "EW": 10})),
+        (sheet(OVERTURNED), "make it NS 12, EW 10"),
+        (log(record()), "make it NS 12, EW 10"),
+        (log(record(written="score_after")), "make it NS 12, EW 10"),
+        (log(record(written=None, final_score={"NS": 8, "EW": 10})), "end the game after hand 4 at NS 12, EW 0"),
     ],
     ids=["sheet", "points", "running", "final"],
 )
-def test_another_winner_is_asked_about_and_the_answer_gives_the_written_result(text):
+def test_another_winner_is_asked_about_and_the_answer_gives_the_written_result(text, assumed):
     error = question(text)
-    assert "NS 8, EW 10, won by Bo & Di" in error.message and "NS 12, EW 10, won by Ana & Cy" in error.message
+    assert "NS 8, EW 10, won by Bo & Di" in error.message and f"{assumed}, won by Ana & Cy" in error.message
     assert error.suggestion == Suggestion("rules", ("euchre",))
     answered = only(text, "euchre")
     assert (answered.valid, answered.replay.winner, answered.replay.score) == (True, "EW", {"NS": 8, "EW": 10})
