@@ -73,9 +73,11 @@ def _score_text(game: Game, score: dict[str, int] | None) -> str | None:
 
 
 def _player_text(game: Game, seat: str) -> str | None:
-    player = game.players[seat]
+    player, label = game.players[seat], game.seat_label(seat)
+    if not game.player_name(seat):
+        return None
     is_guest = isinstance(player, Player) and player.guest
-    return game.player_name(seat) and game.seat_label(seat) + " (guest)" * is_guest
+    return f"{label} (guest)" if is_guest and "(guest)" not in label else label
 
 
 def _game_cells(game: Game, number: int) -> _Cells:
