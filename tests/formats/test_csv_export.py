@@ -103,3 +103,10 @@ def test_teams_guests_byes_tallies_and_six_players_come_back():
 def test_squads_and_loners_are_named_as_lost():
     game = Game(rules="uka", players=PLAYERS, teams={"NS": {"members": ["Ann", "Bob", "Eve"]}}, loners={"N": 1})
     assert exported(game)[1] == ["CSV cannot hold a squad's members.", "CSV cannot hold the tally of loners."]
+
+
+def test_a_guest_who_dealt_and_called_comes_back_with_no_warning():
+    players = PLAYERS | {"N": {"name": "Tom", "guest": True}}
+    text, _ = exported(Game(rules="euchre", players=players, hands=[{"dealer": "N", "summary": {"maker": "N"}}]))
+    result = only(text)
+    assert (result.findings, result.replay.hands[0].dealer, result.replay.hands[0].maker) == ([], "N", "N")

@@ -80,6 +80,11 @@ def _player_text(game: Game, seat: str) -> str | None:
     return f"{label} (guest)" if is_guest and "(guest)" not in label else label
 
 
+def _mention(game: Game, seat: str) -> str:
+    """A player as a hand's cells name them. Only the seat's own column marks a guest."""
+    return game.seat_label(seat).removesuffix(" (guest)")
+
+
 def _game_cells(game: Game, number: int) -> _Cells:
     return {
         "Game": number,
@@ -127,12 +132,12 @@ def _play_cells(hand: HandReplay) -> _Cells:
     outcome, trump = said.outcome or hand.outcome, said.trump or hand.trump
     unknown = None if hand.unplayed else "?"
     return {
-        "Dealer": record.dealer and game.seat_label(record.dealer),
+        "Dealer": record.dealer and _mention(game, record.dealer),
         "Turn-up": record.turn_up,
-        "Caller": game.seat_label(maker) if maker else unknown,
+        "Caller": _mention(game, maker) if maker else unknown,
         "Trump": trump and SUIT_NAMES[trump],
         "Alone": unknown and _YES_OR_NO[hand.alone if said.alone is None else said.alone],
-        "Lone defender": defender and game.seat_label(defender),
+        "Lone defender": defender and _mention(game, defender),
         "Tricks": hand.maker_tricks if said.tricks is None else said.tricks,
         "Outcome": outcome and outcome.replace("_", " "),
         "Ruling": (record.ruling.reason or "yes") if record.ruling else None,
