@@ -65,7 +65,7 @@ class _Seating(NamedTuple):
     on_time: str | None
     tallied_loners: int | None
     #: These two are for finding a newcomer's like. The day is that of the record, whatever its event's.
-    day: str | None
+    record_day: str | None
     team_key: str | None
 
 
@@ -100,8 +100,8 @@ _INDEXES = {
     "by_held_game": "doubt (other)",
     "by_filing": "game (filed_as)",
     "by_day": "game (day)",
-    "by_player": "seat (spelling, day, points_for) WHERE spelling IS NOT NULL",
-    "by_team": "seat (team_key, day, points_for) WHERE team_key IS NOT NULL",
+    "by_player": "seat (spelling, record_day, points_for) WHERE spelling IS NOT NULL",
+    "by_team": "seat (team_key, record_day, points_for) WHERE team_key IS NOT NULL",
 }
 _ORDER = (
     "day",

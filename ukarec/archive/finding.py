@@ -95,14 +95,14 @@ class Finder:
         entrants, days = list(self._entrants(new)), _days_around(new.day) if new.day else []
         for who, values, points in entrants:
             if points is not None and days:
-                yield f"{start}{who} AND seat.day = ? AND points_for = ?", (*values, new.day, points)
-            undated = "AND seat.day IS NULL" if days else ""
+                yield f"{start}{who} AND record_day = ? AND points_for = ?", (*values, new.day, points)
+            undated = "AND record_day IS NULL" if days else ""
             yield f"{start}{who} {undated} AND points_for IS ?", (*values, points)
         for who, values, _ in entrants:
-            yield from ((f"{start}{who} AND seat.day = ?", (*values, day)) for day in days)
-            yield f"{start}{who} AND seat.day IS NULL AND points_for IS NULL", values
+            yield from ((f"{start}{who} AND record_day = ?", (*values, day)) for day in days)
+            yield f"{start}{who} AND record_day IS NULL AND points_for IS NULL", values
         if days and new.points and len(new.members) < len(new.game.players):
-            yield f"{start}game.day = ? AND +points_for = ?", (new.day, min(new.points.values()))
+            yield f"{start}day = ? AND +points_for = ?", (new.day, min(new.points.values()))
 
     def near(self, new: Outline) -> Iterator[int]:
         """The games with its cards or id, and those of its players on about its night."""
@@ -114,7 +114,7 @@ class Finder:
         found: dict[int, None] = {}
         for same_points in (True, False):
             for who, values, points in self._entrants(new) if among else ():
-                condition = "points_for IS ?" if same_points else "day IS ?"
+                condition = "points_for IS ?" if same_points else "record_day IS ?"
                 last = points if same_points else new.day or None
                 rows = self.archive.execute(f"SELECT game FROM seat WHERE {who} AND {condition}", (*values, last))
                 unmet = (game for (game,) in rows if game in among and game not in self.met)

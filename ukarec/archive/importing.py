@@ -104,12 +104,17 @@ class Importer:
             else:
                 self._in_utc.append(new.row)
 
+    def _in_its_row(self, new: Newcomer) -> list[int]:
+        """The game that this source last had there, unless another row has turned out to be it."""
+        return [game for game in self._earlier.games[new.row - 1 : new.row] if game not in self._finder.met]
+
     def _stored_as_it_is(self, new: Newcomer) -> Iterator[tuple[list[Revision], bool]]:
         """Each game with a revision that is this very row, and whether that is beyond doubt."""
         revision, outline = new.revision, new.outline
-        listed = self._earlier.games[new.row - 1 : new.row]
-        in_its_row = [game for game in listed if game not in self._finder.met]
-        for game in [*in_its_row, *self._finder.by_keys(outline.cards or [lookup_keys.record_key(revision)])]:
+        for game in [
+            *self._in_its_row(new),
+            *self._finder.by_keys(outline.cards or [lookup_keys.record_key(revision)]),
+        ]:
             history = self._finder.history(game)
             for old in history:
                 # The same bytes can be read under other rules or another order of dates.
@@ -130,7 +135,9 @@ class Importer:
                 self._claims[new.row] = history[0].game, True
             return is_sure
         alike = []
-        for history in filter(None, map(finder.history, finder.near(new.outline))):
+        for history in filter(
+            None, map(finder.history, dict.fromkeys([*finder.near(new.outline), *self._in_its_row(new)]))
+        ):
             two = finder.compare(revisions.current_of(history), new.outline)
             if two and two.is_one_game(is_same_source=history[0].game in self._own):
                 self._unchanged += history[0].game in self._own

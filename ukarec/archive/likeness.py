@@ -92,6 +92,18 @@ class Likeness:
             return False
         return self._shares("round", "time", "game_number", "id") or self._kinds == {"total"}
 
+    @property
+    def _is_played_on(self) -> bool:
+        """Whether the old record is of an unfinished game, and the new one has all its hands and more."""
+        old, new = self.old.game, self.new.game
+        is_longer = 0 < len(old.hands) < len(new.hands) and new.hands[: len(old.hands) - 1] == old.hands[:-1]
+        return (
+            is_longer
+            and not self.old.replay.finished
+            and self.old.labels == self.new.labels
+            and not self.play.conflicts
+        )
+
     def is_one_game(self, is_same_source: bool = False, is_same_import: bool = False) -> bool:
         """Whether the records prove it: the same rules and players, and the same cards, id or place in the draw."""
         if not (self.is_same_kind and self.has_same_players) or self._days_apart:
@@ -102,8 +114,10 @@ class Likeness:
             return bool(self.names.shared) and is_its_day and is_its_round and not is_same_import
         if not self._rules_agree or self._has_same_hands is False:
             return False
-        if self._has_same_hands and self.play.hands_by_cards[0]:
+        if self._has_same_hands and (self.play.hands_by_cards[0] or not (is_same_import or self.play.conflicts)):
             return self._shares("id") or not self._differs_in("time", "round", "table", "game_number", "id")
+        if is_same_source and self._is_played_on:
+            return True
         # A sheet's ids and plain numbers begin again each night, so they are only places in its draw.
         is_lasting = "sheet" not in (self.old.revision.format, self.new.revision.format)
         if self._shares("id") and is_lasting and not str(self.new.game.id).strip().isdigit():

@@ -41,8 +41,8 @@ def propose_members(archive: Archive, members: Members) -> None:
 def _partners_last_time(archive: Archive, people: People, spelling: int, day: str) -> tuple[str, ...] | None:
     spellings = ", ".join(map(str, people.spellings_of([people.by_spelling[spelling]])))
     row = archive.execute(
-        f"""SELECT partner, third FROM seat WHERE spelling IN ({spellings}) AND day < ? AND partner IS NOT NULL
-        ORDER BY day DESC LIMIT 1""",
+        f"""SELECT partner, third FROM seat WHERE spelling IN ({spellings}) AND record_day < ? AND partner IS NOT NULL
+        ORDER BY record_day DESC LIMIT 1""",
         (day,),
     ).fetchone()
     return tuple(sorted(people.by_spelling[one].key for one in row if one)) if row else None
