@@ -20,9 +20,8 @@ from time import perf_counter
 from urllib.parse import urlencode, urlsplit
 
 from benchmarks.harness import DATA, UKAREC, Figure, ratio, run
-from ukarec.app.night.running import night_keys, start_night
+from ukarec.app.night.running import NightPlan, night_keys, start_night
 from ukarec.app.night.scorecard import load_card
-from ukarec.app.night.typed import Typed
 from ukarec.archive import database, nights
 
 GAMES, TABLES, WATCHERS = 10_000, 80, 300
@@ -166,7 +165,7 @@ def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         path = str(shutil.copy(_season(), folder))
         with database.writing(path) as archive:
-            night = start_night(archive, Typed(date="2026-03-13", tables=str(TABLES)))
+            night = start_night(archive, NightPlan(date="2026-03-13", tables=TABLES))
             tokens = {f"{key.role} {key.scope}": key.token for key in night_keys(archive, night)}
         with subprocess.Popen([UKAREC, "serve", path, "--port", "0", "--no-browser"], stdout=subprocess.PIPE) as server:
             try:

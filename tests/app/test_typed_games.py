@@ -2,10 +2,14 @@ import pytest
 
 import ukarec
 from ukarec import Game, Rules
+from ukarec.app.games import typed_games
+from ukarec.app.games.cautions import game_cautions, repeated_games
 from ukarec.app.games.differences import Difference, differences
 from ukarec.app.games.record_text import editable_text, game_from_text
-from ukarec.app.games.typed_games import FieldsError, amended, cautions, fields_of, new_game
+from ukarec.app.inputs import InvalidValueError
 from ukarec.model.errors import UkarecError
+from ukarec.web.forms import Form
+from ukarec.web.secretary.game_form import game_form, game_parsers
 
 UKA = Rules.of()
 FOUR = {"player-N": "Aroha", "player-S": "Hēmi", "player-E": "Ben", "player-W": "Mere"}
@@ -24,10 +28,24 @@ SUMMARIES = Game(
 )
 
 
-def problems_of(typed, rules=UKA):
-    with pytest.raises(FieldsError) as refusal:
-        new_game(rules, typed)
-    return refusal.value.problems
+def new_game(rules, typed, teams=()):
+    return typed_games.new_game(rules, Form(typed).read(typed_games.GameChanges, **game_parsers(None)), teams)
+
+
+def fields_of(game):
+    return game_form(game).values
+
+
+def amended(game, typed):
+    changes = Form(typed).read_changes(typed_games.GameChanges, game_form(game), **game_parsers(None))
+    return typed_games.amended(game, changes)
+
+
+def problems_of(typed):
+    form = Form()
+    with form.checking():
+        new_game(UKA, typed)
+    return form.problems
 
 
 def test_a_typed_result_knows_partners_but_not_seats():
@@ -80,7 +98,7 @@ def test_a_pair_may_be_typed_in_one_box(both):
 
 
 def test_two_names_in_a_box_beside_a_partner_are_queried():
-    (caution,) = cautions(new_game(UKA, WON | {"player-N": "Aroha & Ruth", "player-S": "?"}), ["Aroha"])
+    (caution,) = game_cautions(new_game(UKA, WON | {"player-N": "Aroha & Ruth", "player-S": "?"}), ["Aroha"])
     assert "Aroha & Ruth would be one new player" in caution
 
 
@@ -97,13 +115,13 @@ def test_one_of_the_clubs_teams_stands_for_its_side():
     assert [team.name for team in game.teams.values()] == teams and not any(game.players.values())
     bye = new_game(UKA, {"player-N": "Owls", "ended": "bye"}, teams=teams)
     assert (bye.kind, bye.teams["NS"].name) == ("bye", "Owls")
-    with pytest.raises(FieldsError, match="on both sides"):
+    with pytest.raises(InvalidValueError, match="on both sides"):
         new_game(UKA, typed | {"player-E": "Owls", "ended": "forfeit NS"}, teams=teams)
 
 
 def test_a_correction_cannot_make_bye_a_player():
     game = new_game(UKA, WON)
-    with pytest.raises(FieldsError, match="Bye is not a player"):
+    with pytest.raises(InvalidValueError, match="Bye is not a player"):
         amended(game, fields_of(game) | {"player-W": "Bye"})
 
 
@@ -131,11 +149,28 @@ def test_an_id_follows_a_mended_spelling_but_not_another_person():
 
 
 def test_cautions_are_for_what_is_unlikely_and_new():
-    assert cautions(new_game(UKA, WON), ["Aroha", "Ruth"]) == []
-    assert "Did you mean Hēmi?" in cautions(new_game(UKA, WON | {"player-S": "Hemi"}), ["Hēmi"])[0]
+    assert game_cautions(new_game(UKA, WON), ["Aroha", "Ruth"]) == []
+    assert "Did you mean Hēmi?" in game_cautions(new_game(UKA, WON | {"player-S": "Hemi"}), ["Hēmi"])[0]
     short = new_game(UKA, WON | {"score-NS": "9"})
-    assert "Nobody has reached 10" in cautions(short, [])[0]
-    assert cautions(amended(short, fields_of(short) | {"event": "Pairs"}), [], before=short) == []
+    assert "Nobody has reached 10" in game_cautions(short, [])[0]
+    assert game_cautions(amended(short, fields_of(short) | {"event": "Pairs"}), [], before=short) == []
+
+
+def test_a_game_is_a_repeat_however_its_sides_are_typed_unless_its_round_or_result_differs():
+    turned = {"player-N": "mere", "player-S": "Ben", "player-E": "Hēmi", "player-W": "Aroha"}
+    lines = [
+        WON | {"round": "1"},
+        WON | {"round": "2"},
+        turned | {"score-NS": "10", "score-EW": "7"},
+        turned | {"score-NS": "7", "score-EW": "10"},
+    ]
+    assert repeated_games({row: new_game(UKA, typed) for row, typed in enumerate(lines, 1)}) == {4: 1}
+
+
+def test_an_emptied_box_clears_its_value_and_nothing_else():
+    changed = amended(SUMMARIES, fields_of(SUMMARIES) | {"date": "", "hand-1-trump": "", "player-N": ""})
+    summary = changed.hands[0].summary
+    assert (changed.date, changed.players["N"], summary.trump, summary.tricks) == (None, None, None, 3)
 
 
 def test_any_game_comes_back_whole_from_its_editable_text():

@@ -16,10 +16,12 @@ from ukarec.app.games.browsing import export_lines, stored_games, withdrawn_game
 from ukarec.app.games.changes import changing, remove_games, withdraw_games
 from ukarec.app.games.editing import correct_game, current_game, restore_game, store_game
 from ukarec.app.importing.doubts import list_doubts, merge_games, separate_games
+from ukarec.app.inputs import InputModel
 from ukarec.app.night import running
-from ukarec.app.night.entries import enter, part_of
+from ukarec.app.night.entries import TableEntry, claim_id, enter, part_of
+from ukarec.app.night.outcomes import HandResult
 from ukarec.app.night.scorecard import glances_of, load_card
-from ukarec.app.night.typed import Typed
+from ukarec.app.night.seating import SeatChoices
 from ukarec.app.reading.sources import Input
 from ukarec.app.upkeep.backups import restore_backup
 from ukarec.app.upkeep.verifying import verify_archive
@@ -130,23 +132,27 @@ class Secretary:
     def play_on(self):
         with changing(self.path) as archive:
             if (night := running.running_night(archive)) is None:
-                newcomers = "\n".join([*SEATED, f"Newcomer {next(self.serial)}"])
-                night = running.start_night(archive, Typed(date="2026-03-13", tables="1", newcomers=newcomers))
+                newcomers = [*SEATED, f"Newcomer {next(self.serial)}"]
+                night = running.start_night(
+                    archive, running.NightPlan(date="2026-03-13", tables=1, newcomers=newcomers)
+                )
             for _ in range(self.chance.randint(1, 3)):
-                enter(archive, night, 1, self._next_entry(archive, night), Role.TABLE)
+                entry, details = self._next_entry(archive, night)
+                assert claim_id(archive, entry.id, repr((entry, details)))
+                enter(archive, night, 1, entry, details, Role.TABLE)
             if self.chance.random() < 0.2:
                 running.end_night(archive, night)
 
     def _next_entry(self, archive, night):
-        entry, games = Typed(id=f"entry-{next(self.serial):04}"), nights.games_at(archive, night.number, 1)
+        entry_id, games = f"entry-{next(self.serial):04}", nights.games_at(archive, night.number, 1)
         card = load_card(archive, night.number, 1, games) if games else None
         if self.chance.random() < 0.2:
-            return Typed(entry, action=self.chance.choice(["call", "cancel_call"]))
+            return TableEntry(id=entry_id, action=self.chance.choice(["call", "cancel_call"])), InputModel()
         if card and card.state == "playing":
-            hand = {"maker": self.chance.choice("NNE"), "alone": "yes", "went": "alone5"}
-            return Typed(entry, action="add", game=str(games), seen=card.stamp(part_of("add")), **hand)
-        players = {f"player_{seat}": name for seat, name in zip("NESW", SEATED, strict=True)}
-        return Typed(entry, action="start", game=str(games + 1), **players)
+            hand = HandResult(maker=self.chance.choice("NNE"), alone=True, went="alone5")
+            return TableEntry(id=entry_id, action="add", game=games, seen=card.stamp(part_of("add"))), hand
+        seats = SeatChoices(player=dict(zip("NESW", SEATED, strict=True)))
+        return TableEntry(id=entry_id, action="start", game=games + 1), seats
 
     def go_back(self):
         if self.backups:

@@ -12,7 +12,9 @@ from flask import redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
-from ukarec.model.errors import UkarecError, quoted
+from ukarec.app.inputs import InvalidValueError
+from ukarec.model.errors import UkarecError
+from ukarec.web.form_models import ModelT, TextParser, fields_from, model_from
 from ukarec.web.recent import Recent
 from ukarec.web.site import current_key
 
@@ -20,8 +22,9 @@ from ukarec.web.site import current_key
 class Form:
     """A form's values by field name, and its problems. The macros of `ui.html` draw both."""
 
-    def __init__(self, values: Mapping[str, Any] | None = None) -> None:
-        self.values = {name: "" if value is None else str(value) for name, value in (values or {}).items()}
+    def __init__(self, values: Mapping[str, Any] | None = None, separator: str = "-") -> None:
+        """`separator` comes between an attribute and its item in this form's field names, as in `score-NS`."""
+        self.values, self.separator = dict(fields_from(values or {}, separator)), separator
         #: The name "" is for a problem with the form as a whole.
         self.problems: dict[str, str] = {}
 
@@ -33,24 +36,37 @@ class Form:
     def text(self, name: str) -> str:
         return self.values.get(name, "").strip()
 
-    def number(self, name: str, least: int, most: int) -> int | None:
-        """A whole number, or None if the field is empty or has been refused."""
-        if not (text := self.text(name)):
-            return None
-        digits = text.removeprefix("-")
-        if digits.isdecimal() and len(digits) < 12 and least <= int(text) <= most:
-            return int(text)
-        self.refuse(name, f"{quoted(text, 20)} is not a whole number from {least:,} to {most:,}.")
-        return None
+    def read(self, model: type[ModelT], prefix: str = "", /, **parsers: TextParser) -> ModelT:
+        """The fields whose names follow `prefix`, with defaults for the empty ones. Call it inside `checking`."""
+        filled = {name: text for name, text in self.values.items() if name.startswith(prefix) and text.strip()}
+        return model_from(model, {name.removeprefix(prefix): text for name, text in filled.items()}, parsers)
+
+    def read_valid(self, model: type[ModelT], prefix: str = "", /, **parsers: TextParser) -> ModelT:
+        """Like `read`, but bad fields are refused and left out, so that the rest can still be checked."""
+        with self.checking(prefix):
+            return self.read(model, prefix, **parsers)
+        valid = Form({name: text for name, text in self.values.items() if name not in self.problems})
+        return valid.read(model, prefix, **parsers)
+
+    def read_changes(self, model: type[ModelT], drawn: "Form", /, **parsers: TextParser) -> ModelT:
+        """A model in which only the fields that differ from `drawn` are set. One that was emptied is None."""
+        changed = [name for name in drawn.values if self.text(name).split() != drawn.text(name).split()]
+        return model_from(model, {name: self.text(name).replace("\r\n", "\n") or None for name in changed}, parsers)
 
     def refuse(self, name: str, problem: str) -> None:
         self.problems.setdefault(name, problem)
 
+    def refuse_values(self, error: InvalidValueError, prefix: str = "") -> None:
+        for attribute, problem in error.problems.items():
+            self.refuse(prefix + attribute.replace(".", self.separator), problem)
+
     @contextmanager
     def checking(self, name: str = "") -> Iterator[None]:
-        """Bad input met in the block becomes this field's problem."""
+        """Bad input met in the block becomes this field's problem. If it names an attribute, `name` is a prefix."""
         try:
             yield
+        except InvalidValueError as error:
+            self.refuse_values(error, name)
         except UkarecError as error:
             self.refuse(name, str(error))
 

@@ -12,6 +12,7 @@ from tests.support.night import AS_OUTBOX, running, words_of
 from ukarec.app.games import editing
 from ukarec.app.games.changes import changing
 from ukarec.app.night.hall import SharedWork
+from ukarec.archive import database, nights
 from ukarec.web.night import hall
 
 MADE = {"maker": "N", "went": "3"}
@@ -24,6 +25,22 @@ def test_an_entry_sent_many_times_at_once_is_stored_once(evening):
         answers = list(pool.map(lambda _: evening.send(entry).json, range(8)))
     assert (answers, len(evening.card().game.hands)) == ([{"saved": entry["id"]}] * 8, 1)
     assert evening.send(entry | {"went": "5"}).status_code == 409
+
+
+def test_an_entry_that_an_earlier_version_stored_is_known_when_it_is_sent_again(evening):
+    evening.seat()
+    # Earlier versions read digits such as these, so a resend must be known before it is read.
+    entry = {"id": "earlier-0001", "action": "add", "game": "１", "hand": "", "maker": "N", "went": "3"}
+    stored = '[1, 1, {"action": "add", "game": "\\uff11", "hand": "", "id": "earlier-0001", "maker": "N", "went": "3"}]'
+    with database.writing(evening.path) as archive:
+        nights.keep_entry(archive, "earlier-0001", stored)
+    assert (evening.send(entry).json, evening.card().game.hands) == ({"saved": "earlier-0001"}, [])
+
+
+def test_a_refused_entry_does_not_use_up_its_id(evening):
+    evening.seat()
+    entry = evening.fields("end", score_NS="ten", score_EW=3, ending="played")
+    assert [evening.send(one).status_code for one in (entry, entry | {"score_NS": 10})] == [422, 200]
 
 
 def test_the_stale_phone_is_told_and_so_is_what_it_built_on_that(evening):

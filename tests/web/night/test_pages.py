@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.support.night import Evening, words_of
 from tests.support.web import Served
 from ukarec.app.games.changes import changing
@@ -63,3 +65,29 @@ def test_the_roster_marks_who_is_playing_and_drops_a_spelling_that_was_joined(ev
         people.join(archive, "Tui", "Tūī Rata")
     assert "Mere (playing at table 1) Tūī Rata Wiremu Name" in page(evening, "/night/1/table/2")
     assert "playing at" not in page(evening, f"{GAME}/seats")
+
+
+@pytest.mark.parametrize(("name", "reason"), [("?", "not a name"), ("Bye", "a bye"), ("Tom (guest)", "a guest")])
+def test_the_list_of_new_members_takes_only_members(evening, name, reason):
+    refused = evening.client.post(
+        f"{evening.secretary}/night/1/tables", data={"tables": 2, "newcomers": f"Kiri\r\n\r\n{name}"}
+    )
+    assert refused.status_code == 422 and f"{name}</textarea>" in refused.text
+    assert reason in re.search('id="newcomers-problem">(.*?)<', refused.text)[1]
+    assert "Kiri" not in page(evening, "/night/1/table/1")
+
+
+@pytest.mark.parametrize("choice", [" new", " guest"])
+@pytest.mark.parametrize(("name", "reason"), [("?", "not a name"), ("Bye", "not a player"), (" ", "Type this")])
+def test_a_seat_is_not_given_to_a_bye_or_to_nobody(evening, choice, name, reason):
+    refusal = evening.attempt("start", game=1, player_N=choice, name_N=name).json
+    assert refusal["field"] == "name_N" and reason in refusal["error"]
+
+
+def test_a_new_member_marked_as_a_guest_is_a_guest_and_is_told_from_the_member_on_every_page(evening):
+    seats = {"player_N": "Ben", "player_E": "Aroha", "player_S": " new", "player_W": "Mere"}
+    card = evening.enter("start", game=1, name_S="Ben (guest)", **seats)
+    assert (card.game.players["S"].name, card.game.players["S"].guest) == ("Ben", True)
+    assert card.glance().members == ["Ben", "Aroha", "Mere"]
+    for address in ("/night", "/referee", "/hall", GAME, f"{GAME}/score"):
+        assert "Ben & Ben (guest)" in words_of(evening.client.get(evening.secretary + address)), address

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.support.night import Evening, words_of
-from ukarec.app.night.outcomes import as_chosen, lone_defences, outcomes, with_outcome
-from ukarec.app.night.typed import Typed
+from ukarec.app.night.outcomes import HandResult, as_chosen, lone_defences, outcomes, with_outcome
 from ukarec.model.record import Game, Hand, Player, Summary
 from ukarec.model.rules import PRESETS, Rules
 from ukarec.replayer.game import Replay
@@ -21,14 +20,14 @@ def test_every_button_scores_as_each_count_of_tricks_that_it_stands_for(rules):
     for alone in (False, True)[: 1 + (rules.players > 3)]:
         assert [tricks for one in outcomes(rules, alone) for tricks in one.tricks] == list(range(6))
         for one in (*outcomes(rules, alone), *lone_defences(rules, alone)[:1]):
-            typed = Typed(maker=maker, trump="", alone="yes" * alone, went="alone" * alone + one.key)
-            entered = played(with_outcome(rules, Hand(), typed))
+            result = HandResult(maker=maker, alone=alone, went=one.key)
+            entered = played(with_outcome(rules, Hand(), result))
             assert entered.findings == []
             for tricks in one.tricks:
                 exact = Summary(maker=maker, alone=alone, tricks=tricks, lone_defender=one.lone_defender)
                 assert entered.score == played(Hand(summary=exact)).score
             if one.value != 1:
-                assert as_chosen(entered.hands[0]) == typed
+                assert as_chosen(entered.hands[0]) == result
 
 
 def test_tricks_that_were_not_asked_for_are_not_recorded(evening):

@@ -3,6 +3,7 @@
 import io
 import re
 import threading
+from datetime import date
 from html import unescape
 
 import pytest
@@ -118,6 +119,39 @@ def test_a_typed_bye_can_be_found_and_a_game_typed_twice_is_queried(served):
     assert post(served, "/add/type", typed | bye).text.count("This may be game 1") == 1 == len(served.games())
     page = post(served, "/add/type", bye)
     assert "Ruth" in page.text and ">bye<" in page.text
+
+
+def typed_line(row, **changes):
+    names = {"player-N": "Aroha", "player-S": "Hēmi", "player-E": "Ben", "player-W": "Mere"}
+    fields = names | {"score-NS": "10", "score-EW": "7"} | {key.replace("_", "-"): one for key, one in changes.items()}
+    return {f"game-{row}-{name}": text for name, text in fields.items()}
+
+
+@pytest.mark.parametrize(
+    ("typed", "caution"),
+    [
+        (typed_line(1) | typed_line(3), "Line 1 has the same players and result"),
+        (typed_line(1, score_NS="6", ended="forfeit NS"), "gives the game to Aroha &amp; Hēmi, behind by 6 to 7"),
+        (typed_line(1) | typed_line(2, score_EW="3") | {"date": f"{date.today().year + 36}-03-13"}, "in the future"),
+    ],
+)
+def test_an_unlikely_result_is_saved_only_once_it_is_checked(served, typed, caution):
+    queried = post(served, "/add/type", typed)
+    assert queried.text.count(caution) == 1 and served.games() == []
+    post(served, "/add/type", typed | {"accept": re.search('name="accept" value="(.+?)"', queried.text)[1]})
+    assert len(served.games()) == sum(name.endswith("player-N") for name in typed)
+
+
+def test_a_rematch_and_a_forfeit_to_the_leader_are_saved_at_once(served):
+    typed = typed_line(1, round="1") | typed_line(2, round="2") | typed_line(3, score_NS="8", ended="forfeit NS")
+    assert "Saved 3 results." in post(served, "/add/type", typed | {"date": date.today().isoformat()}).text
+
+
+def test_every_problem_of_a_typed_form_is_shown_at_once(served):
+    page = post(served, "/add/type", typed_line(1, score_NS="ten", player_W="") | {"date": "soon"})
+    problems = dict(re.findall('id="([^"]+)-problem">(.*?)<', page.text))
+    assert list(problems) == ["date", "game-1-score-NS", "game-1-player-W"]
+    assert unescape(problems["game-1-score-NS"]) == '"ten" will not do. Type a score as a whole number, such as 7.'
 
 
 def test_a_league_of_teams_can_type_its_results(served):

@@ -1,21 +1,42 @@
 """A hand tapped in bid by bid and card by card. An illegal move stands, and the replay flags it."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from ukarec.app.night.outcomes import trump_choices
+from ukarec.app.inputs import ConflictError, InvalidValueError, between, require_one_of
+from ukarec.app.night.outcomes import AtHand, trump_choices
 from ukarec.app.night.scorecard import Scorecard
 from ukarec.app.night.scoring import hand_number
-from ukarec.app.night.typed import ConflictError, FieldError, Typed, about
 from ukarec.engine.table import TRICKS, table_for
 from ukarec.model import limits
 from ukarec.model.cards import JOKER, RANKS, SEATS, SUITS, UNKNOWN, cards_in, seat_name
+from ukarec.model.errors import UkarecError
+from ukarec.model.fields import Card, Seat
 from ukarec.model.moves import NO_SIX_HANDED_PLAY, ONE_CARD_VERBS, describe_move, parse_move
 from ukarec.model.rules import Rules
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.steps import PlayedCard, tricks_of
 
-_BIDS = ("pass", "order", "call")
 _IRREGULAR = ("defend alone", "swap ?? ?? ??", "redeal", "misdeal", "concede")
+
+
+class TappedCard(AtHand):
+    card: Card | None = None
+
+
+class TappedMove(TappedCard):
+    """A card with what was done with it, or else a move that has no card to tap."""
+
+    verb: str = "play"
+    #: As a record has it, without the seat: `pass`, `call H`.
+    move: str = ""
+    alone: bool = False
+    #: None for whoever's turn it is.
+    seat: Seat | None = None
+
+
+class ChangedCard(TappedCard):
+    #: The index of the move that has the wrong card.
+    place: Annotated[int, between(0, limits.MOVES)] | None = None
 
 
 class Prompt(NamedTuple):
@@ -70,35 +91,41 @@ def prompt_for(hand: HandReplay) -> Prompt:
     return Prompt(phase, turn, legal, [bid for bid in bids if bid not in legal], exchanges, tricks_of(hand), gone)
 
 
-def _hand_with_cards(card: Scorecard, typed: Typed, or_next: bool = False) -> int:
+def _hand_with_cards(card: Scorecard, at: AtHand, or_next: bool = False) -> int:
     if not card.game.rules.has_card_play:
         raise ConflictError(NO_SIX_HANDED_PLAY)
-    return hand_number(card, typed, or_next)
+    return hand_number(card, at, or_next)
 
 
-def _tapped(rules: Rules, typed: Typed) -> str:
-    return typed.choice("card", [one for row in pack_of(rules) for one in row], "Choose a card from the pack.")
+def _card_from_pack(rules: Rules, tapped: TappedCard) -> str:
+    pack = [one for row in pack_of(rules) for one in row]
+    return require_one_of(pack, tapped.card, "card", "Choose a card from the pack.")
 
 
-def turn_up(card: Scorecard, typed: Typed) -> Scorecard:
-    number = _hand_with_cards(card, typed, or_next=True)
-    hand = card.hand_or_new(number).model_copy(update={"turn_up": _tapped(card.game.rules, typed)})
+def turn_up(card: Scorecard, tapped: TappedCard) -> Scorecard:
+    number = _hand_with_cards(card, tapped, or_next=True)
+    hand = card.hand_or_new(number).model_copy(update={"turn_up": _card_from_pack(card.game.rules, tapped)})
     return card.with_hand(number, hand)
 
 
-def add_move(card: Scorecard, typed: Typed) -> Scorecard:
-    number, rules = _hand_with_cards(card, typed), card.game.rules
-    hand, action = card.replay.hands[number - 1], typed["move"]
-    if typed["card"]:
-        verb = typed.choice("verb", ("", *ONE_CARD_VERBS), "Say what was done with the card.") or "play"
-        action = f"{verb} {_tapped(rules, typed)}"
+def add_move(card: Scorecard, tapped: TappedMove) -> Scorecard:
+    number, rules = _hand_with_cards(card, tapped), card.game.rules
+    hand, action = card.replay.hands[number - 1], tapped.move
+    if tapped.card:
+        require_one_of(ONE_CARD_VERBS, tapped.verb, "verb", "Say what was done with the card.")
+        action = f"{tapped.verb} {_card_from_pack(rules, tapped)}"
     verb = action.partition(" ")[0]
-    action += " alone" * bool(typed["alone"] and verb in _BIDS[1:])
-    seat = typed.choice("seat", ("", *rules.seats), "Choose a player.") or _seat_for(hand, verb)
+    if tapped.alone and verb in ("order", "call"):
+        action += " alone"
+    if tapped.seat:
+        require_one_of(rules.seats, tapped.seat, "seat", "Choose a player.")
+    seat = tapped.seat or _seat_for(hand, verb)
     if not seat and not hand.state_after().is_over:
-        raise FieldError("seat", "The record cannot tell whose turn it is. Choose the player, then tap again.")
-    with about("move"):
+        raise InvalidValueError({"seat": "The record cannot tell whose turn it is. Choose the player, then tap again."})
+    try:
         move = parse_move(f"{seat or rules.seats[0]} {action}")
+    except UkarecError as error:
+        raise InvalidValueError({"move": str(error)}) from None
     if len(hand.record.moves) >= limits.MOVES:
         raise ConflictError(f"A hand can have at most {limits.MOVES} moves.")
     after = card.with_hand(number, hand.record.model_copy(update={"moves": [*hand.record.moves, move.text]}))
@@ -111,19 +138,19 @@ def add_move(card: Scorecard, typed: Typed) -> Scorecard:
     return after
 
 
-def take_back(card: Scorecard, typed: Typed) -> Scorecard:
+def take_back(card: Scorecard, at: AtHand) -> Scorecard:
     """Without the hand's last move, or its turn-up once the moves are gone."""
-    number = _hand_with_cards(card, typed)
+    number = _hand_with_cards(card, at)
     hand = card.game.hands[number - 1]
     update = {"moves": hand.moves[:-1], "turn_up": hand.turn_up if hand.moves else None, "inspection": None}
     return card.with_hand(number, hand.model_copy(update=update))
 
 
-def change_card(card: Scorecard, typed: Typed) -> Scorecard:
+def change_card(card: Scorecard, changed: ChangedCard) -> Scorecard:
     """With one mistapped card put right. Who played it, and when, stay as they were."""
-    number = _hand_with_cards(card, typed)
+    number = _hand_with_cards(card, changed)
     hand, moves = card.game.hands[number - 1], list(card.game.hands[number - 1].moves)
-    with_cards = [str(place) for place, text in enumerate(moves) if parse_move(text).verb in ONE_CARD_VERBS]
-    place = int(typed.choice("place", with_cards, "Choose the card that is wrong."))
-    moves[place] = f"{moves[place].rpartition(' ')[0]} {_tapped(card.game.rules, typed)}"
+    with_cards = [place for place, text in enumerate(moves) if parse_move(text).verb in ONE_CARD_VERBS]
+    place = require_one_of(with_cards, changed.place, "place", "Choose the card that is wrong.")
+    moves[place] = f"{moves[place].rpartition(' ')[0]} {_card_from_pack(card.game.rules, changed)}"
     return card.with_hand(number, hand.model_copy(update={"moves": moves}))

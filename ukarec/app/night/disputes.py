@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
+from pydantic import Field
+
 from ukarec.analysis.audit.changes import Change
 from ukarec.analysis.audit.report import GameAudit, audit_game
-from ukarec.app.night.outcomes import as_chosen, trump_choices
+from ukarec.app.inputs import InputModel, InvalidValueError, LongText, ShortText, require_one_of
+from ukarec.app.night.outcomes import AtHand, as_chosen, trump_choices
 from ukarec.app.night.scorecard import Scorecard
-from ukarec.app.night.scoring import hand_number
-from ukarec.app.night.typed import FieldError, Typed, about
+from ukarec.app.night.scoring import PointsBySide, hand_number
 from ukarec.engine.table import HAND_SIZE, table_for
-from ukarec.model import limits
-from ukarec.model.cards import SEATS, SUIT_NAMES, card_label, parse_card
+from ukarec.model.cards import SEATS, SUIT_NAMES, card_label
+from ukarec.model.fields import Card, Seat
 from ukarec.model.moves import NO_SIX_HANDED_PLAY
 from ukarec.model.record import Game, Hand, Ruling, Summary
 from ukarec.model.rules import Rules
@@ -23,11 +25,31 @@ from ukarec.replayer.steps import PlayedCard, tricks_of
 MOST_IN_A_PILE = HAND_SIZE + 1
 
 
+class Piles(InputModel):
+    """What the referee finds at the table: the contract, and each seat's cards in the order played."""
+
+    dealer: Seat | None = None
+    maker: Seat | None = None
+    trump: str | None = None
+    alone: bool = False
+    lone_defender: Seat | None = None
+    turn_up: Card | None = None
+    pile: dict[Seat, list[Card]] = Field(default_factory=dict)
+
+
+class HandRuling(Piles, AtHand):
+    """A ruling, with any piles that were read for it. A side that is left out of `points` gets none."""
+
+    points: PointsBySide = Field(default_factory=dict)
+    by: ShortText | None = None
+    reason: LongText | None = None
+
+
 class Fix(NamedTuple):
-    """A slip that the audit points to, and the fields with it put right: one set for each way, by its words."""
+    """A slip that the audit points to, and the piles with it put right: one set for each way, by its words."""
 
     message: str
-    ways: dict[str, Typed]
+    ways: dict[str, Piles]
 
 
 def loose_card(rules: Rules) -> Scorecard:
@@ -35,11 +57,12 @@ def loose_card(rules: Rules) -> Scorecard:
     return Scorecard(0, 0, 0, Game(rules=rules, players=dict.fromkeys(rules.seats), event="A referee's ruling"))
 
 
-def known_of(card: Scorecard, number: int) -> Typed:
-    """The fields that the table has already filled in."""
-    known = as_chosen(card.replay.hands[number - 1]) if number <= len(card.game.hands) else Typed()
-    known.pop("went", None)
-    return Typed(known, dealer=card.dealer_of(number) or "")
+def known_of(card: Scorecard, number: int) -> Piles:
+    """What the table has already entered."""
+    if number > len(card.game.hands):
+        return Piles(dealer=card.dealer_of(number))
+    known = as_chosen(card.replay.hands[number - 1])
+    return Piles(dealer=card.dealer_of(number), maker=known.maker, trump=known.trump, alone=known.alone)
 
 
 def has_own_cards(hand: Hand) -> bool:
@@ -47,35 +70,28 @@ def has_own_cards(hand: Hand) -> bool:
     return any(" play " in move for move in hand.moves)
 
 
-def _pile(typed: Typed, seat: str) -> list[str]:
-    with about(field := f"pile_{seat}"):
-        words = typed[field].replace(",", " ").split()
-        pile = [parse_card(word) for word in words[: MOST_IN_A_PILE + 1]]
-    if len(pile) > MOST_IN_A_PILE:
-        raise FieldError(field, f"A pile has at most {MOST_IN_A_PILE} cards.")
-    return pile
-
-
-def disputed_hand(card: Scorecard, number: int, typed: Typed) -> Hand:
+def disputed_hand(card: Scorecard, number: int, found: Piles) -> Hand:
     """The hand with the piles in it, if any were given. What the table said of its result is kept."""
     rules, hand = card.game.rules, card.hand_or_new(number)
-    piles = {seat: pile for seat in rules.seats if (pile := _pile(typed, seat))}
+    piles = {seat: pile for seat in rules.seats if (pile := found.pile.get(seat))}
     if not piles:
         return hand
     if not rules.has_card_play:
-        raise FieldError("", NO_SIX_HANDED_PLAY)
+        raise InvalidValueError({"": NO_SIX_HANDED_PLAY})
+    if overfull := [seat for seat, pile in piles.items() if len(pile) > MOST_IN_A_PILE]:
+        raise InvalidValueError({f"pile.{seat}": f"A pile has at most {MOST_IN_A_PILE} cards." for seat in overfull})
+    if found.lone_defender:
+        require_one_of(rules.seats, found.lone_defender, "lone_defender", "Choose a player.")
     contract = {
-        "maker": typed.choice("maker", rules.seats, "Tap who made trump."),
-        "trump": typed.choice("trump", trump_choices(rules), "Tap the trump suit."),
-        "alone": bool(typed["alone"]) if table_for(rules).has_loners else None,
-        "lone_defender": typed.choice("lone_defender", ("", *rules.seats), "Choose a player.") or None,
+        "maker": require_one_of(rules.seats, found.maker, "maker", "Tap who made trump."),
+        "trump": require_one_of(trump_choices(rules), found.trump, "trump", "Tap the trump suit."),
+        "alone": found.alone if table_for(rules).has_loners else None,
+        "lone_defender": found.lone_defender,
         "outcome": None,
     }
-    with about("turn_up"):
-        turn_up = parse_card(typed["turn_up"]) if typed["turn_up"] else hand.turn_up
     update = {
-        "dealer": typed.choice("dealer", rules.seats, "Tap who dealt: the first lead follows from it."),
-        "turn_up": turn_up,
+        "dealer": require_one_of(rules.seats, found.dealer, "dealer", "Tap who dealt: the first lead follows from it."),
+        "turn_up": found.turn_up or hand.turn_up,
         "summary": (hand.summary or Summary()).model_copy(update=contract),
         "moves": [move for move in hand.moves if move.split()[1] not in ("play", "retract", "claim", "concede")],
         "inspection": None,
@@ -84,12 +100,12 @@ def disputed_hand(card: Scorecard, number: int, typed: Typed) -> Hand:
         return with_piles(rules, hand.model_copy(update=update), piles)
     except PileError as error:
         message = "This pile is short. Add its missing cards, or the face-down card for any that nobody can tell."
-        raise FieldError(f"pile_{error.seat}", message) if error.seat else FieldError("maker", str(error)) from None
+        raise InvalidValueError({f"pile.{error.seat}": message} if error.seat else {"maker": str(error)}) from None
 
 
-def audit_of(card: Scorecard, number: int, typed: Typed) -> GameAudit:
+def audit_of(card: Scorecard, number: int, found: Piles) -> GameAudit:
     """The audit of the hand as if it had no ruling yet."""
-    hand = disputed_hand(card, number, typed).model_copy(update={"ruling": None})
+    hand = disputed_hand(card, number, found).model_copy(update={"ruling": None})
     replay = Replay(card.with_hand(number, hand).game)
     return audit_game(replay, [replay.hands[number - 1]])
 
@@ -106,22 +122,21 @@ def cards_shown(hand: HandReplay) -> list[tuple[PlayedCard, ...]]:
     return tricks
 
 
-def _changed(typed: Typed, changes: list[Change]) -> Typed | None:
-    """None if the form has no field for one of the changes."""
-    typed = Typed(typed)
+def _with_changes(found: Piles, changes: list[Change]) -> Piles | None:
+    """None if one of the changes is to something that `Piles` does not hold."""
     for spot, new in changes:
         if spot.place in ("dealer", "trump", "turn_up"):
-            typed[spot.place] = new or ""
-        elif spot.place in ("pile", "held") and spot.seat and (pile := _pile(typed, spot.seat)):
-            place = spot.position - 1 + HAND_SIZE * (spot.place == "held")
+            found = found.model_copy(update={spot.place: new})
+        elif spot.place in ("pile", "held") and spot.seat and (pile := list(found.pile.get(spot.seat, ()))):
+            place = spot.position - 1 + (HAND_SIZE if spot.place == "held" else 0)
             pile[place : place + 1] = [new] if new else []
-            typed[f"pile_{spot.seat}"] = " ".join(pile)
+            found = found.model_copy(update={"pile": found.pile | {spot.seat: pile}})
         else:
             return None
-    return typed
+    return found
 
 
-def fixes_in(audit: GameAudit, typed: Typed) -> list[Fix]:
+def fixes_in(audit: GameAudit, found: Piles) -> list[Fix]:
     """The slips that would explain the hand, likeliest first. None is put right until the referee says so."""
     fixes = []
     for slip in audit.hands[0].likeliest_first:
@@ -131,19 +146,14 @@ def fixes_in(audit: GameAudit, typed: Typed) -> list[Fix]:
             ways = {card_label(one): [Change(spot, one)] for one in slip.instead}
         elif len(slip.changes) == 1 and slip.changes[0].spot.place == "trump":
             ways = {f"It was {SUIT_NAMES[str(slip.changes[0].replacement)]}": list(slip.changes)}
-        fixed = {words: fields for words, changes in ways.items() if (fields := _changed(typed, changes))}
+        fixed = {words: piles for words, changes in ways.items() if (piles := _with_changes(found, changes))}
         fixes.append(Fix(slip.message, fixed))
     return fixes
 
 
-def rule_on(card: Scorecard, typed: Typed) -> Scorecard:
-    """With the referee's ruling, and any piles that were read for it."""
-    number, sides = hand_number(card, typed, or_next=True), card.game.rules.sides
-    awarded = [side for side in sides if typed[f"points_{side}"].strip()] or sides
-    ruling = Ruling(
-        points={side: typed.whole(f"points_{side}", 0, limits.POINTS) if side in awarded else 0 for side in sides},
-        by=typed.text("by", limits.NAME_CHARACTERS) or None,
-        reason=typed.text("reason", limits.TEXT_CHARACTERS) or None,
-    )
-    hand = disputed_hand(card, number, typed).model_copy(update={"ruling": ruling})
-    return card.with_hand(number, hand)
+def rule_on(card: Scorecard, ruled: HandRuling) -> Scorecard:
+    number, sides = hand_number(card, ruled, or_next=True), card.game.rules.sides
+    if not ruled.points.keys() & sides:
+        raise InvalidValueError({f"points.{sides[0]}": "Give the points for at least one side, even if they are 0."})
+    ruling = Ruling(points={side: ruled.points.get(side, 0) for side in sides}, by=ruled.by, reason=ruled.reason)
+    return card.with_hand(number, disputed_hand(card, number, ruled).model_copy(update={"ruling": ruling}))

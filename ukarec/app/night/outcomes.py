@@ -2,12 +2,14 @@
 
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from ukarec.app.night.typed import Typed
+from ukarec.app.inputs import InputModel, between, require_one_of
 from ukarec.engine.auction import THROW_IN_RULES
 from ukarec.engine.table import TRICKS, TRICKS_TO_MAKE, table_for
+from ukarec.model import limits
 from ukarec.model.cards import SEAT_NUMBER, SUITS, TRUMPS
+from ukarec.model.fields import Seat
 from ukarec.model.record import Hand, Summary
 from ukarec.model.rules import Rules
 from ukarec.replayer.hand import HandReplay
@@ -21,16 +23,31 @@ _UNPLAYED = {
 }
 
 
+class AtHand(InputModel):
+    """An input about one hand of a game."""
+
+    hand: Annotated[int, between(1, limits.HANDS)] | None = None
+
+
+class HandResult(AtHand):
+    maker: Seat | None = None
+    trump: str | None = None
+    alone: bool = False
+    #: The key of a `HandOutcome`, or of one of the `unplayed_choices`.
+    went: str = ""
+
+
 class HandOutcome(NamedTuple):
     """Counts of the makers' tricks that all score alike. A minus goes to the defenders."""
 
     tricks: range
     value: int
+    alone: bool
     lone_defender: str | None = None
 
     @property
     def key(self) -> str:
-        return f"{self.tricks[0]}{self.lone_defender or ''}"
+        return f"{'alone' if self.alone else ''}{self.tricks[0]}{self.lone_defender or ''}"
 
     @property
     def name(self) -> str:
@@ -50,13 +67,15 @@ def outcomes(rules: Rules, alone: bool) -> tuple[HandOutcome, ...]:
     table = table_for(rules)
     groups = groupby(range(TRICKS + 1), lambda tricks: (table.hand_value(tricks, alone), tricks == TRICKS))
     runs = [(value, list(tricks)) for (value, _), tricks in groups]
-    return tuple(HandOutcome(range(run[0], run[-1] + 1), value) for value, run in runs)
+    return tuple(HandOutcome(range(run[0], run[-1] + 1), value, alone) for value, run in runs)
 
 
 def lone_defences(rules: Rules, alone: bool) -> list[HandOutcome]:
     """A euchre by each seat alone, where the rules allow one."""
     allowed = rules.defend_alone == "any" or (rules.defend_alone == "vs_loner" and alone)
-    return [HandOutcome(range(TRICKS_TO_MAKE), -rules.score_lone_defender, seat) for seat in rules.seats if allowed]
+    if not allowed:
+        return []
+    return [HandOutcome(range(TRICKS_TO_MAKE), -rules.score_lone_defender, alone, seat) for seat in rules.seats]
 
 
 def unplayed_choices(rules: Rules) -> dict[str, str]:
@@ -68,20 +87,22 @@ def trump_choices(rules: Rules) -> tuple[str, ...]:
     return TRUMPS if rules.no_trump else tuple(SUITS)
 
 
-def with_outcome(rules: Rules, hand: Hand, typed: Typed) -> Hand:
+def with_outcome(rules: Rules, hand: Hand, result: HandResult) -> Hand:
     """The hand with the result that was chosen. Any cards that it has are kept."""
-    if typed["went"] in unplayed_choices(rules):
-        return hand.model_copy(update={"summary": Summary(outcome=_UNPLAYED[typed["went"]][0]), "points": None})
+    if result.went in unplayed_choices(rules):
+        return hand.model_copy(update={"summary": Summary(outcome=_UNPLAYED[result.went][0]), "points": None})
     table = table_for(rules)
-    maker = typed.choice("maker", rules.seats, "Tap who made trump first.")
-    trump = typed.choice("trump", ("", *trump_choices(rules)), "Choose one of the suits, or none.")
-    alone = bool(typed["alone"]) and table.has_loners
+    maker = require_one_of(rules.seats, result.maker, "maker", "Tap who made trump first.")
+    if result.trump:
+        require_one_of(trump_choices(rules), result.trump, "trump", "Choose one of the suits, or none.")
+    alone = result.alone and table.has_loners
     defences = [one for one in lone_defences(rules, alone) if str(one.lone_defender) not in rules.side_of(maker)]
-    offered = {f"{'alone' * alone}{one.key}": one for one in (*outcomes(rules, alone), *defences)}
-    went = offered[typed.choice("went", offered, "That result does not fit who made trump, and how. Choose again.")]
+    offered = {one.key: one for one in (*outcomes(rules, alone), *defences)}
+    remedy = "That result does not fit who made trump, and how. Choose again."
+    went = offered[require_one_of(offered, result.went, "went", remedy)]
     summary = Summary(
         maker=maker,
-        trump=trump or None,
+        trump=result.trump,
         alone=alone if table.has_loners else None,
         lone_defender=went.lone_defender,
         tricks=went.tricks[0] if len(went.tricks) == 1 else None,
@@ -90,11 +111,10 @@ def with_outcome(rules: Rules, hand: Hand, typed: Typed) -> Hand:
     return hand.model_copy(update={"summary": summary, "points": points})
 
 
-def as_chosen(hand: HandReplay) -> Typed:
+def as_chosen(hand: HandReplay) -> HandResult:
     """The choices that would record this hand's result, as far as it is known."""
-    typed = Typed(maker=hand.maker or "", trump=hand.trump or "", alone="yes" * bool(hand.alone))
+    went = ""
     for outcome in outcomes(hand.game.rules, bool(hand.alone)):
         if hand.has_result and any(reading.tricks in outcome.tricks for reading in hand.fitting):
-            key = f"0{hand.lone_defender}" if hand.lone_defender and outcome.tricks[0] == 0 else outcome.key
-            typed["went"] = f"{'alone' * bool(hand.alone)}{key}"
-    return typed
+            went = outcome._replace(lone_defender=hand.lone_defender if outcome.tricks[0] == 0 else None).key
+    return HandResult(maker=hand.maker, trump=hand.trump, alone=bool(hand.alone), went=went)

@@ -1,21 +1,51 @@
 """Start a night, see how its tables stand, and end it."""
 
-from typing import NamedTuple
+import datetime
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from ukarec.app.club.settings import club_of
+from ukarec.app.inputs import (
+    ConflictError,
+    InputModel,
+    InvalidValueError,
+    ShortText,
+    between,
+    require_one_of,
+    with_remedy,
+)
 from ukarec.app.night.scorecard import Glance, glances_of, load_card, save_card
-from ukarec.app.night.typed import ConflictError, FieldError, Typed, about
 from ukarec.archive import keys, nights
 from ukarec.archive.connection import Archive
 from ukarec.archive.events import Events
 from ukarec.archive.keys import AccessKey, Role
 from ukarec.archive.nights import ClubNight
-from ukarec.formats.dates import parse_date
 from ukarec.model import limits
-from ukarec.model.names import tidy_name
+from ukarec.model.errors import quoted
+from ukarec.model.names import NameKind, read_name
 from ukarec.model.rules import PRESETS, Rules
 
 MOST_TABLES = 200
+_MOST_NEWCOMERS = 10_000
+_NOT_A_MEMBER = {
+    NameKind.UNKNOWN: "is not a name. Type the member's name, or take the line out.",
+    NameKind.BYE: "is a bye, not a member. Take the line out.",
+    NameKind.GUEST: "is a guest, not a member. Take the line out: a guest is named at the table.",
+}
+
+
+class Attendance(InputModel):
+    tables: Annotated[int, between(1, MOST_TABLES)]
+    #: The names of members who are not on the roster yet.
+    newcomers: list[str] = Field(default_factory=list)
+
+
+class NightPlan(Attendance):
+    date: Annotated[datetime.date, with_remedy("Give the night's date.")]
+    event: ShortText = ""
+    #: A preset, or None for the club's rules.
+    rules: str | None = None
 
 
 class TableNow(NamedTuple):
@@ -47,11 +77,20 @@ def night_keys(archive: Archive, night: ClubNight) -> list[AccessKey]:
     return sorted(found, key=lambda key: (len(key.scope), key.scope, key.role))
 
 
-def _newcomers(typed: Typed) -> list[str]:
-    names = list(dict.fromkeys(filter(None, map(tidy_name, typed.text("newcomers", 100_000).splitlines()))))
-    if any(len(name) > limits.NAME_CHARACTERS for name in names):
-        raise FieldError("newcomers", f"A name has at most {limits.NAME_CHARACTERS} characters. Put one on each line.")
-    return names
+def _member_name(text: str) -> str:
+    kind, name = read_name(text)
+    if kind is not NameKind.MEMBER:
+        raise InvalidValueError({"newcomers": f"{quoted(text.strip())} {_NOT_A_MEMBER[kind]}"})
+    if len(name) > limits.NAME_CHARACTERS:
+        remedy = f"A name has at most {limits.NAME_CHARACTERS} characters. Put one on each line."
+        raise InvalidValueError({"newcomers": remedy})
+    return name
+
+
+def _newcomers(attendance: Attendance) -> list[str]:
+    if len(attendance.newcomers) > _MOST_NEWCOMERS:
+        raise InvalidValueError({"newcomers": f"A night can have up to {_MOST_NEWCOMERS:,} new members."})
+    return list(dict.fromkeys(map(_member_name, attendance.newcomers)))
 
 
 def _keep(archive: Archive, night: ClubNight) -> None:
@@ -75,20 +114,19 @@ def follow_restored_nights(archive: Archive, was_running: ClubNight | None) -> N
         _issue_keys(archive, running)
 
 
-def start_night(archive: Archive, typed: Typed) -> ClubNight:
+def start_night(archive: Archive, plan: NightPlan) -> ClubNight:
     if running_night(archive):
         raise ConflictError("A night is already running. End it before you start another.")
-    with about("date"):
-        date = parse_date(typed["date"], club_of(archive).date_order)[:10]
-    preset = typed.choice("rules", ("", *PRESETS), "Choose the rules from the list.")
+    if plan.rules:
+        require_one_of(PRESETS, plan.rules, "rules", "Choose the rules from the list.")
     night = ClubNight(
         number=nights.next_number(archive),
         started=nights.next_start(archive),
-        date=date,
-        event=typed.text("event", limits.NAME_CHARACTERS),
-        rules=Rules.of(preset) if preset else club_rules(archive),
-        tables=typed.whole("tables", 1, MOST_TABLES),
-        newcomers=_newcomers(typed),
+        date=plan.date.isoformat(),
+        event=plan.event,
+        rules=Rules.of(plan.rules) if plan.rules else club_rules(archive),
+        tables=plan.tables,
+        newcomers=_newcomers(plan),
     )
     night = night._replace(event_key=nights.event_for_tables(archive, Events(archive), night.date, night.event).key)
     for last in nights.latest(archive):
@@ -97,12 +135,13 @@ def start_night(archive: Archive, typed: Typed) -> ClubNight:
     return night
 
 
-def change_night(archive: Archive, night: ClubNight, typed: Typed) -> None:
+def change_night(archive: Archive, night: ClubNight, attendance: Attendance) -> None:
     """Add tables or names, and issue a new key in place of any that was revoked."""
     if night.ended:
         raise ConflictError("That night has ended.")
-    tables = typed.whole("tables", night.tables, MOST_TABLES)
-    _keep(archive, night._replace(tables=tables, newcomers=_newcomers(typed)))
+    if attendance.tables < night.tables:
+        raise InvalidValueError({"tables": f"Tables can only be added. Give {night.tables} or more."})
+    _keep(archive, night._replace(tables=attendance.tables, newcomers=_newcomers(attendance)))
 
 
 def tables_now(archive: Archive, night: ClubNight) -> list[TableNow]:

@@ -9,6 +9,7 @@ from ukarec.archive import nights, revisions
 from ukarec.archive.connection import Archive
 from ukarec.engine.table import table_for
 from ukarec.model.cards import SEAT_NUMBER, seat_name
+from ukarec.model.names import NameKind
 from ukarec.model.record import Game, Hand
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
@@ -120,8 +121,7 @@ class Scorecard:
     def glance(self) -> Glance:
         game = self.game
         sides = [game.side_label(side) for side in game.rules.sides]
-        guests = {seat for seat, player in game.players.items() if getattr(player, "guest", False)}
-        members = [name for seat in game.players if seat not in guests and (name := game.player_name(seat))]
+        members = [name for kind, name in map(game.read_player, game.players) if kind is NameKind.MEMBER]
         score = [*self.replay.score.values()]
         return Glance(self.table, self.number, self.state, sides, score, members, self.stored_as, self.revision)
 

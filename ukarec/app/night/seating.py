@@ -1,24 +1,35 @@
 """Who sits where: the roster, guests, and putting wrong seats right."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
+from pydantic import Field
+
+from ukarec.app.inputs import InputModel, InvalidValueError, ShortText, require_one_of
 from ukarec.app.night.scorecard import Scorecard, glances_of
-from ukarec.app.night.typed import FieldError, Typed
 from ukarec.archive.connection import Archive
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.people import People
 from ukarec.engine.table import table_for
-from ukarec.model import limits
 from ukarec.model.cards import SEAT_NUMBER
-from ukarec.model.names import name_key, tidy_name
+from ukarec.model.fields import Seat
+from ukarec.model.names import NameKind, name_key, read_name
 from ukarec.model.record import Game, Hand, Player
 from ukarec.model.rules import Rules
 
-#: What a seat's field holds for someone who is not on the roster. No name starts with a space.
+#: What is chosen for someone who is not on the roster. No name starts with a space.
 GUEST, NEW_MEMBER = " guest", " new"
 Seated = dict[str, str | Player | None]
 Roster = dict[str, str | Player]
+
+
+class SeatChoices(InputModel):
+    #: A label from the roster, GUEST or NEW_MEMBER.
+    player: dict[Seat, str] = Field(default_factory=dict)
+    #: The names of the guests and new members.
+    name: dict[Seat, ShortText] = Field(default_factory=dict)
+    #: When seats are corrected, what the hands entered so far stay with.
+    follow: Literal["players", "seats"] = "players"
 
 
 def roster_of(archive: Archive, night: ClubNight) -> Roster:
@@ -43,30 +54,41 @@ def playing_elsewhere(archive: Archive, night: ClubNight, table: int) -> dict[st
     return {name: game.table for game in games for name in game.members}
 
 
-def as_seated(game: Game, roster: Roster) -> Typed:
-    """The fields that would seat this game's players."""
-    typed = Typed()
+def as_seated(game: Game, roster: Roster) -> SeatChoices:
+    """The choices that would seat this game's players."""
+    chosen, names = {}, {}
     for seat, player in game.players.items():
-        label = next((label for label, member in roster.items() if member == player), None)
-        typed[f"player_{seat}"] = label or (GUEST if isinstance(player, Player) and player.guest else NEW_MEMBER)
-        typed[f"name_{seat}"] = "" if label else game.player_name(seat) or ""
-    return typed
+        if label := next((label for label, member in roster.items() if member == player), None):
+            chosen[seat] = label
+        else:
+            chosen[seat] = GUEST if game.read_player(seat).kind is NameKind.GUEST else NEW_MEMBER
+            names[seat] = game.player_name(seat) or ""
+    return SeatChoices(player=chosen, name=names)
 
 
-def seated(rules: Rules, typed: Typed, roster: Roster) -> Seated:
+def _named_player(choices: SeatChoices, seat: str, roster: Roster) -> str | Player:
+    """The guest or new member in a seat. A name that is on the roster after all is that member."""
+    if not (typed := choices.name.get(seat)):
+        raise InvalidValueError({f"name.{seat}": "Type this player's name."})
+    kind, name = read_name(typed)
+    if kind is NameKind.UNKNOWN:
+        raise InvalidValueError({f"name.{seat}": "That is not a name. Type this player's name, or Guest."})
+    if kind is NameKind.BYE:
+        raise InvalidValueError({f"name.{seat}": "A bye is not a player. Type the name of whoever sits here."})
+    if kind is NameKind.GUEST or choices.player[seat] == GUEST:
+        return Player(name=name, guest=True)
+    return next((member for label, member in roster.items() if name_key(label) == name_key(name)), name)
+
+
+def seated(rules: Rules, choices: SeatChoices, roster: Roster) -> Seated:
     players: Seated = {}
-    by_key = {name_key(label): member for label, member in roster.items()}
+    offered = {*roster, GUEST, NEW_MEMBER}
     for seat in rules.seats:
-        field = f"player_{seat}"
-        chosen = typed.choice(field, {*roster, GUEST, NEW_MEMBER}, "Choose who sits here.")
-        player = roster.get(chosen)
-        if player is None:
-            field = f"name_{seat}"
-            if not (name := tidy_name(typed.text(field, limits.NAME_CHARACTERS))):
-                raise FieldError(field, "Type this player's name.")
-            player = Player(name=name, guest=True) if chosen == GUEST else by_key.get(name_key(name), name)
+        chosen = require_one_of(offered, choices.player.get(seat), f"player.{seat}", "Choose who sits here.")
+        player = roster.get(chosen) or _named_player(choices, seat, roster)
         if any(name_key(str(player)) == name_key(str(other)) for other in players.values()):
-            raise FieldError(field, "This player already has a seat at this table.")
+            attribute = "player" if chosen in roster else "name"
+            raise InvalidValueError({f"{attribute}.{seat}": "This player already has a seat at this table."})
         players[seat] = player
     return players
 
@@ -85,7 +107,7 @@ def reseated(card: Scorecard, players: Seated, follow_players: bool) -> Scorecar
 
     def side_now(side: str) -> str:
         if len(sides[side]) > 1:
-            raise FieldError("follow", _CANNOT_FOLLOW)
+            raise InvalidValueError({"follow": _CANNOT_FOLLOW})
         return next(iter(sides[side]))
 
     def by_side(score: dict[str, int] | None) -> dict[str, int] | None:
@@ -93,7 +115,7 @@ def reseated(card: Scorecard, players: Seated, follow_players: bool) -> Scorecar
 
     def followed(hand: Hand) -> Hand:
         if hand.moves or hand.deal:
-            raise FieldError("follow", _CANNOT_FOLLOW)
+            raise InvalidValueError({"follow": _CANNOT_FOLLOW})
         update: dict[str, Any] = {"score_after": by_side(hand.score_after)}
         if hand.ruling:
             update["ruling"] = hand.ruling.model_copy(update={"points": by_side(hand.ruling.points)})

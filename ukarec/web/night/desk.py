@@ -5,12 +5,15 @@ from datetime import date
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ukarec.app.club.settings import club_of
 from ukarec.app.night import running
-from ukarec.app.night.typed import Typed
 from ukarec.archive import backup_folder, nights
+from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
+from ukarec.formats.dates import parse_date
 from ukarec.model.errors import UkarecError, counted
 from ukarec.model.rules import PRESETS
+from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import night_at
 from ukarec.web.night.sending import filled, received, unless_seen
@@ -20,17 +23,27 @@ blueprint = Blueprint("night", __name__)
 _EARLIER_NIGHTS = 12
 
 
+def _lines(text: str) -> list[str]:
+    return [line for line in text.splitlines() if line.strip()]
+
+
+def _start(archive: Archive, form: Form) -> None:
+    order = club_of(archive).date_order
+    plan = form.read(running.NightPlan, date=lambda text: parse_date(text, order)[:10], newcomers=_lines)
+    running.start_night(archive, plan)
+
+
 @blueprint.route("/night", methods=["GET", "POST"])
 @allow(Role.SECRETARY)
 def index() -> ResponseReturnValue:
-    form = received(running.start_night, url_for(".index"))
+    form = received(_start, url_for(".index"))
     with site().reading() as archive:
         earlier, rules = nights.latest(archive, _EARLIER_NIGHTS), running.club_rules(archive)
     if earlier and not earlier[0].ended:
         return _overview(earlier[0].number)
-    defaults = Typed(date=date.today().isoformat(), tables="10")
+    defaults = {"date": date.today(), "tables": 10}
     if earlier:
-        defaults.update(event=earlier[0].event, tables=str(earlier[0].tables))
+        defaults.update(event=earlier[0].event, tables=earlier[0].tables)
     presets = [("", f"The club's: {rules}"), *((name, name) for name in PRESETS)]
     page = render_template("night/start.html", form=filled(form, defaults), earlier=earlier, presets=presets)
     return page, form.status
@@ -52,13 +65,13 @@ def _overview(number: int) -> ResponseReturnValue:
 @blueprint.route("/night/<int:night>/tables", methods=["GET", "POST"])
 @allow(Role.SECRETARY)
 def more(night: int) -> ResponseReturnValue:
-    form = received(
-        lambda archive, typed: running.change_night(archive, night_at(archive, night), typed),
-        url_for(".codes", night=night),
-    )
+    def change(archive: Archive, form: Form) -> None:
+        running.change_night(archive, night_at(archive, night), form.read(running.Attendance, newcomers=_lines))
+
+    form = received(change, url_for(".codes", night=night))
     with site().reading() as archive:
         found = night_at(archive, night)
-    defaults = Typed(tables=str(found.tables), newcomers="\n".join(found.newcomers))
+    defaults = {"tables": found.tables, "newcomers": "\n".join(found.newcomers)}
     return render_template("night/more.html", form=filled(form, defaults), night=found), form.status
 
 
@@ -86,7 +99,7 @@ def end(night: int) -> ResponseReturnValue:
     if request.method == "POST":
         with site().writing() as archive:
             unfinished = running.end_night(archive, night_at(archive, night))
-        kept = f" Kept as unfinished: {counted(unfinished, 'game')}." * bool(unfinished)
+        kept = f" Kept as unfinished: {counted(unfinished, 'game')}." if unfinished else ""
         return done(f"The night has ended, and the tables' codes with it.{kept} {_back_up()}", ".show", night=night)
     with site().reading() as archive:
         found = night_at(archive, night)

@@ -10,7 +10,6 @@ from ukarec.app.night import disputes, running
 from ukarec.app.night.card_play import pack_of
 from ukarec.app.night.entries import enter_loose_ruling
 from ukarec.app.night.scorecard import Scorecard
-from ukarec.app.night.typed import FieldError, Typed
 from ukarec.archive import nights
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
@@ -18,13 +17,12 @@ from ukarec.model.rules import Rules
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import card_at, own_night
-from ukarec.web.night.sending import received, table_entry, unless_seen
+from ukarec.web.night.sending import claim_entry, night_form, read_details, received, table_entry, unless_seen
 from ukarec.web.night.table import GAME, card_page, place_of
 from ukarec.web.site import site
 
 blueprint = Blueprint("referee", __name__)
 _REFEREES = (Role.REFEREE, Role.SECRETARY)
-_CONTRACT = ("dealer", "maker", "trump", "alone", "lone_defender", "turn_up")
 
 
 @blueprint.get("/referee")
@@ -66,31 +64,38 @@ def _rules(archive: Archive) -> Rules:
 @allow(*_REFEREES)
 def loose() -> ResponseReturnValue:
     """A hand from nothing."""
-    then, today = url_for(".index", ruled=1), date.today().isoformat()
-    form = received(lambda archive, typed: enter_loose_ruling(archive, _rules(archive), today, typed), then)
+
+    def take(archive: Archive, form: Form) -> None:
+        if claim_entry(archive, form):
+            ruled = read_details(form, disputes.HandRuling)
+            enter_loose_ruling(archive, _rules(archive), date.today().isoformat(), form.text("id"), ruled)
+
+    then = url_for(".index", ruled=1)
+    form = received(take, then)
     with site().reading() as archive:
         card = disputes.loose_card(_rules(archive))
     return _step(card, 1, form, {"endpoint": ".loose"}, then=then, hands=[])
 
 
+def _fields_of(piles: disputes.Piles) -> dict[str, str]:
+    return night_form(piles.model_dump(exclude_defaults=True)).values
+
+
 def _step(card: Scorecard, number: int, form: Form, here: dict[str, Any], **values: Any) -> ResponseReturnValue:
     """The piles to tap in, or once they are in, the audit with its ruling."""
     rules = card.game.rules
-    names = (*_CONTRACT, *(f"pile_{seat}" for seat in rules.seats))
-    given = Typed({name: request.args[name] for name in names if request.args.get(name)})
+    names = night_form(disputes.Piles(pile={seat: [] for seat in rules.seats}).model_dump()).values
+    given = {name: request.args[name] for name in names if request.args.get(name)}
     is_on_record = disputes.has_own_cards(card.hand_or_new(number)) or not rules.has_card_play
     step = request.args.get("step") or ("audit" if is_on_record else "piles")
     values |= {"number": number, "given": given, "address": lambda **more: url_for(**here, **more)}
     if step == "audit":
-        try:
-            audit = disputes.audit_of(card, number, given)
-        except FieldError as error:
-            form.refuse(error.field, str(error))
-        else:
+        with form.checking():
+            piles = read_details(night_form(given), disputes.Piles)
+            audit = disputes.audit_of(card, number, piles)
             hand = audit.hands[0]
-            points = hand.scores["suggested"] or hand.hand.points or {}
-            form.values = {f"points_{side}": str(value) for side, value in points.items()} | form.values
-            fixes, tricks = disputes.fixes_in(audit, given), disputes.cards_shown(hand.hand)
-            return card_page("ruling", card, form, audit=audit, hand=hand, fixes=fixes, tricks=tricks, **values)
-    form.values = given or disputes.known_of(card, number)
+            form.values = night_form({"points": hand.scores["suggested"] or hand.hand.points}).values | form.values
+            values |= {"fixes": disputes.fixes_in(audit, piles), "tricks": disputes.cards_shown(hand.hand)}
+            return card_page("ruling", card, form, audit=audit, hand=hand, fields_of=_fields_of, **values)
+    form.values = given or _fields_of(disputes.known_of(card, number))
     return card_page("piles", card, form, pack=pack_of(rules), most=disputes.MOST_IN_A_PILE, **values)

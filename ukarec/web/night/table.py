@@ -5,10 +5,9 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.night import card_play, outcomes, scoring, seating
+from ukarec.app.night import card_play, outcomes, seating
 from ukarec.app.night.entries import ALL, part_of
 from ukarec.app.night.scorecard import Scorecard
-from ukarec.app.night.typed import Typed
 from ukarec.app.standings.scope import day_text
 from ukarec.archive import nights
 from ukarec.archive.keys import Role
@@ -28,6 +27,7 @@ TABLE = "/night/<int:night>/table/<int:table>"
 GAME = f"{TABLE}/game/<int:number>"
 _SENT_TOO = ["GET", "POST"]
 _AT_A_TABLE = (Role.TABLE, Role.REFEREE, Role.SECRETARY)
+_ENDINGS = {"played": "It was played out", "time": "Time was called", "abandoned": "It was abandoned"}
 
 for helper in (part_of, table_for, describe_move, award_text, day_text):
     blueprint.add_app_template_global(helper)
@@ -98,7 +98,7 @@ def start(night: int, table: int) -> ResponseReturnValue:
 
     def page() -> ResponseReturnValue:
         values = _choice_of_players(found, table)
-        filled(form, seating.as_seated(last.game, values["roster"]) if last else Typed())
+        filled(form, seating.as_seated(last.game, values["roster"]).model_dump() if last else {})
         values |= {"card": None, "number": games + 1, "rules": found.rules, "form": form, "stamp": games}
         return render_template("night/seats.html", **values), form.status
 
@@ -122,7 +122,7 @@ def seats(night: int, table: int, number: int) -> ResponseReturnValue:
     with site().reading() as archive:
         found, card = night_at(archive, night, table), card_at(archive, night, table, number)
     values = _choice_of_players(found, table)
-    form = filled(form, Typed(seating.as_seated(card.game, values["roster"]), follow="players"))
+    form = filled(form, seating.as_seated(card.game, values["roster"]).model_dump())
     return card_page("seats", card, form, number=number, rules=card.game.rules, **values)
 
 
@@ -133,7 +133,7 @@ def correct(night: int, table: int, number: int, hand: int) -> ResponseReturnVal
     if not 0 < hand <= len(card.game.hands):
         return redirect(url_for(".game", **place_of(card)), 303)
     played = card.replay.hands[hand - 1]
-    return card_page("hand", card, filled(form, outcomes.as_chosen(played)), hand=played)
+    return card_page("hand", card, filled(form, outcomes.as_chosen(played).model_dump()), hand=played)
 
 
 @blueprint.route(f"{GAME}/score", methods=_SENT_TOO)
@@ -141,9 +141,8 @@ def correct(night: int, table: int, number: int, hand: int) -> ResponseReturnVal
 def score(night: int, table: int, number: int) -> ResponseReturnValue:
     form, card = _entry_on_the_way_back(night, table, number), _card(night, table, number)
     known = card.replay.score if card.game.hands or card.game.final_score else {}
-    defaults = Typed({f"score_{side}": str(points) for side, points in known.items()})
-    defaults["ending"] = card.game.result.reason if card.game.result else "played"
-    return card_page("score", card, filled(form, defaults), endings=scoring.ENDINGS.items())
+    defaults = {"score": known, "ending": card.game.result.reason if card.game.result else "played"}
+    return card_page("score", card, filled(form, defaults), endings=_ENDINGS.items())
 
 
 @blueprint.route(f"{GAME}/hand/<int:hand>/cards", methods=_SENT_TOO)

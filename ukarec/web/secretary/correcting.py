@@ -6,12 +6,14 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec.app.games import typed_games
+from ukarec.app.games.cautions import date_cautions, game_cautions
 from ukarec.app.games.changes import withdraw_games
 from ukarec.app.games.differences import differences
 from ukarec.app.games.editing import correct_game, current_game, restore_game
 from ukarec.app.games.lines import line_of
 from ukarec.app.games.record_text import editable_text, game_from_text
 from ukarec.app.importing.doubts import list_doubts, merge_games, separate_games
+from ukarec.app.inputs import InvalidValueError
 from ukarec.archive.keys import Role
 from ukarec.model.cards import SEAT_NAMES
 from ukarec.model.errors import UkarecError
@@ -19,6 +21,7 @@ from ukarec.model.record import Game
 from ukarec.web.forms import Form, is_accepted, mark_of, once
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import club, editing, roster
+from ukarec.web.secretary.game_form import ending_choices, game_form, game_parsers
 from ukarec.web.secretary.games import game_or_404
 from ukarec.web.site import PATIENCE, done, site
 
@@ -49,15 +52,13 @@ def _correcting(
     game, known, cautions = stored.revision.read(), roster(), []
     form = Form.sent_or(fields(game) | {"based_on": mark_of(game.to_dict())})
     if request.method == "POST":
-        try:
+        with form.checking():
             after = read(game, form)
-        except typed_games.FieldsError as error:
-            form.problems |= error.problems
-        else:
-            cautions = typed_games.cautions(after, known, game)
-            with form.checking():
-                if is_accepted(form, cautions) and (answer := _correct(number, form, game, after)):
-                    return answer
+            cautions = game_cautions(after, known, game)
+            if after.date != game.date:
+                cautions += date_cautions(after.date)
+            if is_accepted(form, cautions) and (answer := _correct(number, form, game, after)):
+                return answer
     names = {side: game.side_label(side) for side in game.rules.sides}
     page = render_template(
         template,
@@ -67,7 +68,7 @@ def _correcting(
         roster=known,
         names=names,
         seat_names=SEAT_NAMES,
-        endings=typed_games.endings(game, names),
+        endings=ending_choices(game, names),
         has_editable_summary=typed_games.has_editable_summary,
         cautions=cautions,
         seen=mark_of(cautions),
@@ -80,9 +81,10 @@ def _correcting(
 @once
 def correct(number: int) -> ResponseReturnValue:
     def read(game: Game, form: Form) -> Game:
-        return typed_games.amended(game, form.values, club().date_order)
+        changes = form.read_changes(typed_games.GameChanges, game_form(game), **game_parsers(club().date_order))
+        return typed_games.amended(game, changes)
 
-    return _correcting(number, "secretary/correct.html", typed_games.fields_of, read)
+    return _correcting(number, "secretary/correct.html", lambda game: game_form(game).values, read)
 
 
 @blueprint.route("/<int:number>/text", methods=["GET", "POST"])
@@ -93,7 +95,7 @@ def correct_text(number: int) -> ResponseReturnValue:
         try:
             return game_from_text(form.text("record"), game)
         except UkarecError as error:
-            raise typed_games.FieldsError({"record": str(error)}) from None
+            raise InvalidValueError({"record": str(error)}) from None
 
     return _correcting(number, "secretary/correct_text.html", lambda game: {"record": editable_text(game)}, read)
 

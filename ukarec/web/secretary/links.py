@@ -1,11 +1,13 @@
 """Give out links, and revoke them."""
 
+from typing import Annotated, Literal
+
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from ukarec.app.inputs import InputModel, InvalidValueError, ShortText, with_remedy
 from ukarec.archive import keys
 from ukarec.archive.keys import Role
-from ukarec.model import limits
 from ukarec.web.forms import Form, once
 from ukarec.web.guard import allow
 from ukarec.web.site import KEYED, done, site
@@ -18,19 +20,24 @@ _GIVEN_HERE = [
 ]
 
 
+class _NewLink(InputModel):
+    role: Annotated[Literal["referee", "watcher"], with_remedy("Choose who the link is for.")]
+    label: ShortText = ""
+
+
 @blueprint.route("", methods=["GET", "POST"])
 @allow(Role.SECRETARY)
 @once
 def index() -> ResponseReturnValue:
     form = Form.sent_or({"role": Role.REFEREE})
     if request.method == "POST":
-        if form.text("role") not in [choice[0] for choice in _GIVEN_HERE]:
-            form.refuse("role", "Choose who the link is for.")
-        if len(form.text("label")) > limits.NAME_CHARACTERS:
-            form.refuse("label", f"This is over {limits.NAME_CHARACTERS} characters. Shorten it.")
-        if not form.problems:
+        try:
+            link = form.read(_NewLink)
+        except InvalidValueError as error:
+            form.refuse_values(error)
+        else:
             with site().writing() as archive:
-                keys.issue(archive, Role(form.text("role")), label=form.text("label"))
+                keys.issue(archive, Role(link.role), label=link.label)
             return done("The link is ready. Show its code, or copy it into a message.", ".index")
     with site().reading() as archive:
         given = [key for key in reversed(keys.in_force(archive)) if key.role is not Role.SECRETARY]

@@ -7,11 +7,14 @@ the Nth of those. A setting whose fields come back as they were drawn keeps its 
 import json
 from contextlib import suppress
 from itertools import count, takewhile, zip_longest
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import create_model
 
 from ukarec.app.club.editing import Edit, SettingKey, Settings, StaleSettings, as_sections, section_of, settings_from
 from ukarec.app.club.league import RANKING_SETTINGS
 from ukarec.app.club.schema import SettingError
+from ukarec.app.inputs import InputModel, between
 from ukarec.model import limits
 from ukarec.model.names import name_key, tidy_name
 from ukarec.model.rules import DEFAULT_PRESET, KEYS, setting_text
@@ -30,6 +33,12 @@ _FIELDS = (
 _ROWS = {"seasons": ("season", ("", "-from", "-until")), "teams": ("team", ("", "-players"))}
 #: By its kind, the least that a rule which is one number may be.
 _LEAST = {"count": 1, "points": 0}
+_NUMBERS: dict[str, Any] = {
+    key: (Annotated[int, between(_LEAST[rule.kind], limits.POINTS)] | None, None)
+    for key, rule in KEYS.items()
+    if rule.kind in _LEAST
+}
+_RuleNumbers = create_model("_RuleNumbers", __base__=InputModel, **_NUMBERS)
 _CONTESTED = "This was also changed elsewhere: see the top of the page."
 
 
@@ -138,12 +147,9 @@ def _check_fields(form: Form) -> None:
     """Most of these would be refused later too, but in the words of a settings file."""
     if not form.text("name"):
         form.refuse("name", "Type the club's name. It heads the standings and the report.")
-    numbers = {
-        key: form.number(f"rules.{key}", _LEAST[rule.kind], limits.POINTS)
-        for key, rule in KEYS.items()
-        if rule.kind in _LEAST and form.text(f"rules.{key}") != "none"
-    }
-    if numbers.get("target") and numbers.get("deals"):
+    parsers = dict.fromkeys(_NUMBERS, lambda text: None if text.strip() == "none" else text)
+    numbers = form.read_valid(_RuleNumbers, "rules.", **parsers).model_dump()
+    if numbers["target"] and numbers["deals"]:
         form.refuse("rules.deals", "A game ends one way or the other. Give the points or the hands, not both.")
     if (form.text("bye") == "set") != bool(form.text("ranking.bye")):
         form.refuse("ranking.bye", "Choose “A set number of points” and type the number here, or do neither.")

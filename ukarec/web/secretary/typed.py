@@ -3,16 +3,18 @@
 import secrets
 from collections.abc import Iterable
 from datetime import date
+from typing import Annotated
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ukarec.app.games.cautions import date_cautions, game_cautions, repeated_games
 from ukarec.app.games.editing import store_game
-from ukarec.app.games.typed_games import FieldsError, blank_game, cautions, endings, fields_of, new_game
+from ukarec.app.games.typed_games import GameChanges, blank_game, new_game
 from ukarec.app.importing.uploads import likely_copies
+from ukarec.app.inputs import InputModel, LongText, between
 from ukarec.app.standings.scope import day_text
 from ukarec.archive.keys import Role
-from ukarec.formats.dates import parse_date
 from ukarec.model.errors import counted, listed
 from ukarec.model.names import name_key
 from ukarec.model.record import Game
@@ -21,15 +23,27 @@ from ukarec.web.forms import Form, is_accepted, mark_of, once
 from ukarec.web.guard import allow
 from ukarec.web.recent import Recent
 from ukarec.web.secretary.common import club, editing, roster
+from ukarec.web.secretary.game_form import ending_choices, game_form, game_parsers
 from ukarec.web.site import done, site
 
 blueprint = Blueprint("typed", __name__)
 
 _FIRST_ROWS, _MOST_ROWS = 6, 200
-_OF_THE_NIGHT = ("date", "event")
+#: The key of the cautions that are about no one line.
+_HEADING = 0
 _MOST_NAMES_TOLD = 12
 #: Going Back to a saved form, adding a line and saving again must not save the other lines twice.
 _saved: Recent[int] = Recent(5_000)
+
+
+class _Heading(InputModel):
+    date: str | None = None
+    event: LongText | None = None
+
+
+class _Length(InputModel):
+    rows: Annotated[int, between(1, _MOST_ROWS)] = _FIRST_ROWS
+    more: Annotated[int, between(0, 99)] = 0
 
 
 def _teams() -> list[str]:
@@ -37,20 +51,19 @@ def _teams() -> list[str]:
 
 
 def _typed_games(form: Form, rules: Rules, rows: int) -> dict[int, Game]:
-    with form.checking("date"):
-        if form.text("date"):
-            parse_date(form.text("date"), club().date_order)
-    games, names = {}, fields_of(blank_game(rules))
-    night = {name: form.text(name) for name in _OF_THE_NIGHT}
+    games, parsers = {}, game_parsers(club().date_order)
+    heading = form.read_valid(_Heading, **parsers).model_dump()
+    of_a_result = [
+        name for name in game_form(blank_game(rules)).values if name.startswith(("player", "score", "ended"))
+    ]
     for row in range(1, rows + 1):
-        typed = {name: form.text(f"game-{row}-{name}") for name in names}
-        if not any(text for name, text in typed.items() if name not in ("round", "table")):
-            continue
-        try:
-            games[row] = new_game(rules, typed | night, club().date_order, _teams())
-        except FieldsError as error:
-            for name, problem in error.problems.items():
-                form.refuse(name if name in _OF_THE_NIGHT else f"game-{row}-{name}", problem)
+        prefix = f"game-{row}-"
+        if any(form.text(prefix + name) for name in of_a_result):
+            with form.checking(prefix):
+                result = form.read_valid(GameChanges, prefix, **parsers).model_copy(update=heading)
+                game = new_game(rules, result, _teams())
+                if not any(name.startswith(prefix) for name in form.problems):
+                    games[row] = game
     if not (games or form.problems):
         form.refuse(f"game-1-player-{rules.seats[0]}", "Type at least one game.")
     return games
@@ -65,12 +78,19 @@ def _line(form: Form, row: int, game: Game) -> tuple[str, int, str]:
     return form.text("once"), row, game.model_dump_json()
 
 
-def _cautions(games: dict[int, Game], known: list[str]) -> dict[int, list[str]]:
-    copies, found = likely_copies(site().path, list(games.values())) if games else {}, {}
+def _cautions(games: dict[int, Game], known: list[str], repeats: dict[int, int]) -> dict[int, list[str]]:
+    if not games:
+        return {}
+    copies = likely_copies(site().path, list(games.values()))
+    found = {_HEADING: date_cautions(next(iter(games.values())).date)}
     for index, (row, game) in enumerate(games.items()):
-        found[row] = cautions(game, [*known, *_members(one for other, one in games.items() if other < row)])
+        found[row] = game_cautions(game, [*known, *_members(one for other, one in games.items() if other < row)])
         if index in copies:
             found[row].append(f"This may be game {copies[index]}, which is saved already. If it is, empty this line.")
+        if row in repeats:
+            found[row].append(
+                f"Line {repeats[row]} has the same players and result. If it is the same game, empty this line."
+            )
     return {row: sentences for row, sentences in found.items() if sentences}
 
 
@@ -99,12 +119,13 @@ def index() -> ResponseReturnValue:
     form = Form.sent_or({"date": day_text(date.today().isoformat()), "once": request.args.get("form")})
     form.values["once"] = form.text("once") or secrets.token_hex(8)
     rules, known = club().rules or Rules.of(), roster()
-    rows = min((form.number("rows", 1, _MOST_ROWS) or _FIRST_ROWS) + (form.number("more", 0, 99) or 0), _MOST_ROWS)
+    length = form.read_valid(_Length)
+    rows = min(length.rows + length.more, _MOST_ROWS)
     warnings: dict[int, list[str]] = {}
     if request.method == "POST" and not form.text("more"):
         games = _typed_games(form, rules, rows)
         fresh = {row: game for row, game in games.items() if not _saved.get(_line(form, row, game))}
-        warnings = _cautions(fresh, known)
+        warnings = _cautions(fresh, known, repeated_games(games))
         if not form.problems and is_accepted(form, warnings):
             with form.checking():
                 return _save(form, games, fresh, known)
@@ -116,10 +137,11 @@ def index() -> ResponseReturnValue:
         rows=rows,
         most_rows=_MOST_ROWS,
         sides=sides,
-        endings=endings(blank_game(rules), sides),
+        endings=ending_choices(blank_game(rules), sides),
         roster=[*_teams(), *known],
         has_teams=bool(_teams()),
         cautions=warnings,
+        heading_cautions=warnings.get(_HEADING, ()),
         seen=mark_of(warnings),
     )
     return page, form.status
