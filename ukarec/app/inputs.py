@@ -46,13 +46,16 @@ def with_remedy(remedy: str) -> GetPydanticSchema:
     )
 
 
-def between(least: int, most: int, remedy: str = "") -> GetPydanticSchema:
-    """An annotation for a whole number in this range."""
+def between(least: int, most: int, remedy: str = "", what: str = "") -> GetPydanticSchema:
+    """An annotation for a whole number in this range. `what` is its name in a refusal, such as "a score"."""
     remedy = remedy or f"Give a whole number from {least:,} to {most:,}."
     # Left to itself, pydantic would take the score "0-7" for -7, and "1_0" for 10.
     digits = core_schema.union_schema([core_schema.int_schema(strict=True), core_schema.str_schema(pattern=_DIGITS)])
     number = core_schema.chain_schema([digits, core_schema.int_schema(ge=least, le=most)])
-    return GetPydanticSchema(lambda *_: core_schema.custom_error_schema(number, REMEDY, custom_error_message=remedy))
+    schema = core_schema.custom_error_schema(
+        number, REMEDY, custom_error_message=remedy, custom_error_context={"what": what}
+    )
+    return GetPydanticSchema(lambda *_: schema)
 
 
 def _trimmed(most: int) -> GetPydanticSchema:

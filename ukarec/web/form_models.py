@@ -71,7 +71,8 @@ def _in_plain_words(detail: ErrorDetails) -> str:
     if detail["type"] == "string_too_long":
         return f"That is past the limit of {context['max_length']:,} characters. Shorten it."
     remedy = detail["msg"] if detail["type"] == REMEDY else "Choose one of the choices on the page."
-    return f"{quoted(typed.strip(), 20)} will not do. {remedy}" if isinstance(typed, str) else remedy
+    verdict = f"is not {context['what']}" if context.get("what") else "will not do"
+    return f"{quoted(typed.strip(), 20)} {verdict}. {remedy}" if isinstance(typed, str) else remedy
 
 
 def fields_from(values: Mapping[Any, Any], separator: str, prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -112,7 +112,7 @@ def test_a_whole_game_and_the_next(evening, scan, scripts):
     phone.page.wait_for_timeout(450)
     phone.go("text=Start the game")
     phone.tap("[name=dealer][value=W]")
-    phone.shows("Kiri <b> deals")
+    phone.shows("Kiri <b> (guest) deals")
     phone.taps = 0
     phone.hand("S", "alone5", "[name=alone]", "[name=trump][value=H]")
     phone.score_is(4, 0)

@@ -130,7 +130,7 @@ def typed_line(row, **changes):
 @pytest.mark.parametrize(
     ("typed", "caution"),
     [
-        (typed_line(1) | typed_line(3), "Line 1 has the same players and result"),
+        (typed_line(1) | typed_line(3), "Game 1 above has the same players and result"),
         (typed_line(1, score_NS="6", ended="forfeit NS"), "gives the game to Aroha &amp; Hēmi, behind by 6 to 7"),
         (typed_line(1) | typed_line(2, score_EW="3") | {"date": f"{date.today().year + 36}-03-13"}, "in the future"),
     ],
@@ -151,7 +151,7 @@ def test_every_problem_of_a_typed_form_is_shown_at_once(served):
     page = post(served, "/add/type", typed_line(1, score_NS="ten", player_W="") | {"date": "soon"})
     problems = dict(re.findall('id="([^"]+)-problem">(.*?)<', page.text))
     assert list(problems) == ["date", "game-1-score-NS", "game-1-player-W"]
-    assert unescape(problems["game-1-score-NS"]) == '"ten" will not do. Type a score as a whole number, such as 7.'
+    assert unescape(problems["game-1-score-NS"]) == '"ten" is not a score. Type a whole number, such as 7.'
 
 
 def test_a_league_of_teams_can_type_its_results(served):

@@ -21,7 +21,7 @@ _HEADING = {"date", "event", "round", "table", "notes"}
 _ONE_SIDED = ("bye", "tally")
 _NOT_A_BYE = "Bye is not a player. Name only the first side, and choose “A bye” for how it ended."
 _NO_SCORE = "Type this side's score, or say how the game ended."
-_Points = Annotated[int, between(-limits.POINTS, limits.POINTS, "Type a score as a whole number, such as 7.")]
+_Points = Annotated[int, between(-limits.POINTS, limits.POINTS, "Type a whole number, such as 7.", what="a score")]
 
 
 class Ending(NamedTuple):

@@ -89,7 +89,7 @@ def _cautions(games: dict[int, Game], known: list[str], repeats: dict[int, int])
             found[row].append(f"This may be game {copies[index]}, which is saved already. If it is, empty this line.")
         if row in repeats:
             found[row].append(
-                f"Line {repeats[row]} has the same players and result. If it is the same game, empty this line."
+                f"Game {repeats[row]} above has the same players and result. If they are one game, empty this line."
             )
     return {row: sentences for row, sentences in found.items() if sentences}
 
