@@ -189,7 +189,8 @@ class Importer:
         """The games that came from this file, under this path or under its name in another folder."""
         name = PureWindowsPath(self.name).name.casefold()
         moved = [source.key for source in self._overlapped if source.short_name.casefold() == name]
-        return {game for key in (self.origin.source, *moved) for game in sources.games_from(self._archive, key)}
+        games = (game for key in (self.origin.source, *moved) for game in sources.games_from(self._archive, key))
+        return {game for game in games if game <= self._finder.last}
 
     def _settle(self, new: Newcomer) -> None:
         finder, outline = self._finder, new.outline
