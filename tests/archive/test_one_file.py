@@ -17,10 +17,11 @@ import pytest
 import ukarec
 from tests.support.club import game
 from tests.support.night import AS_OUTBOX, Evening
+from ukarec.app.club.members import count_as
 from ukarec.app.games.changes import changing
 from ukarec.app.games.editing import correct_game, store_game, withdraw_game
 from ukarec.app.night.scorecard import load_card
-from ukarec.archive import database, files, nights, people, wholeness
+from ukarec.archive import database, files, nights, wholeness
 from ukarec.archive.connection import Busy, Damaged
 from ukarec.archive.disk import DiskFull
 from ukarec.model.record import Game
@@ -80,7 +81,7 @@ def withdraw_a_game(evening):
 
 def join_two_names(evening):
     with changing(evening.path) as archive:
-        people.join(archive, "Ben", "Benjamin")
+        count_as(archive, "Ben", "Benjamin")
 
 
 def enter_a_hand(evening):

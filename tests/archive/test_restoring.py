@@ -25,9 +25,10 @@ from ukarec.app.night.seating import SeatChoices
 from ukarec.app.reading.sources import Input
 from ukarec.app.upkeep.backups import restore_backup
 from ukarec.app.upkeep.verifying import verify_archive
-from ukarec.archive import backup_folder, database, doubts, keys, nights, people, revisions
+from ukarec.archive import backup_folder, database, doubts, keys, nights, revisions
 from ukarec.archive.club_text import club_text, set_club_text
 from ukarec.archive.keys import Role
+from ukarec.archive.members import Members
 from ukarec.archive.restoring import Undo, Undoing
 from ukarec.archive.restoring_nights import SET_ASIDE
 from ukarec.archive.selection import Filters
@@ -62,7 +63,7 @@ def state_of(path):
         return {
             "games": sorted(one.model_dump_json() for one in games.values()),
             "two games": sorted(sorted(games[number].id for number in row[:2]) for row in apart),
-            "aliases": people.aliases_of(archive),
+            "aliases": Members(archive).aliases(),
             "look alike": sorted(map(sorted, lookalikes(archive))),
             "settings": club_text(archive),
             "nights": played,
@@ -116,7 +117,7 @@ class Secretary:
 
     def part_names(self):
         with database.reading(self.path) as archive:
-            spellings = list(people.aliases_of(archive))
+            spellings = list(Members(archive).aliases())
         if spellings:
             remove_alias(self.path, self.chance.choice(spellings))
 
@@ -334,14 +335,15 @@ def test_a_game_entered_afresh_on_each_computer_is_a_doubt(two_computers):
     for evening in two_computers:
         evening.seat(2, names=["Tui", "Wiremu", "Ben", "Mere"]), evening.win(2)
     restore_backup(here.path, Input(there.path))
-    assert ([doubt.games for doubt in list_doubts(here.path)], withdrawn_scores(here.path)) == ([(1, 2)], [])
+    assert ([doubt.games for doubt in list_doubts(here.path)], withdrawn_scores(here.path)) == ([(2, 1)], [])
 
 
 def test_two_computers_aliases_never_join_two_players_at_one_table(run, club, last_week, restored, tmp_path):
     other = str(shutil.copy(club, tmp_path / "other.db"))
     add_alias(str(club), "Aroha", "Zed"), add_alias(other, "Mere", "Zed")
     for order in permutations([[Input(str(club))], [Input(other)]]):
-        assert state_of(restored(*order))["aliases"] == {"Ben": "Benjamin", "Mere": "Zed"}
+        rows = run("stats", restored(*order), "--format", "json").rows()
+        assert [(row["player"][:3], row["games"]) for row in rows] == [("Ben", 3), ("Hēm", 3), ("Zed", 3), ("Zed", 3)]
 
 
 def test_going_back_undoes_a_clubs_first_settings(run, add, club, last_week):

@@ -278,7 +278,7 @@ class Deriver:
         query = "SELECT DISTINCT filed_as FROM game WHERE game IN (SELECT value FROM json_each(?))"
         self._changed_events.update(key for (key,) in self.archive.execute(query, (json.dumps(games),)))
 
-    def finish(self) -> People:
+    def finish(self, proposes_for_events: bool = True) -> People:
         """Propose members for any new names, and whatever is not stated of the events that changed."""
         archive = self.archive
         if self._dropped:
@@ -288,7 +288,8 @@ class Deriver:
         archive.set(_KEY_COUNT, archive.number(_KEY_COUNT) + self._more_keys)
         propose_members(archive, members := Members(archive))
         people = People(archive, members)
-        propose_for_events(archive, people, self.events, self._changed_events)
+        if proposes_for_events:
+            propose_for_events(archive, people, self.events, self._changed_events)
         self._dropped, self._more_keys, self._changed_events = False, 0, set()
         return people
 

@@ -134,16 +134,16 @@ class Keeper:
         """Never give out the numbers up to this one: they were of games since removed."""
         self.last_game, self._changed = max(self.last_game, number), True
 
-    def finish(self) -> None:
+    def finish(self, proposes_for_events: bool = True) -> None:
         """Two names at one table are two people. So if a member holds two seats, their other name gets a namesake."""
         if not self._changed:
             return
         stored, self._stored = self._stored, []
-        people = self._deriver.finish()
+        people = self._deriver.finish(proposes_for_events)
         while found := seated_twice(self.archive, people, stored):
             self.add_namesake(found.spelling, found.games if self.is_restoring else stored)
             self.namesakes.append(found)
-            people = self._deriver.finish()
+            people = self._deriver.finish(proposes_for_events)
         self.archive.set("last_game", self.last_game)
         self.archive.reseal(self._seal)
         self._seal, self._changed = 0, False

@@ -58,7 +58,9 @@ class Likeness:
         if alike or unlike:
             return alike >= unlike
         alike, unlike = self.play.hands_by_points
-        return False if unlike > max(alike, 1) else True if alike >= _TELLING_HANDS and unlike <= 1 else None
+        if unlike > max(alike, 1) or (unlike > alike and not self.has_same_score):
+            return False
+        return True if alike >= _TELLING_HANDS and unlike <= 1 else None
 
     @cached_property
     def has_same_score(self) -> bool:

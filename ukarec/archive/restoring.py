@@ -114,8 +114,8 @@ class Restorer:
         self._backup, self._undo = backup, undo
         self._restored = Restored()
         finish_upgrade(backup)
-        #: The games that only the backup had, and that count.
-        self._brought: list[int] = []
+        #: The games that the backup brings and that may be held, each with whether it was here before, but withdrawn.
+        self._brought: dict[int, bool] = {}
         self._removed_here = _removals(self._archive)
         #: By its number in the backup, each game's number here.
         self._numbers: dict[int, int] = {}
@@ -152,7 +152,8 @@ class Restorer:
         if twins or not finder.last:
             self._keeper.skip_to(backup.number("last_game"))
         self._keeper.reconsider(ours.keys() if our_aliases != Members(archive).aliases() else ())
-        self._keeper.finish()
+        # What the backup proposed of its own events stands, unless they have gained games here.
+        self._keeper.finish(proposes_for_events=bool(ours))
         self._keeper.is_restoring = False
         self._hold_lookalikes(ours.keys() - finder.met)
         self._restored.remarks += upgrade_notes(backup)
@@ -171,10 +172,10 @@ class Restorer:
         if only_here:
             hold_lookalikes(self._adder, self._brought, only_here.__contains__)
         held = {row.other: row for row in doubts.unsettled(self._archive)}
-        for game in self._brought:
+        for game, is_back in self._brought.items():
             checked, row = self._keeper.checked(revisions.current_in(self._archive, game)), held.get(game)
             outcome = Outcome(HELD, game, checked, row.game, row.reason) if row else Outcome(ADDED, game, checked)
-            self._adder.done(outcome._replace(is_restored=True))
+            self._adder.done(outcome._replace(is_restored=True, is_back=is_back))
 
     def _adopt_settings(self) -> None:
         archive = self._archive
@@ -281,11 +282,12 @@ class Restorer:
         game, was, now = after[0].game, _counting(before), _counting(after)
         if was is None and now is None and not before:
             return
-        if not before and (finder.last or doubts.is_in_doubt(self._backup, game)):
-            return self._brought.append(game)
+        if was is None and now and (finder.last or doubts.is_in_doubt(self._backup, game)):
+            self._brought[game] = bool(before)
+            return
         checked = self._keeper.checked(now or revisions.current_of(after))
         if was is None and now:
-            outcome = Outcome(ADDED, game, checked, is_back=bool(before))
+            outcome = Outcome(ADDED, game, checked)
         elif was and _record(was) != _record(now):
             outcome = Outcome(REVISED if now else WITHDRAWN, game, checked, before=check(was.entry()))
         else:
