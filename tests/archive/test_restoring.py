@@ -237,7 +237,7 @@ def test_an_old_backup_undoes_later_decisions_only_with_replace(run, add, save, 
     said = run("archive", "add", club, last_week).stderr
     assert "left so: games withdrawn (2) and joined names. Add --replace" in said
     assert [(row["game"], row["players"]["E"]) for row in listed()] == [(1, "Ben"), (3, "Ben"), (4, "Ben")]
-    assert add(last_week, "--replace") == ["known", "added", "known"]
+    assert add(last_week, "--replace") == ["known", "known", "added"]
     assert [(row["game"], row["players"]["E"]) for row in listed()] == [(n, "Benjamin") for n in (1, 2, 3, 4)]
 
 

@@ -209,8 +209,27 @@ class Members:
         if key not in keys:
             return self._drop_spelling(spelling)
         kept = keys.index(key) + 1
-        for later in owner.names[kept:]:
-            if self.owner_of(spelling_key(later)) == owner:
-                self._drop_spelling(later)
+        later = [name for name in owner.names[kept:] if self.owner_of(spelling_key(name)) == owner]
+        followers = self._counted_as_since_rename(owner, later[0]) if later else []
+        for name in later:
+            self._drop_spelling(name)
         self.store(owner._replace(names=owner.names[:kept], joined_to=None))
+        for member, text in followers:
+            target = self.spelt(owner.name) or self.add(owner.name)
+            self.join(member, target) if member else self.give_spelling(target, text)
         return None
+
+    def _counted_as_since_rename(self, member: Member, name: str) -> list[tuple[Member | None, str]]:
+        """The members and spellings that were joined to this one under a new name, and so belong with that name."""
+
+        def decided(kind: Kind, subject: str) -> str:
+            decision = decisions.find(self._archive, kind, subject)
+            return decision.decided if decision else ""
+
+        since, own = decided(Kind.SPELLING, spelling_key(name)), set(map(spelling_key, member.names))
+        joined = [one for one in self._by_key.values() if one.joined_to == member.key]
+        spellings = [key for key, one in self._spellings.items() if one.member == member.key and key not in own]
+        return [
+            *((one, one.name) for one in joined if decided(Kind.MEMBER, one.key) >= since),
+            *((None, self._spellings[key].text) for key in spellings if decided(Kind.SPELLING, key) >= since),
+        ]

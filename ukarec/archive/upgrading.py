@@ -13,7 +13,7 @@ from ukarec.archive.keeping import Keeper
 from ukarec.archive.members import Members
 from ukarec.archive.migration import UNFINISHED_UPGRADE
 from ukarec.archive.sources import StoredSource
-from ukarec.model.errors import counted, listed
+from ukarec.model.errors import counted, listed, quoted
 from ukarec.model.names import name_key
 
 _MOST_NAMED = 8
@@ -61,21 +61,19 @@ def _games(archive: Archive, condition: str) -> list[int]:
 
 
 def _changes_to_games(archive: Archive) -> Iterator[str]:
-    is_double_forfeit = (
-        "reason = 'forfeit' AND NOT EXISTS (SELECT 1 FROM seat WHERE seat.game = game.game AND result = 'win')"
-    )
-    is_mixed = "day IN (SELECT day FROM game GROUP BY day HAVING count(DISTINCT night) > 1)"
+    has_a_winner = "EXISTS (SELECT 1 FROM seat WHERE seat.game = game.game AND result = 'win')"
+    shared_days = "SELECT day FROM game WHERE night != '0' GROUP BY day HAVING count(DISTINCT night) > 1"
     changes = {
-        f"game IN ({doubts.HELD})": "look like other games, so they are held, and not counted until settled",
-        "day != substr(date, 1, 10)": "were played before 5 a.m., so they are of the night before",
-        is_mixed: "are of different events on one date, which are now a night each",
-        derived.IS_PLAYOFF: "are play-offs, which add no match points to a league unless the settings say so",
-        is_double_forfeit: "were forfeited by both sides, which is now a loss for both",
-        f"record_kind = '{derived.LOOSE_RULING}'": "are only a referee's rulings, so they are no longer games",
+        f"game IN ({doubts.HELD})": "Held as possible duplicates, and no longer counted until that is settled",
+        "day != substr(date, 1, 10)": "Played before 5 a.m., so now of the night before",
+        f"day IN ({shared_days})": "Of different events on one date, which are now a night each",
+        derived.IS_PLAYOFF: "Play-offs, which now add no match points to a league unless the settings say so",
+        f"reason = 'forfeit' AND NOT {has_a_winner}": "Forfeited by both sides, which is now a loss for both",
+        f"record_kind = '{derived.LOOSE_RULING}'": "Only a referee's ruling, so no longer a game",
     }
     for condition, change in changes.items():
         if games := _games(archive, condition):
-            yield f"These {change}: {counted(len(games), 'game')} (No. {_some_of(games)})."
+            yield f"{change}: {counted(len(games), 'game')} (No. {_some_of(games)})."
 
 
 def _changes_to_names(archive: Archive) -> Iterator[str]:
@@ -93,7 +91,7 @@ def _changes_to_names(archive: Archive) -> Iterator[str]:
         written = {seat: player for seat, player in game.players.items() if player and isinstance(player, str)}
         unranked |= {name for seat, name in written.items() if game.read_player(seat).kind != "member"}
     if unranked:
-        yield f"These are not members' names, so they are no longer ranked: {_some_of(sorted(unranked))}."
+        yield f"Not a member's name, so no longer ranked: {_some_of(sorted(map(quoted, unranked)))}."
 
 
 def finish_upgrade(archive: Archive) -> None:

@@ -27,8 +27,10 @@ def notify_of_held(pairs: list[DoubtRow], notify: Notify) -> None:
 
 def notify_of_upgrade(archive: Archive, notify: Notify) -> None:
     if notes := upgrade_notes(archive):
-        said = f"{archive.name} is from an earlier release, which counted some things differently. {' '.join(notes)}"
+        said = f"{archive.name} is from an earlier release, which counted some things differently."
         notify(Notice(said, Suggestion("dismiss_upgrade")))
+        for note in notes:
+            notify(Notice(note))
 
 
 def backup_trouble(path: str, interval: timedelta = backup_folder.ROUTINE_INTERVAL) -> str | None:
