@@ -7,12 +7,13 @@ import pytest
 from tests.support.leagues import CUP, ONE, SEASON, THREE, TWO, alone, played
 from ukarec.app.club.settings import Club, Days
 from ukarec.app.reading.batch import Batch
-from ukarec.app.standings.member_pages import MemberGame, latest_night, latest_season, member_pages
-from ukarec.app.standings.season import club_standings, entrant_name
+from ukarec.app.standings.club_tables import ClubTables, entrant_name, latest_season
+from ukarec.app.standings.member_pages import MemberPages
 from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
 from ukarec.formats.entry import ReadOptions
 from ukarec.stats import League
+from ukarec.stats.history import records_by_member
 
 
 @pytest.fixture
@@ -21,6 +22,18 @@ def chosen(save):
         yield lambda *games, **filters: stack.enter_context(
             selected(Batch([save("games.jsonl", *games)], ReadOptions()), Filters(**filters))
         )
+
+
+def club_standings(games, league):
+    return ClubTables(lambda: games, league).standings
+
+
+def latest_night(games, league):
+    return ClubTables(lambda: games, league).latest_night()
+
+
+def page_of(name, games):
+    return MemberPages(ClubTables(lambda: games, League())).page_of(name, games)
 
 
 def names(table):
@@ -40,7 +53,7 @@ def test_the_clubs_table_suits_its_games(chosen):
 def test_the_latest_night_counts_every_game_and_places_everyone(chosen):
     games = chosen(*SEASON, played("Ann Bob", "Cy Di", kind="fixture", date="2026-04-01"))
     night = latest_night(games, League(best=2, min_games=5))
-    assert (night.name, night.selection.count) == ("20 Mar 2026", 1)
+    assert (night.name, night.games) == ("20 Mar 2026", 1)
     assert [(row["player"], row["rank"]) for row in night.standings.rows] == [
         ("Ann", 1),
         ("Ed", 1),
@@ -67,18 +80,18 @@ def test_a_members_page(chosen):
     games = chosen(
         *SEASON, alone("bye", "Ann -", 10, date=TWO, round=2), played("Ann ?", "Cy Di", (4, 4), "2026-03-27")
     )
-    pages = member_pages(games, League())
-    assert list(pages) == ["Ann", "Bob", "Cy", "Di", "Ed"]
-    ann = pages["Ann"]
+    assert sorted(records_by_member(games).items()) == [("Ann", 5), ("Bob", 2), ("Cy", 4), ("Di", 4), ("Ed", 1)]
+    ann = page_of("Ann", games)
     assert (ann.standing["rank"], ann.placed, ann.figures["games"], ann.form) == (2, 5, 4, ["win", "loss", "win"])
-    assert [game.kind for game in ann.games] == ["game", "game", "bye", "game", "game"]
-    assert ann.games[1] == MemberGame(3, "game", f"{THREE}T19:30", None, None, ("Ed",), ("Cy", "Di"), "win", 10, 9)
+    assert [game.summary.kind for game in ann.games] == ["game", "game", "bye", "game", "game"]
+    with_a_guest, won = ann.games[:2]
+    assert (won.number, won.summary.date, won.own) == (3, f"{THREE}T19:30", ("win", 10, 9))
+    assert (won.partners, won.opponents, with_a_guest.partners) == (["Ed"], ["Cy & Di"], ["Ann (guest)"])
     assert [one[:5] for one in ann.partners] == [("Bob", 1, 1, 0, 0), ("Ed", 1, 1, 0, 0), ("Di", 1, 0, 0, 1)]
     assert [one[:5] for one in ann.opponents] == [("Cy", 4, 2, 0, 1), ("Di", 3, 2, 0, 0), ("Bob", 1, 0, 0, 1)]
-    assert member_pages(games, League(), only="Ann") == {"Ann": ann}
-    assert member_pages(games, League(), only="Nobody") == {}
+    assert page_of("Nobody", games) is None
 
 
 def test_a_member_of_a_pair_has_its_place(chosen):
-    assert member_pages(chosen(*CUP), League())["Bob"].standing["team"] == "Ann & Bob"
-    assert entrant_name(member_pages(chosen(*CUP[2:]), League())["Di"].standing) == "Cy & Di"
+    assert page_of("Bob", chosen(*CUP)).standing["team"] == "Ann & Bob"
+    assert entrant_name(page_of("Di", chosen(*CUP[2:])).standing) == "Cy & Di"

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from ukarec.analysis.summary import GameSummary, summarise
 from ukarec.engine.table import Points
 from ukarec.formats.entry import Entry
 from ukarec.model.findings import Finding
-from ukarec.model.record import Player, Result, Team
 from ukarec.replayer.game import Replay
 
 _AFTER_ALL_HANDS = 1_000_000
@@ -24,16 +24,13 @@ class CheckResult(NamedTuple):
     winner: str | None
     #: For each hand, in the order of the sides in `score`.
     points: list[Points | None]
-    players: dict[str, str | Player | None]
-    result: Result | None
     kind: str = "game"
-    teams: dict[str, Team] | None = None
-    partial_score: dict[str, int] | None = None
+    summary: GameSummary | None = None
 
     @staticmethod
     def of(replay: Replay | None, findings: list[Finding]) -> "CheckResult":
         if replay is None:
-            return CheckResult(findings, None, False, False, None, [], {}, None)
+            return CheckResult(findings, None, False, False, None, [])
         game, points = replay.game, [hand.counted for hand in replay.hands]
         return CheckResult(
             findings,
@@ -42,11 +39,8 @@ class CheckResult(NamedTuple):
             replay.finished,
             replay.winner,
             points,
-            game.players,
-            game.result,
             game.kind,
-            game.teams,
-            game.partial_score,
+            summarise(replay),
         )
 
     @property

@@ -7,17 +7,8 @@ from typing import Any, NamedTuple
 from ukarec import __version__
 from ukarec.analysis.facts.hands import CardFacts, HandFacts, card_facts, hand_facts
 from ukarec.analysis.facts.rounds import FINAL, NAMED, round_order
-from ukarec.analysis.facts.seats import (
-    Counts,
-    SideResult,
-    count_findings,
-    guest_name,
-    is_decided,
-    results_on_time,
-    seat_counts,
-    side_results,
-    team_label,
-)
+from ukarec.analysis.facts.seats import Counts, count_findings, seat_counts
+from ukarec.analysis.summary import SideResult, guest_name, summarise
 from ukarec.analysis.validation import Validation, check
 from ukarec.archive import kept_totals, revisions
 from ukarec.archive.connection import Archive
@@ -29,7 +20,7 @@ from ukarec.model.record import UNPLAYED_KINDS, Game, Player
 from ukarec.replayer.game import Replay
 
 #: Raise the number when a derived row changes. A new release rebuilds them anyway, since its replay may differ.
-STAMP = f"10 {__version__}"
+STAMP = f"11 {__version__}"
 _KEY_COUNT = "lookup keys"
 
 _GAME_COLUMNS = (
@@ -51,7 +42,7 @@ class _Seating(NamedTuple):
     team: str | None
     #: The record's kind.
     counts_as: str
-    #: The result of a game that just stops, for a club that calls games on time.
+    #: The result for a club that calls games on time, which differs only in a game that just stops.
     on_time: str | None
     tallied_loners: int | None
 
@@ -158,11 +149,11 @@ class Deriver:
         return self._spellings[name or identifier, identifier] if name or identifier else None
 
     def _seating(self, replay: Replay) -> list[_Seating]:
-        game, on_time = replay.game, results_on_time(replay)
+        game, on_time = replay.game, summarise(replay).as_counted(called_on_time=True)
         spellings = {seat: self._spelling(game, seat) for seat in game.rules.seats}
         seating, tallied = [], game.loners or {}
         for side in game.rules.sides:
-            team, ending = team_label(game, side), on_time.get(side)
+            team, ending = on_time.teams.get(side), on_time.results[side].result
             for place, seat in enumerate(side):
                 own, partner, third, *_ = *map(spellings.get, side[place:] + side[:place]), None, None
                 guest = guest_name(game, seat)
@@ -181,13 +172,13 @@ class Deriver:
             for hand, fact in zip(replay.hands, facts, strict=True)
             if not hand.record.gap
         ]
-        seating, results = self._seating(replay), side_results(replay)
+        seating, summary = self._seating(replay), summarise(replay)
         counts = dict(zip(game.rules.seats, seat_counts(table, replay, facts), strict=True))
-        seats = [(number, made_from, *one, *results[one.side], *counts[one.seat]) for one in seating]
+        seats = [(number, made_from, *one, *summary.results[one.side], *counts[one.seat]) for one in seating]
         gaps = len(facts) - len(hands)
         about = (
             number, made_from, len(seats), game.id, game.date, game.event, game.round, *_about_rules(table),
-            int(replay.finished), int(is_decided(replay)), int(replay.score_known),
+            int(replay.finished), int(summary.is_decided), int(replay.score_known),
             sum([finding.severity == "error" for finding in checked.findings]), count_findings(checked.findings),
             len(hands), gaps,
             sum([hand.counted is None for hand in replay.hands]) - gaps,

@@ -1,15 +1,17 @@
 """Lists and overviews of the chosen games, from the derived rows."""
 
+import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ukarec.analysis.facts.seats import WIN
+from ukarec.analysis.summary import GameSummary, SideResult
 from ukarec.archive.derived import LATEST_FIRST
 from ukarec.archive.revisions import REVISION
 from ukarec.archive.selection import Selection
 from ukarec.model.cards import SEATS
+from ukarec.model.names import NameKind, ReadName
 
 
 class Overview(NamedTuple):
@@ -51,37 +53,81 @@ def page_of(selection: Selection, skip: int, most: int) -> list[int]:
     return [game for (game,) in selection.archive.execute(query, (most, skip))]
 
 
-def listing(selection: Selection) -> Iterator[dict[str, Any]]:
-    """A summary of each game, with aliases applied."""
-    people = selection.people.by_spelling
-    rows = selection.archive.execute(
-        f"""SELECT game, id, date, event, round, rules, game.hands, finished, errors, findings, record_kind,
-            (SELECT count(*) FROM revision WHERE revision.game = game.game AND kind = '{REVISION}'),
-            seat, side, spelling, result, points_for, guest, team
-        FROM game JOIN seat USING (game) WHERE {selection.chosen} ORDER BY game"""
-    )
-    for about, group in groupby(rows, itemgetter(slice(12))):
-        game, identifier, date, event, round_, rules, hands, finished, errors, findings, kind, revisions = about
-        seats = sorted((row[12:] for row in group), key=lambda row: SEATS.index(row[0]))
-        score = {side: points for _, side, _, _, points, *_ in seats}
-        yield {
-            "game": game,
-            "id": identifier,
-            "date": date,
-            "event": event,
-            "round": round_,
-            "rules": rules,
-            "players": {
-                seat: people[spelling].label if spelling else guest for seat, _, spelling, *_, guest, _ in seats
-            },
-            "teams": {side: team for _, side, *_, team in seats if team},
-            "kind": kind,
-            "score": None if None in score.values() else score,
-            "partial_score": {side: points for side, points in score.items() if points is not None},
-            "winner": next((side for _, side, _, result, *_ in seats if result == WIN), None),
-            "finished": bool(finished),
-            "hands": hands,
-            "valid": not errors,
-            "findings": findings,
-            "revisions": revisions,
+def result_column(called_on_time: bool) -> str:
+    """The column of the `seat` table that has each side's result."""
+    return "on_time" if called_on_time else "result"
+
+
+class ListedRecord(NamedTuple):
+    """A stored game, told from its derived rows. They do not hold its table, so its summary has none."""
+
+    number: int
+    summary: GameSummary
+    id: str | None
+    rules: str
+    hands: int
+    errors: int
+    findings: int
+    revisions: int
+
+    def to_dict(self) -> dict[str, Any]:
+        summary = self.summary
+        return {
+            "game": self.number,
+            "id": self.id,
+            "date": summary.date,
+            "event": summary.event,
+            "round": summary.round,
+            "rules": self.rules,
+            "players": {seat: player.shown or None for seat, player in summary.players.items()},
+            "teams": summary.teams,
+            "kind": summary.kind,
+            "score": summary.score if len(summary.score) == len(summary.results) else None,
+            "partial_score": summary.score,
+            "winner": summary.winner,
+            "results": {side: own.result for side, own in summary.results.items()},
+            "reason": summary.reason,
+            "finished": summary.finished,
+            "hands": self.hands,
+            "valid": not self.errors,
+            "findings": self.findings,
+            "revisions": self.revisions,
         }
+
+
+def _seated(selection: Selection, spelling: int | None, guest: str | None) -> ReadName:
+    if spelling:
+        return ReadName(NameKind.MEMBER, selection.people.by_spelling[spelling].label)
+    return ReadName(NameKind.GUEST, guest) if guest else ReadName(NameKind.UNKNOWN, "")
+
+
+def listing(selection: Selection, called_on_time: bool, where: str | None = None) -> Iterator[ListedRecord]:
+    """The chosen games in the order added, with aliases applied. `where` replaces the chosen games."""
+    cursor = selection.archive.connection.cursor()
+    cursor.row_factory = sqlite3.Row
+    cursor.execute(
+        f"""SELECT game, id, date, event, round, game_number, rules, game.hands, errors, findings,
+            record_kind, reason, finished, score_known, seat, side, spelling, guest, team,
+            result, points_for, points_against,
+            (SELECT count(*) FROM revision WHERE revision.game = game.game AND kind = '{REVISION}') AS revisions
+        FROM game JOIN seat USING (game) WHERE {where or selection.chosen} ORDER BY game"""
+    )
+    for number, group in groupby(cursor, itemgetter("game")):
+        seats = sorted(group, key=lambda row: SEATS.index(row["seat"]))
+        game = seats[0]
+        summary = GameSummary(
+            kind=game["record_kind"],
+            date=game["date"],
+            event=game["event"],
+            round=game["round"],
+            table=None,
+            game_number=game["game_number"],
+            players={row["seat"]: _seated(selection, row["spelling"], row["guest"]) for row in seats},
+            teams={row["side"]: row["team"] for row in seats if row["team"]},
+            results={row["side"]: SideResult(row["result"], row["points_for"], row["points_against"]) for row in seats},
+            reason=game["reason"],
+            finished=bool(game["finished"]),
+            score_known=bool(game["score_known"]),
+        )
+        about = (game[name] for name in ("id", "rules", "hands", "errors", "findings", "revisions"))
+        yield ListedRecord(number, summary.as_counted(called_on_time), *about)

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from ukarec.analysis.facts.rounds import NAMED, round_order
-from ukarec.analysis.facts.seats import guest_name
+from ukarec.analysis.summary import guest_name
 from ukarec.analysis.validation import Validation, check
 from ukarec.archive import database, derived, revisions
 from ukarec.archive.connection import NEEDS_DUPLICATE_SEARCH, Archive

@@ -13,7 +13,12 @@ from ukarec.archive.selection import OUTCOMES, Filters
 from ukarec.cli.options import choice_option, chosen_club, club_option
 from ukarec.model.errors import listed
 from ukarec.model.rules import PRESETS
-from ukarec.stats.league import BYES, RANKINGS, TABLES, TIE_BREAKS
+from ukarec.stats.league import BYES, RANKINGS, TABLES, TIE_BREAKS, League
+
+
+def chosen_league() -> League:
+    """The way of counting in the club's settings, or else the default."""
+    return (chosen_club() or Club()).league
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -66,10 +71,15 @@ def league_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--called-on-time/--played-out", default=None, help="Whether a game that stops short goes to the side ahead."
     )
+    @click.option(
+        "--count-playoffs/--no-count-playoffs",
+        default=None,
+        help="Whether play-offs add match points and break ties. Default: they do not.",
+    )
     @choice_option("--table", of=TABLES, help="Whom the report and the table of nights rank.")
     @functools.wraps(command)
     def with_league(**arguments: Any) -> None:
         typed = {name: arguments.pop(name) for name in RANKING_SETTINGS}
-        command(league=parse_league(base=(chosen_club() or Club()).league, **typed), **arguments)
+        command(league=parse_league(base=chosen_league(), **typed), **arguments)
 
     return club_option(with_league)

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any
 
 from ukarec.analysis.validation import Validation
+from ukarec.archive.listing import ListedRecord
 from ukarec.archive.revisions import COPY, MERGED, WITHDRAWN, Revision, current_of, withdrawal_of
 from ukarec.model.errors import counted
-from ukarec.model.rules import SIDES_BY_COUNT
 from ukarec.render.findings_text import verdict_lines
 from ukarec.render.tables_text import grid_lines
 from ukarec.render.terminal import Style
@@ -29,30 +29,23 @@ _REVISIONS = [
 ]
 
 
-def _row(game: dict[str, Any]) -> dict[str, Any]:
-    players, score = game["players"], game["partial_score"]
-    sides = SIDES_BY_COUNT[len(players)]
-    names = {side: game["teams"].get(side) or " & ".join(players[seat] or "?" for seat in side) for side in sides}
-    if game["kind"] != "game":
-        names = {side: game["teams"].get(side) or " & ".join(filter(None, map(players.get, side))) for side in sides}
-    event = game["event"] or ""
+def _row(game: ListedRecord) -> dict[str, Any]:
+    event = game.summary.event or ""
     remarks = {
-        "has errors": not game["valid"],
-        counted(game["findings"], "finding"): game["valid"] and game["findings"],
-        "unfinished": not game["finished"] and game["kind"] == "game",
-        game["kind"]: game["kind"] != "game",
-        f"revised {counted(game['revisions'] - 1, 'time')}": game["revisions"] > 1,
+        "has errors": game.errors,
+        counted(game.findings, "finding"): game.findings and not game.errors,
+        f"revised {counted(game.revisions - 1, 'time')}": game.revisions > 1,
     }
     return {
-        "game": game["game"],
-        "date": (game["date"] or "")[:10],
+        "game": game.number,
+        "date": (game.summary.date or "")[:10],
         "event": event if len(event) <= 24 else event[:21] + "...",
-        "result": ", ".join(f"{names[side]} {score.get(side, '')}".strip() for side in sides if names[side]),
+        "result": game.summary.result_text,
         "remarks": ", ".join(text for text, applies in remarks.items() if applies),
     }
 
 
-def list_lines(games: Iterator[dict[str, Any]], style: Style) -> Iterator[str]:
+def list_lines(games: Iterator[ListedRecord], style: Style) -> Iterator[str]:
     while rows := list(map(_row, islice(games, _ROWS_AT_A_TIME))):
         yield from grid_lines([column for column in _GAMES if any(row[column.name] for row in rows)], rows, style)
 

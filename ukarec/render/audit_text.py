@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 import wcwidth
 
 from ukarec.analysis.audit.report import SCORINGS, GameAudit, HandAudit
+from ukarec.analysis.summary import summarise
 from ukarec.analysis.validation import Validation
 from ukarec.model.errors import counted, listed
 from ukarec.model.record import Game
-from ukarec.render.findings_text import finding_line, sides_text
+from ukarec.render.findings_text import finding_line
 from ukarec.render.terminal import Style, printable
 from ukarec.replayer.hand import HandReplay
 
@@ -80,8 +81,8 @@ def audit_lines(
     checked: Validation, audit: GameAudit, in_full: bool, style: Style, width: int | None = None
 ) -> Iterator[str]:
     """A game's audit as lines. `in_full` adds what is in order. With no `width`, a sentence is one line."""
-    game, entry = audit.replay.game, checked.entry
-    yield style.line(f"{entry.source}, game {entry.number}: {sides_text(game)}. Rules: {game.rules}", bold=True)
+    game, entry, sides = audit.replay.game, checked.entry, summarise(audit.replay).sides_text
+    yield style.line(f"{entry.source}, game {entry.number}: {sides}. Rules: {game.rules}", bold=True)
     yield from (finding_line(finding, style, entry.source) for finding in audit.cautions(checked.findings))
     if answer := audit.answer:
         assert answer.seat

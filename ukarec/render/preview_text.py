@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from ukarec.analysis.summary import summarise
 from ukarec.app.reading.preview import Preview, TableView
 from ukarec.model.errors import counted, listed, quoted
-from ukarec.render.findings_text import finding_line, result_line
+from ukarec.render.findings_text import finding_line
 from ukarec.render.terminal import Style
 from ukarec.replayer.game import Replay
 
@@ -22,11 +23,9 @@ def _table_lines(table: TableView) -> Iterator[str]:
 
 
 def _game_line(number: int, replay: Replay) -> str:
-    game = replay.game
-    labels = {"round": game.round, "table": game.table, "game": game.game_number}
-    parts = [game.date, game.event, *(f"{word} {value}" for word, value in labels.items() if value is not None)]
-    occasion = ", ".join(filter(None, parts))
-    return f"  {number}. {occasion}{': ' * bool(occasion)}{result_line(replay)}"
+    summary = summarise(replay)
+    occasion = ", ".join(filter(None, [summary.date, summary.place]))
+    return f"  {number}. {occasion}: {summary.result_text}" if occasion else f"  {number}. {summary.result_text}"
 
 
 def preview_lines(seen: Preview, style: Style) -> Iterator[str]:

@@ -88,8 +88,8 @@ def _cells(book: _Workbook, column: Column, row: dict[str, Any]) -> Iterator[Any
         yield book.cell(value, struck=column.name in row.get(DROPPED, ()))
 
 
-def tables_workbook(tables: Iterable[StatsTable]) -> bytes:
-    """A worksheet for each table, with its notes underneath. A night that does not count is struck out."""
+def tables_workbook(tables: Iterable[StatsTable], about: Sequence[str]) -> bytes:
+    """A worksheet for each table, with `about` and its notes underneath. A night that does not count is struck out."""
     book = _Workbook()
     for table in tables:
         headings, widths = [], []
@@ -100,15 +100,16 @@ def tables_workbook(tables: Iterable[StatsTable]) -> bytes:
         book.start_sheet(table.title, headings, widths, sum(not column.group for column in table.columns))
         for row in table.rows:
             book.add_row(cell for column in table.columns for cell in _cells(book, column, row))
-        for note in [None, *table.notes] if table.notes else ():
+        for note in [None, *about, *table.notes]:
             book.add_row([book.cell(note)])
     return book.saved()
 
 
-def rows_workbook(title: str, names: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
-    """One worksheet of plain rows."""
+def rows_workbook(title: str, names: Sequence[str], rows: Iterable[Iterable[Any]], about: str) -> bytes:
+    """A worksheet of nothing but rows, which a program can read, and then one that says what they are."""
     book = _Workbook()
     book.start_sheet(title, names, list(map(len, names)))
     for row in rows:
         book.add_row(map(book.cell, row))
+    book.start_sheet("About", [about], [len(about)])
     return book.saved()

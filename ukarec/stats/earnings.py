@@ -1,18 +1,20 @@
 """The match points that each entrant earned, night by night."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 from math import fsum
 from typing import NamedTuple
 
+from ukarec.archive.derived import IS_PLAYOFF
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import Suggestion, UkarecError
 from ukarec.stats.entrants import PLAYERS, Entrant, Entrants
 from ukarec.stats.league import League
-from ukarec.stats.sums import RESULTS, Sums, summed
-from ukarec.stats.totals import kept_counts
+from ukarec.stats.sums import Sums, result_sums, summed
+from ukarec.stats.totals import coverage, kept_counts
 
 _ENDINGS = ("wins", "draws", "losses")
+_PLAYOFFS = f"SELECT game FROM game WHERE {IS_PLAYOFF}"
 _TARGET = "(SELECT target FROM game g WHERE g.game = seat.game)"
 _OF_BYES = Sums(
     {
@@ -24,7 +26,7 @@ _OF_BYES = Sums(
     },
     {},
 )
-_NO_GAMES, _NO_BYES = dict.fromkeys(RESULTS.names, 0), dict.fromkeys(_OF_BYES.names, 0)
+_NO_GAMES, _NO_BYES = dict.fromkeys(result_sums(False).names, 0), dict.fromkeys(_OF_BYES.names, 0)
 
 
 def tidy(points: float) -> float:
@@ -42,11 +44,15 @@ class Earned(NamedTuple):
 
 @dataclass
 class Account:
-    """One entrant's counts over all nights, and what each night earned in turn. Nights not told apart are one."""
+    """One entrant's counts, and what each night earned in turn. Nights not told apart are one."""
 
-    counts: dict[str, int]
+    #: Of all games.
+    counts: Counter[str] = field(default_factory=Counter)
+    #: Of the games that count, for tie-breaks: none of a dropped night, and no play-off that is set apart.
+    deciding: Counter[str] = field(default_factory=Counter)
     byes: int = 0
     nights: dict[str, Earned] = field(default_factory=dict)
+    counts_by_night: dict[str, dict[str, int]] = field(default_factory=dict)
     dropped: list[str] = field(default_factory=list)
     points: float | None = None
     average: float | None = None
@@ -57,7 +63,11 @@ class Account:
         told.sort(key=lambda night: -night[1])
         kept, turns = told[:best], {night: turn for turn, night in enumerate(self.nights)}
         self.dropped = sorted((night for night, _ in told[len(kept) :]), key=turns.__getitem__)
-        self.points = tidy(fsum(points for _, points in kept)) if kept else None
+        self.points = tidy(fsum(points for _, points in kept)) if kept or not self.nights else None
+        for night, n in self.counts_by_night.items():
+            self.counts.update(n)
+            if night not in self.dropped:
+                self.deciding.update(n)
         games = [self.nights[night].games for night, _ in kept]
         if self.points is not None and None not in games and any(games):
             self.average = tidy(self.points / sum(filter(None, games)))
@@ -77,7 +87,7 @@ def _of_games(league: League, n: dict[str, int]) -> Earned:
 def _of_byes(league: League, byes: dict[str, int], played: Earned) -> Earned:
     """What the byes of a night add, and how many of them could be given a value."""
     count = byes["byes"]
-    if not count or league.bye == "none":
+    if not count:
         return Earned(0, 0)
     if not isinstance(league.bye, str):
         return Earned(count * league.bye, count)
@@ -96,40 +106,58 @@ def _of_byes(league: League, byes: dict[str, int], played: Earned) -> Earned:
     return Earned(byes["targets"], count)
 
 
-def _with_games_on_time(n: dict[str, int]) -> dict[str, int]:
-    return n | {name: n[name] + n[f"{name}_on_time"] for name in _ENDINGS}
-
-
 class Accounts(dict[Entrant, Account]):
     """Everyone's account. An entrant with nothing but byes has one only if byes count."""
 
     def __init__(self, selection: Selection, league: League, entrants: Entrants, by_night: bool = False) -> None:
-        by_night = by_night or bool(league.best) or league.bye == "average"
-        kept = kept_counts(selection) if entrants is PLAYERS and not by_night else None
-        games = {(one, ""): n for one, n in kept.items()} if kept else summed(selection, entrants, RESULTS, by_night)
-        byes = summed(selection, entrants, _OF_BYES, by_night, selection.byes)
-        self.has_byes = bool(byes)
+        self._selection, self._league, self._entrants = selection, league, entrants
+        found = coverage(selection)
+        #: Whether there are play-offs that earn nothing. With no other games, they are what is ranked.
+        self.sets_playoffs_apart = not league.count_playoffs and 0 < found["playoffs"] < found["games"]
+        has_only_playoffs = 0 < found["playoffs"] == found["games"]
+        #: An SQL condition for the games and byes that earn match points.
+        self.counted = "1" if league.count_playoffs or has_only_playoffs else f"game NOT IN ({_PLAYOFFS})"
+        #: Those on which anybody could earn points, earliest first.
+        self.nights: list[str] = []
         #: Byes that should count, but have nothing written or no games that night to take an average of.
         self.unvalued_byes = 0
-        counts: dict[Entrant, list[dict[str, int]]] = defaultdict(list)
-        turns = {night: turn for turn, night in enumerate(selection.nights if by_night else [""])}
-        for key in sorted(games if league.bye == "none" else games | byes, key=lambda key: turns[key[1]]):
-            entrant, night = key
-            n = _with_games_on_time(games.get(key, _NO_GAMES)) if league.called_on_time else games.get(key, _NO_GAMES)
-            counts[entrant].append(n)
-            account = self.get(entrant) or self.setdefault(entrant, Account({}))
-            account.nights[night] = self._earned(league, n, byes.get(key, _NO_BYES))
-        for (entrant, _), bye in byes.items():
-            if entrant in self:
-                self[entrant].byes += bye["byes"]
+        self._enter_nights(by_night or bool(league.best) or league.bye == "average")
+        if self.sets_playoffs_apart:
+            playoffs = f"{selection.chosen} AND game IN ({_PLAYOFFS})"
+            for (entrant, _), n in summed(
+                selection, entrants, result_sums(league.called_on_time), where=playoffs
+            ).items():
+                self.setdefault(entrant, Account()).counts.update(n)
+        byes = summed(selection, entrants, _OF_BYES, where=selection.byes)
+        self.has_byes = bool(byes)
         for entrant, account in self.items():
-            account.counts = {name: sum([n[name] for n in counts[entrant]]) for name in RESULTS.names}
+            account.byes = byes.get((entrant, ""), _NO_BYES)["byes"]
             account.close(league.best)
+
+    def _counted_games(self, by_night: bool) -> dict[tuple[Entrant, str], dict[str, int]]:
+        selection, on_time = self._selection, self._league.called_on_time
+        where = f"{selection.chosen} AND {self.counted}" if self.sets_playoffs_apart else None
+        if self._entrants is PLAYERS and not by_night and not where and (kept := kept_counts(selection, on_time)):
+            return {(one, ""): n for one, n in kept.items()}
+        return summed(selection, self._entrants, result_sums(on_time), by_night, where)
+
+    def _enter_nights(self, by_night: bool) -> None:
+        selection, league, games = self._selection, self._league, self._counted_games(by_night)
+        byes = {}
+        if league.bye != "none":
+            byes = summed(selection, self._entrants, _OF_BYES, by_night, f"{selection.byes} AND {self.counted}")
+        turns = {night: turn for turn, night in enumerate(selection.nights if by_night else [""])}
+        keys = sorted(games | byes, key=lambda key: turns[key[1]])
+        self.nights = list(dict.fromkeys(night for _, night in keys))
+        for entrant, night in keys:
+            n, bye = games.get((entrant, night), _NO_GAMES), byes.get((entrant, night), _NO_BYES)
+            account = self.get(entrant) or self.setdefault(entrant, Account())
+            account.nights[night], account.counts_by_night[night] = self._earned(league, n, bye), n
 
     def _earned(self, league: League, n: dict[str, int], byes: dict[str, int]) -> Earned:
         played = _of_games(league, n)
         points, valued = _of_byes(league, byes, played)
-        self.unvalued_byes += byes["byes"] - (valued or 0) if league.bye != "none" else 0
+        self.unvalued_byes += byes["byes"] - (valued or 0)
         if not valued:
             return played._replace(points=played.points and tidy(played.points))
         return Earned(

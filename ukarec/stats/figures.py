@@ -107,6 +107,8 @@ class StatsTable:
     #: How a ranked table was counted, and who won any final. The notes begin with these.
     sentence: str = ""
     champions: list[str] = field(default_factory=list)
+    #: Those of a ranked table's notes that count the games in no row.
+    left_out: list[str] = field(default_factory=list)
 
     @property
     def flat_names(self) -> list[str]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from ukarec.analysis.facts.seats import WIN
+from ukarec.analysis.summary import WIN
 from ukarec.archive.derived import IS_FINAL
 from ukarec.archive.selection import Selection
 from ukarec.stats.entrants import Entrant, Entrants
@@ -22,12 +22,12 @@ class Champion(NamedTuple):
         return " & ".join(dict.fromkeys(name for entrant in self.entrants for name in entrant))
 
 
-def champions(selection: Selection, entrants: Entrants, on_time: bool = False) -> list[Champion]:
+def champions(selection: Selection, entrants: Entrants, called_on_time: bool) -> list[Champion]:
     """The winner of each final, earliest first. A final of several games goes to the side that won most of them."""
     query = f"SELECT game, event, night FROM game WHERE {IS_FINAL}"
     occasions = {game: (event, night) for game, event, night in selection.archive.execute(query)}
     wins: dict[tuple[str | None, str], Counter[tuple[Entrant, ...]]] = defaultdict(Counter)
-    for played in results(selection, entrants, IS_FINAL, on_time) if occasions else ():
+    for played in results(selection, entrants, called_on_time, IS_FINAL) if occasions else ():
         for side in played.sides:
             wins[occasions[played.game]][tuple(sorted(filter(None, side.entrants)))] += side.result == WIN
     found = []

@@ -1,24 +1,21 @@
-"""The chosen games from the latest back: their nights, and who sat in each."""
+"""Nights, and one member's games: short queries on the derived rows."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
+from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
+from ukarec.analysis.summary import LOSS, result_against
+from ukarec.archive.connection import Archive
 from ukarec.archive.derived import LATEST_FIRST
+from ukarec.archive.listing import ListedRecord, listing, result_column
 from ukarec.archive.selection import Selection
+from ukarec.stats.entrants import Entrant, Entrants, sql_list
+from ukarec.stats.sums import Sums, summed
 
-#: A record's number, kind, date, event and round.
-Occasion = tuple[int, str, str | None, str | None, int | str | None]
 
-
-class Seat(NamedTuple):
-    side: str
-    member: str | None
-    guest: str | None
-    team: str | None
-    #: The result, the points for and the points against.
-    ending: tuple[str | None, int | None, int | None]
+def night_label(archive: Archive, night: str) -> str:
+    """What to call the night with this key: its ISO day, or else its event. It is empty for games with neither."""
+    return night
 
 
 def last_night(selection: Selection) -> str | None:
@@ -29,20 +26,72 @@ def last_night(selection: Selection) -> str | None:
 
 
 def days_played(selection: Selection) -> list[str]:
-    query = f"SELECT DISTINCT night FROM game WHERE date IS NOT NULL AND {selection.chosen} ORDER BY 1 DESC"
-    return [day for (day,) in selection.archive.execute(query)]
+    """ISO days, latest first."""
+    query = f"SELECT DISTINCT substr(date, 1, 10) FROM game WHERE date IS NOT NULL AND {selection.chosen}"
+    return sorted((day for (day,) in selection.archive.execute(query)), reverse=True)
 
 
-def seatings(selection: Selection, called_on_time: bool, member: str | None) -> Iterator[tuple[Occasion, list[Seat]]]:
-    """Each record but the fixtures, or each of one member's."""
-    people, where = selection.people.by_spelling, f"{selection.kept} AND record_kind != 'fixture'"
-    if member is not None:
-        spellings = [str(number) for number, person in people.items() if person.label == member]
-        where += f" AND game IN (SELECT game FROM seat WHERE spelling IN ({', '.join(spellings)}))"
-    rows = selection.archive.execute(
-        f"""SELECT game, record_kind, date, event, round, side, spelling, guest, team,
-            {"coalesce(result, on_time)" if called_on_time else "result"}, points_for, points_against
-        FROM game JOIN seat USING (game) WHERE {where} ORDER BY {LATEST_FIRST}, seat"""
-    )
-    for occasion, group in groupby(rows, itemgetter(slice(5))):
-        yield occasion, [Seat(row[5], row[6] and people[row[6]].label, row[7], row[8], row[9:]) for row in group]
+def record_numbers(selection: Selection) -> frozenset[int]:
+    """Of the chosen games and their byes."""
+    query = f"SELECT game FROM game WHERE {selection.kept} AND record_kind != 'fixture'"
+    return frozenset(game for (game,) in selection.archive.execute(query))
+
+
+def records_by_member(selection: Selection) -> Counter[str]:
+    """How many of the chosen games and their byes each member is in."""
+    query = f"""SELECT spelling, count(*) FROM seat
+        WHERE {selection.kept} AND counts_as != 'fixture' AND spelling IS NOT NULL GROUP BY 1"""
+    found = Counter[str]()
+    for spelling, count in selection.archive.execute(query):
+        found[selection.people.by_spelling[spelling].label] += count
+    return found
+
+
+class Meeting(NamedTuple):
+    """Another member at the table, and how the game ended with or against them."""
+
+    name: str
+    is_partner: bool
+    result: str | None
+
+
+class OwnRecords:
+    """One member's games and byes, among the records with some numbers. It reads no others."""
+
+    def __init__(self, selection: Selection, member: str, among: Collection[int], called_on_time: bool) -> None:
+        self._selection, self._called_on_time = selection, called_on_time
+        spellings = [number for number, person in selection.people.by_spelling.items() if person.label == member]
+        self._is_theirs = f"spelling IN {sql_list(spellings)}"
+        seats = selection.archive.execute(f"SELECT game FROM seat WHERE {self._is_theirs}")
+        self.numbers = {game for (game,) in seats if game in among}
+        self._where = f"game IN {sql_list(self.numbers)}"
+
+    def latest(self, most: int) -> list[ListedRecord]:
+        """Latest first."""
+        query = f"SELECT game FROM game WHERE {self._where} ORDER BY {LATEST_FIRST} LIMIT {most}"
+        numbers = [game for (game,) in self._selection.archive.execute(query)]
+        records = listing(self._selection, self._called_on_time, f"game IN {sql_list(numbers)}")
+        return sorted(records, key=lambda record: numbers.index(record.number))
+
+    def usual_entrant(self, entrants: Entrants) -> Entrant | None:
+        """The player, pair or team that they most often played as."""
+        sums = Sums({}, {"records": "1"})
+        found = summed(self._selection, entrants, sums, where=f"{self._where} AND {self._is_theirs}")
+        return max(found, key=lambda key: found[key]["records"])[0] if found else None
+
+    def meetings(self) -> Counter[Meeting]:
+        result, people = result_column(self._called_on_time), self._selection.people.by_spelling
+        rows = self._selection.archive.execute(
+            f"""SELECT other.spelling, other.side = me.side, me.{result}, other.{result},
+                CASE WHEN me.{result} = '{LOSS}' AND other.{result} = '{LOSS}' AND other.side != me.side
+                THEN (SELECT max({result} != '{LOSS}') FROM seat WHERE seat.game = me.game) END, count(*)
+            FROM seat me JOIN seat other USING (game)
+            WHERE me.{self._where} AND me.{self._is_theirs} AND me.counts_as != 'bye'
+                AND other.seat != me.seat AND other.spelling IS NOT NULL
+            GROUP BY 1, 2, 3, 4, 5"""
+        )
+        found = Counter[Meeting]()
+        for spelling, is_partner, own, other, third_side_won, games in rows:
+            ending = own if is_partner else result_against(own, other, bool(third_side_won))
+            found[Meeting(people[spelling].label, bool(is_partner), ending)] += games
+        return found

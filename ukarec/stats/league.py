@@ -47,21 +47,26 @@ class League:
     teams: Squads = ()
     #: When ranking by points scored, what the winners get for a forfeit with no score written.
     forfeit: float = 0
+    #: Whether play-offs add match points and break ties, as other games do.
+    count_playoffs: bool = False
 
-    def sentence(self, has_byes: bool = False) -> str:
+    def sentence(self, has_byes: bool = False, sets_playoffs_apart: bool = False) -> str:
         """How a table is counted, in one sentence."""
         first = "points scored" if self.match_points is None else "match points"
-        first += " a game" * (self.rank_by == "average")
+        if self.rank_by == "average":
+            first += " a game"
         if self.match_points:
             first += " ({:g} for a win, {:g} for a draw, {:g} for a loss)".format(*self.match_points)
         bye = BYES[self.bye] if isinstance(self.bye, str) else f"{self.bye:g}"
-        as_a_game = " and counts as a game in the average" * (self.rank_by == "average" and self.bye != "none")
+        if self.rank_by == "average" and self.bye != "none":
+            bye += " and counts as a game in the average"
         clauses = [
             f"Ranked by {listed([first, *(TIE_BREAKS[name] for name in self.tie_breaks)], 'then')}",
             self.best and ("only the best night counts" if self.best == 1 else f"the best {self.best} nights count"),
-            (has_byes or self.bye != "none") and f"a bye adds {bye}{as_a_game}",
+            (has_byes or self.bye != "none") and f"a bye adds {bye}",
             self.match_points is None and self.forfeit and f"a forfeit with no score adds {self.forfeit:g}",
             self.called_on_time and "a game that stops short goes to the side ahead",
+            sets_playoffs_apart and "play-offs add no points and break no ties",
             self.min_games and f"a place needs {counted(self.min_games, 'game')}",
         ]
         return "; ".join(clause for clause in clauses if isinstance(clause, str)) + "."

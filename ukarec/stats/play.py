@@ -8,7 +8,7 @@ from ukarec.analysis.facts.hands import MAKER_SEATS, HandFacts
 from ukarec.archive.selection import Selection
 from ukarec.model.cards import RANKS
 from ukarec.model.errors import counted
-from ukarec.stats.figures import Column, Sample, StatsTable, rate
+from ukarec.stats.figures import Column, Sample, StatsTable, never_negative, rate
 from ukarec.stats.totals import OF_HANDS, notes_on
 
 _HANDS = Column("hands", "Hands", "count", "Points")
@@ -127,6 +127,7 @@ def breakdown(selection: Selection, name: str) -> StatsTable:
         {column.name: cell for column, cell in zip(view.columns, key[1:], strict=True)}
         | {"hands": group["hands"].n, "share": rate(group["hands"].n, total)}
         | {column.name: getattr(group[column.name], column.kind) for column in _FIGURES[2:]}
+        | {"points_per_hand": never_negative(group["points_per_hand"].mean)}
         for key, group in sorted(groups.items())
     ]
     notes = notes_on(selection, *OF_HANDS, pools=name != "rules") + _left_out(left_out, view.needs)

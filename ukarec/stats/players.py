@@ -1,13 +1,12 @@
 """Tables of players, of partnerships, and of who beat whom."""
 
 from collections import Counter, defaultdict
-from itertools import permutations, product
 from typing import Any
 
-from ukarec.analysis.facts.seats import DRAW, LOSS, WIN
+from ukarec.analysis.summary import DRAW, LOSS, WIN
 from ukarec.archive.selection import Selection
-from ukarec.stats.entrants import PLAYERS, Entrant, Entrants, in_name_order
-from ukarec.stats.figures import Column, StatsTable, mean, rate
+from ukarec.stats.entrants import PLAYERS, Entrant, in_name_order
+from ukarec.stats.figures import Column, StatsTable, mean, never_negative, rate
 from ukarec.stats.results import results
 from ukarec.stats.totals import OF_GAMES, OF_HANDS, Total, notes_on, totals
 
@@ -81,7 +80,7 @@ def _figures(total: Total) -> dict[str, Any]:
     return {
         **record_of(n),
         "hands": n["hands"] if n["hands_known"] else None,
-        "points_per_hand": mean(n["hand_points"], n["hand_points_squared"], n["hands"]),
+        "points_per_hand": never_negative(mean(n["hand_points"], n["hand_points_squared"], n["hands"])),
         "defence_rate": rate(n["euchres"], n["defended"]),
         "calls": calls,
         "forced_calls": n["forced_calls"] if n["bidding_known"] else None,
@@ -100,43 +99,33 @@ def _figures(total: Total) -> dict[str, Any]:
     }
 
 
-def figures_table(selection: Selection, pairs: bool) -> StatsTable:
-    found = totals(selection, pairs)
+def figures_table(selection: Selection, pairs: bool, called_on_time: bool) -> StatsTable:
+    found = totals(selection, called_on_time, pairs)
     rows = [
         dict(zip(("player", "partner"), entrant, strict=False)) | _figures(found[entrant])
         for entrant in sorted(found, key=in_name_order)
         if any(map(selection.is_in_focus, entrant))
     ]
-    notes = notes_on(selection, *OF_GAMES, *OF_HANDS, "no_maker", "no_bidding")
-    return StatsTable("Partnerships" if pairs else "Players", [PLAYER, *[PARTNER] * pairs, *_FIGURES], rows, notes)
+    notes = notes_on(selection, *OF_GAMES, *OF_HANDS, "no_maker", "no_bidding", called_on_time=called_on_time)
+    title, names = ("Partnerships", [PLAYER, PARTNER]) if pairs else ("Players", [PLAYER])
+    return StatsTable(title, [*names, *_FIGURES], rows, notes)
 
 
-def meetings(
-    selection: Selection, entrants: Entrants = PLAYERS, on_time: bool = False
-) -> dict[tuple[Entrant, Entrant], Counter[str]]:
-    """Each entrant's record in games against each other. Of three players, two who both lost have drawn."""
+def head_to_head(selection: Selection, called_on_time: bool) -> StatsTable:
     met = defaultdict[tuple[Entrant, Entrant], Counter[str]](Counter)
-    for played in results(selection, entrants, on_time=on_time):
-        for own, other in permutations(played.sides, 2):
-            result = own.result and (DRAW if own.result == other.result else LOSS if own.result == LOSS else WIN)
-            for one, rival in product(own.entrants, other.entrants):
-                if one and rival:
-                    counts = met[one, rival]
-                    counts["games"] += 1
-                    counts[{WIN: "wins", DRAW: "draws", LOSS: "losses"}.get(result or "", "unfinished")] += 1
-                    counts["score_known"] += own.points_for is not None
-                    counts["against_known"] += other.points_for is not None
-                    counts["points_for"] += own.points_for or 0
-                    counts["points_against"] += other.points_for or 0
-    return met
-
-
-def head_to_head(selection: Selection) -> StatsTable:
-    met = meetings(selection)
+    for played in results(selection, PLAYERS, called_on_time):
+        for one, rival, own, other in played.encounters():
+            counts = met[one, rival]
+            counts["games"] += 1
+            counts[{WIN: "wins", DRAW: "draws", LOSS: "losses"}.get(own.result or "", "unfinished")] += 1
+            counts["score_known"] += own.points_for is not None
+            counts["against_known"] += other.points_for is not None
+            counts["points_for"] += own.points_for or 0
+            counts["points_against"] += other.points_for or 0
     rows = [
         {"player": one[0], "opponent": rival[0], **record_of(met[one, rival])}
         for one, rival in sorted(met, key=lambda two: in_name_order(two[0] + two[1]))
         if selection.is_in_focus(one[0])
     ]
     columns = [PLAYER, Column("opponent", "Opponent", "text"), *RECORD, _WIN_RATE]
-    return StatsTable("Head to head", columns, rows, notes_on(selection, *OF_GAMES))
+    return StatsTable("Head to head", columns, rows, notes_on(selection, *OF_GAMES, called_on_time=called_on_time))

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cache
+from itertools import groupby, permutations, product
 from math import fsum
 from operator import itemgetter
 from typing import NamedTuple
 
-from ukarec.analysis.facts.seats import DRAW, LOSS, WIN
+from ukarec.analysis.summary import DRAW, LOSS, WIN, result_against
 from ukarec.archive.derived import PLAY_ORDER
+from ukarec.archive.listing import result_column
 from ukarec.archive.selection import Selection
-from ukarec.stats.entrants import PLAYERS, Entrant, Entrants
+from ukarec.stats.entrants import PLAYERS, Entrant, Entrants, seating_in
 
 FIRST_RATING = 1500.0
 _K = 32
@@ -23,29 +25,42 @@ class Side(NamedTuple):
     entrants: list[Entrant | None]
     result: str | None
     points_for: int | None
-    points_against: int | None
 
 
 class Played(NamedTuple):
     game: int
     date: str | None
+    night: str
+    kind: str
     sides: list[Side]
+
+    @property
+    def was_lost_by_all(self) -> bool:
+        return all(side.result == LOSS for side in self.sides)
+
+    def encounters(self) -> Iterator[tuple[Entrant, Entrant, Side, Side]]:
+        """Each entrant with each rival, and their sides. The first side's result is against that rival alone."""
+        third_side_won = not self.was_lost_by_all
+        for own, other in permutations(self.sides, 2):
+            against = Side(own.entrants, result_against(own.result, other.result, third_side_won), own.points_for)
+            for one, rival in product(own.entrants, other.entrants):
+                if one and rival:
+                    yield one, rival, against, other
 
 
 def results(
-    selection: Selection, entrants: Entrants = PLAYERS, where: str = "1", on_time: bool = False
+    selection: Selection, entrants: Entrants, called_on_time: bool = False, where: str = "1"
 ) -> Iterator[Played]:
-    """Each game's sides and results in the order played. `on_time` gives a game that just stops to the side ahead."""
-    names = {number: person.label for number, person in selection.people.by_spelling.items()}
+    """Each game's sides and results in the order played."""
     rows = selection.archive.execute(
-        f"""SELECT game, date, length(side), spelling, partner, third, team,
-            {"coalesce(result, on_time)" if on_time else "result"}, points_for, points_against
-        FROM game JOIN seat USING (game) WHERE {selection.chosen} AND {where} AND seat = substr(side, 1, 1)
+        f"""SELECT {entrants.seating_columns}, game, date, night, record_kind,
+            {result_column(called_on_time)}, points_for
+        FROM game CROSS JOIN seat USING (game) WHERE {selection.chosen} AND {where} AND seat = substr(side, 1, 1)
         ORDER BY {PLAY_ORDER}, seat"""
     )
-    for (game, date), group in groupby(rows, itemgetter(0, 1)):
-        sides = [Side(entrants.of_side(tuple(map(names.get, row[3 : 3 + row[2]])), row[6]), *row[7:]) for row in group]
-        yield Played(game, date, sides)
+    entrants_in = cache(lambda seating: entrants.of_side(seating_in(selection, seating)))
+    for (game, date, night, kind), group in groupby(rows, itemgetter(7, 8, 9, 10)):
+        yield Played(game, date, night, kind, [Side(entrants_in(row[:7]), *row[11:]) for row in group])
 
 
 @dataclass(slots=True)
@@ -86,11 +101,12 @@ class Ratings(dict[Entrant, RunningForm]):
         forms = [[self[entrant] if entrant else RunningForm() for entrant in side.entrants] for side in sides]
         before = [fsum([form.rating for form in members]) / len(members) for members in forms]
         worth = [_WORTH[side.result or DRAW] for side in sides]
-        others = len(sides) - 1
+        others, was_lost_by_all = len(sides) - 1, played.was_lost_by_all
         for place, side in enumerate(sides):
             own, surprise = before[place], 0.0
             for other, rating in enumerate(before):
-                if other != place:
+                # A game that every side forfeited tells nothing of their strength.
+                if other != place and not was_lost_by_all:
                     earned = 0.5 if worth[place] == worth[other] else worth[place] > worth[other]
                     surprise += earned - 1 / (1 + 10 ** ((rating - own) / 400))
             for form in forms[place]:
@@ -106,13 +122,15 @@ class RatingPoint(NamedTuple):
     rating: float
 
 
-def rating_history(selection: Selection, most_points: int = 500) -> dict[str, list[RatingPoint]]:
+def rating_history(
+    selection: Selection, most_points: int = 500, called_on_time: bool = False
+) -> dict[str, list[RatingPoint]]:
     """Each player's rating after each finished game, thinned evenly where there are more than `most_points`."""
     ratings, order = Ratings(), 0
     history: dict[str, list[RatingPoint]] = {}
     latest: dict[str, RatingPoint] = {}
     strides: dict[str, int] = {}
-    for played in results(selection):
+    for played in results(selection, PLAYERS, called_on_time):
         if played.sides[0].result is None:
             continue
         ratings.enter(played)

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from ukarec.archive.people import People
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import counted, did_you_mean, listed, quoted
 from ukarec.model.names import name_key
-from ukarec.stats.entrants import Entrant, Entrants, LineUp
+from ukarec.stats.entrants import PLAYERS, Entrant, Entrants, Seating, seating_in
+from ukarec.stats.split_sides import questions_on, split_sides
 
 #: A club's teams: each one's name and members.
 Squads = tuple[tuple[str, tuple[str, ...]], ...]
@@ -17,19 +19,13 @@ _MOST_NAMED = 5
 _STRAY_SIDES = 10
 
 
-def _named(line_up: LineUp) -> tuple[str, ...]:
-    return tuple(sorted({name for name in line_up if name}, key=lambda name: (name_key(name), name)))
-
-
-def _line_ups(selection: Selection) -> Iterator[tuple[LineUp, str | None, int]]:
+def _seatings(selection: Selection) -> Iterator[tuple[Seating, int]]:
     """Each line-up with any team that its record names, and its number of games. The earliest comes first."""
-    people = selection.people.by_spelling
     rows = selection.archive.execute(
-        f"""SELECT length(side), spelling, partner, third, team, count(*) FROM seat
+        f"""SELECT {PLAYERS.seating_columns}, count(*) FROM seat
         WHERE {selection.kept} AND seat = substr(side, 1, 1) GROUP BY 2, 3, 4, 5, 1 ORDER BY min(game)"""
     )
-    for size, *numbers, team, games in rows:
-        yield tuple(number and people[number].label for number in numbers[:size]), team, games
+    return ((seating_in(selection, row), row[-1]) for row in rows)
 
 
 def _regular(games: Counter[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
@@ -47,33 +43,40 @@ class Teams(Entrants):
     """A side plays for the team that its record names; or else the one that most of its players belong to.
 
     Players belong to the club's squads. Those in none belong to the team that their records name, or else to their
-    regular line-up.
+    regular line-up. A side that is split between teams is never an entrant of its own.
     """
 
-    keys = ("team",)
+    noun, keys, needs = "teams", ("team",), "team that is known"
+    _names_guests = True
 
     def __init__(self, selection: Selection, squads: Squads) -> None:
-        self._sides, self._people, self._squads = list(_line_ups(selection)), selection.people, squads
+        self._sides, people = list(_seatings(selection)), selection.people
+        #: The teams that the club or a record names, by the key of the name.
         self._labels = {name_key(name): name for name, _ in squads}
-        for team in sorted({team for _, team, _ in self._sides if team}, key=lambda name: (name.islower(), name)):
+        for team in sorted({one.team for one, _ in self._sides if one.team}, key=lambda name: (name.islower(), name)):
             self._labels.setdefault(name_key(team), team)
+        declared = [(one.label, team) for team, members in squads for name in members for one in people.named(name)]
         self._teams_of: dict[str, set[str]] = defaultdict(set)
-        for memberships in (self._declared(), self._recorded(), self._inferred()):
+        for memberships in (declared, self._recorded(), self._inferred()):
             self._enrol(memberships)
+        self._notes_on_squads = list(self._squad_notes(people, squads, {name for name, _ in declared}))
+        has_split_sides = any(self._candidates(seating)[1:] for seating, _ in self._sides)
+        self.unknown_sides = split_sides(selection, self._candidates) if has_split_sides else []
+        self._likelier = {(one.game, one.players): one.likelier for one in self.unknown_sides}
+        self.special_games = {one.game for one in self.unknown_sides}
 
-    def _declared(self) -> Iterator[tuple[str, str]]:
-        for team, members in self._squads:
-            yield from ((person.label, team) for name in members for person in self._people.named(name))
+    def _label(self, team: str) -> str:
+        return self._labels.get(name_key(team), team)
 
     def _recorded(self) -> Iterator[tuple[str, str]]:
-        for line_up, team, _ in self._sides:
-            if team:
-                yield from ((name, self._labels[name_key(team)]) for name in _named(line_up))
+        for seating, _ in self._sides:
+            if seating.team:
+                yield from ((name, self._label(seating.team)) for name in seating.members)
 
     def _inferred(self) -> Iterator[tuple[str, str]]:
         line_ups = Counter[tuple[str, ...]]()
-        for line_up, team, games in self._sides:
-            if not team and len(names := _named(line_up)) == len(line_up) > 1:
+        for seating, games in self._sides:
+            if not seating.team and len(names := seating.members) == len(seating.line_up) > 1:
                 line_ups[names] += games
         for names in _regular(line_ups):
             if self._teams_of.keys().isdisjoint(names):
@@ -86,55 +89,55 @@ class Teams(Entrants):
             if name not in settled:
                 self._teams_of[name].add(team)
 
-    def _team(self, line_up: LineUp, team: str | None) -> str | None:
-        if team:
-            return self._labels[name_key(team)]
-        votes = Counter(one for name in _named(line_up) for one in self._teams_of.get(name, ())).most_common(2)
-        return votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
+    def _candidates(self, seating: Seating) -> tuple[str, ...]:
+        """The team of a side, or each that it may be of. Players from two mere line-ups are a new one, of no team."""
+        if seating.team:
+            return (self._label(seating.team),)
+        votes = Counter(one for name in seating.members for one in self._teams_of.get(name, ()))
+        most = sorted((team for team in votes if votes[team] == max(votes.values())), key=name_key)
+        return tuple(most) if len(most) == 1 or any(name_key(team) in self._labels for team in most) else ()
 
-    def of_side(self, line_up: LineUp, team: str | None) -> list[Entrant | None]:
-        """A side of no team is an entrant of its own, if all its players are named."""
-        label = self._team(line_up, team) or (all(line_up) and " & ".join(_named(line_up)))
+    def _team(self, seating: Seating) -> str | None:
+        teams = self._candidates(seating)
+        return teams[0] if len(teams) == 1 else None
+
+    def of_side(self, seating: Seating) -> list[Entrant | None]:
+        """A side of no team is an entrant of its own, if it has a member and nobody is unnamed."""
+        teams, members = self._candidates(seating), seating.members
+        label = None
+        if teams[1:]:
+            label = self._likelier.get((seating.game or 0, members))
+        elif teams:
+            label = teams[0]
+        elif members and (seating.guest or all(seating.line_up)):
+            label = " & ".join(filter(None, [*members, seating.guest]))
         return [(label,) if label else None]
 
-    def of_seat(self, line_up: LineUp, team: str | None, is_first: bool) -> list[tuple[Entrant, bool]]:
-        return [(entrant, is_first) for entrant in self.of_side(line_up, team) if entrant]
-
-    @property
-    def squads(self) -> Squads:
-        """Every team with its members, whether declared or inferred."""
-        members = defaultdict[str, list[str]](list)
-        for name, teams in self._teams_of.items():
-            for team in teams:
-                members[team].append(name)
-        return tuple((team, tuple(members[team])) for team in sorted({*members, *self._labels.values()}))
+    def of_seat(self, seating: Seating, is_first: bool) -> list[tuple[Entrant, bool]]:
+        return [(entrant, is_first) for entrant in self.of_side(seating) if entrant]
 
     @cached_property
-    def _strays(self) -> int:
-        """How many sides have a named player but no team."""
-        return sum(games for line_up, team, games in self._sides if any(line_up) and not self._team(line_up, team))
-
-    @property
     def are_fixed(self) -> bool:
         """Whether nearly every side is a team, as it is not where partners change from round to round."""
-        sides = sum(games for line_up, team, games in self._sides if team or any(line_up))
-        return bool(sides) and self._strays * _STRAY_SIDES <= sides
+        named = [(seating, games) for seating, games in self._sides if seating.team or seating.members]
+        strays = sum(games for seating, games in named if not self._team(seating))
+        return bool(named) and strays * _STRAY_SIDES <= sum(games for _, games in named)
 
     @property
     def are_plain_pairs(self) -> bool:
         """Whether every team is just two players, with no name and no substitute."""
         return all(
-            len(line_up) == 2 and self._team(line_up, team) == " & ".join(_named(line_up))
-            for line_up, team, _ in self._sides
-            if team or any(line_up)
+            len(seating.line_up) == 2 and self._team(seating) == " & ".join(seating.members)
+            for seating, _ in self._sides
+            if seating.team or seating.members
         )
 
     def _substitutes(self) -> list[str]:
-        sides = ((line_up, self._team(line_up, None)) for line_up, stated, _ in self._sides if not stated)
+        sides = ((seating, self._team(seating)) for seating, _ in self._sides if not seating.team)
         found = (
             f"{name} for {team}"
-            for line_up, team in sides
-            for name in _named(line_up)
+            for seating, team in sides
+            for name in seating.members
             if team and team not in self._teams_of.get(name, ())
         )
         return list(dict.fromkeys(found))
@@ -143,19 +146,30 @@ class Teams(Entrants):
     def have_substitutes(self) -> bool:
         return self.are_fixed and bool(self._substitutes())
 
-    def notes(self) -> Iterator[str]:
-        """Sentences on what was inferred, and on members who are in two squads or may be mistyped."""
-        if substitutes := self._substitutes():
-            more = len(substitutes) - _MOST_NAMED
-            yield f"Taken as a substitute: {listed(substitutes[:_MOST_NAMED] + [f'{more:,} more'] * (more > 0))}."
-        if strays := self._strays:
-            yield f"Of no one team, so in a row of its own if its players are named: {counted(strays, 'side')}."
-        declared = {name for name, _ in self._declared()}
+    def _squad_notes(self, people: People, squads: Squads, declared: set[str]) -> Iterator[str]:
         for name in sorted(declared, key=name_key):
             if len(teams := self._teams_of[name]) > 1:
                 yield f"{name} is in the squads of {listed(sorted(teams))}, so their partners decide each game's team."
-        others = [name for name in self._people.labels if name not in declared]
-        for team, members in self._squads:
+        others = [name for name in people.labels if name not in declared]
+        for team, members in squads:
             for name in members:
-                if not self._people.named(name) and (hint := did_you_mean(name, others)):
+                if not people.named(name) and (hint := did_you_mean(name, others)):
                     yield f"{quoted(name)} is a member of {team}, but is in no game.{hint}"
+
+    def notes(self) -> Iterator[str]:
+        """Sentences on what was inferred or must be asked, and on members in two squads or perhaps mistyped."""
+        yield from questions_on(self.unknown_sides)
+        if substitutes := self._substitutes():
+            if more := substitutes[_MOST_NAMED:]:
+                substitutes[_MOST_NAMED:] = [f"{len(more):,} more"]
+            yield f"Taken as a substitute: {listed(substitutes)}."
+        if strays := sum(games for seating, games in self._sides if seating.members and not self._candidates(seating)):
+            yield f"Of no one team, so in a row of its own if its players are named: {counted(strays, 'side')}."
+        yield from self._notes_on_squads
+
+
+def teams_of(selection: Selection, squads: Squads) -> Teams:
+    if (key := f"teams {squads}") not in selection.memo:
+        selection.memo[key] = Teams(selection, squads)
+    teams: Teams = selection.memo[key]
+    return teams

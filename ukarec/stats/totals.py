@@ -1,23 +1,24 @@
 """Each player's or pair's counts over the chosen games. An archive keeps those of all its games ready."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from ukarec.analysis.facts.seats import SHARED_COUNTS, Counts
 from ukarec.archive import kept_totals
 from ukarec.archive.connection import Archive
+from ukarec.archive.derived import IS_PLAYOFF
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import counted, listed
-from ukarec.stats.entrants import PAIRS, PLAYERS, Entrant
+from ukarec.stats.entrants import PARTNERSHIPS, PLAYERS, Entrant, Entrants
 from ukarec.stats.results import Ratings, RunningForm, results
-from ukarec.stats.sums import RESULTS, Sums, sql_sums, summed
+from ukarec.stats.sums import Sums, result_sums, sql_sums, summed
 
-_SUMS = Sums(
-    RESULTS.of_a_side
-    | {"hands_known": "hands > 0 OR EXISTS (SELECT 1 FROM game g WHERE g.game = seat.game AND g.hands > 0)"}
+_OF_HANDS = Sums(
+    {"hands_known": "hands > 0 OR EXISTS (SELECT 1 FROM game g WHERE g.game = seat.game AND g.hands > 0)"}
     | {name: name for name in Counts._fields[:SHARED_COUNTS]},
-    RESULTS.of_a_seat | {name: name for name in Counts._fields[SHARED_COUNTS:]},
+    {name: name for name in Counts._fields[SHARED_COUNTS:]},
 )
 _COVERAGE = {
     "games": "1",
@@ -29,6 +30,7 @@ _COVERAGE = {
     "partial_score": "NOT score_known AND record_kind = 'game'",
     "tallies": "record_kind = 'tally'",
     "night_totals": "record_kind = 'total'",
+    "playoffs": f"({IS_PLAYOFF})",
     "forfeits": "reason IS 'forfeit'",
     **{name: name for name in ("gaps", "unscored", "no_maker", "no_bidding", "unnamed", "guests", "only_teams")},
 }
@@ -39,12 +41,18 @@ class Total(NamedTuple):
     form: RunningForm
 
 
-def _work_out(selection: Selection, pairs: bool) -> list[Any]:
-    ratings, entrants = Ratings(), PAIRS if pairs else PLAYERS
-    for played in results(selection, entrants):
+def _work_out(selection: Selection, entrants: Entrants, called_on_time: bool) -> list[Any]:
+    ratings, of_results = Ratings(), result_sums(called_on_time)
+    for played in results(selection, entrants, called_on_time):
         ratings.enter(played)
-    totals = sorted(summed(selection, entrants, _SUMS).items())
+    sums = Sums(of_results.of_a_side | _OF_HANDS.of_a_side, of_results.of_a_seat | _OF_HANDS.of_a_seat)
+    totals = sorted(summed(selection, entrants, sums).items())
     return [[list(entrant), counts, asdict(ratings[entrant])] for (entrant, _), counts in totals]
+
+
+def _has_games_to_call(found: dict[str, Any]) -> bool:
+    """Whether calling games on time makes any difference, by their coverage."""
+    return bool(found["undecided"] > found["undecided_on_time"])
 
 
 def _coverage(selection: Selection) -> dict[str, Any]:
@@ -57,7 +65,10 @@ def _coverage(selection: Selection) -> dict[str, Any]:
 def _whole_archive(archive: Archive) -> dict[str, Any]:
     """What an archive keeps ready, worked out afresh."""
     everything = Selection(archive)
-    return {"players": _work_out(everything, pairs=False), "coverage": _coverage(everything)}
+    kept: dict[str, Any] = {"players": _work_out(everything, PLAYERS, False), "coverage": _coverage(everything)}
+    if _has_games_to_call(kept["coverage"]):
+        kept["players on time"] = _work_out(everything, PLAYERS, True)
+    return kept
 
 
 def keep_ready(archive: Archive) -> None:
@@ -75,30 +86,33 @@ def kept_totals_are_right(archive: Archive) -> bool:
     return rounded(kept_totals.read(archive)) in (None, rounded(_whole_archive(archive)))
 
 
-def _part(selection: Selection, name: str) -> Any:
+def _part(selection: Selection, name: str, work_out: Callable[[], Any]) -> Any:
     memo = selection.memo
-    if name not in memo and name != "pairs" and selection.is_everything:
+    if name not in memo and selection.is_everything:
         memo |= kept_totals.read(selection.archive) or {}
     if name not in memo:
-        memo[name] = _coverage(selection) if name == "coverage" else _work_out(selection, name == "pairs")
+        memo[name] = work_out()
     return memo[name]
 
 
-def totals(selection: Selection, pairs: bool = False) -> dict[Entrant, Total]:
-    rows = _part(selection, "pairs" if pairs else "players")
+def totals(selection: Selection, called_on_time: bool, pairs: bool = False) -> dict[Entrant, Total]:
+    entrants = PARTNERSHIPS if pairs else PLAYERS
+    on_time = called_on_time and _has_games_to_call(coverage(selection))
+    name = f"{entrants.noun} on time" if on_time else entrants.noun
+    rows = _part(selection, name, lambda: _work_out(selection, entrants, on_time))
     return {tuple(entrant): Total(counts, RunningForm(**form)) for entrant, counts, form in rows}
 
 
-def kept_counts(selection: Selection) -> dict[Entrant, dict[str, int]] | None:
+def kept_counts(selection: Selection, called_on_time: bool) -> dict[Entrant, dict[str, int]] | None:
     """Each player's counts, if the archive has them ready."""
     if not selection.is_everything or not kept_totals.are_ready(selection.archive):
         return None
-    return {entrant: total.counts for entrant, total in totals(selection).items()}
+    return {entrant: total.counts for entrant, total in totals(selection, called_on_time).items()}
 
 
 def coverage(selection: Selection) -> dict[str, Any]:
     """How many games were chosen, and how many games, hands or seats lack each kind of detail."""
-    return dict(_part(selection, "coverage"))
+    return dict(_part(selection, "coverage", lambda: _coverage(selection)))
 
 
 _LACKS = {
@@ -121,9 +135,11 @@ OF_GAMES = ("with_errors", "undecided", "partial_score", "unnamed", "only_teams"
 OF_HANDS = ("with_errors", "no_hands", "gaps", "unscored")
 
 
-def notes_on(selection: Selection, *lacks: str, pools: bool = True) -> list[str]:
+def notes_on(selection: Selection, *lacks: str, pools: bool = True, called_on_time: bool = False) -> list[str]:
     """Sentences on what is pooled, and on those of these lacks that the chosen games have."""
     found, notes = coverage(selection), list(selection.notes)
+    if called_on_time:
+        lacks = tuple("undecided_on_time" if lack == "undecided" else lack for lack in lacks)
     if not found["games"]:
         notes.append("There are no games to count." if selection.is_everything else "No game passes the filters.")
     if pools and len(tables := found["score_tables"]) > 1:

@@ -10,7 +10,6 @@ from ukarec.stats.league import TABLES, League
 from ukarec.stats.totals import coverage
 
 _PLAIN = {
-    "head-to-head": players.head_to_head,
     "outcome": play.outcomes,
     "dealer": play.dealer,
     "loners": standings.loners,
@@ -25,18 +24,22 @@ VIEWS = (
 def table(
     selection: Selection, by: str, league: League, on_game: Callable[[int], None] = lambda done: None
 ) -> StatsTable:
-    """One of VIEWS. `league` is for standings. `on_game` is told how many games the slow `luck` has been through."""
+    """One of VIEWS. `league` says how games count. `on_game` is told how many the slow `luck` has been through."""
     if by in _PLAIN:
         return _PLAIN[by](selection)
     if by in ("player", "partnership"):
-        return players.figures_table(selection, pairs=by == "partnership")
+        return players.figures_table(selection, by == "partnership", league.called_on_time)
+    if by == "head-to-head":
+        return players.head_to_head(selection, league.called_on_time)
     if by in play.BREAKDOWNS:
         return play.breakdown(selection, by)
     if by in _RANKED:
-        return standings.standings(selection, league, _RANKED[by])
+        return standings.standings(selection, league, standings.entrants_of(selection, league, _RANKED[by]))
     if by == "nights":
+        # This view promises a row for each player, unless told otherwise or some games name none.
         needs_teams = coverage(selection)["only_teams"] and standings.usual_table(selection, league) == "teams"
-        return standings.nights(selection, league, league.table or ("teams" if needs_teams else "players"))
+        ranks = league.table or ("teams" if needs_teams else "players")
+        return standings.nights(selection, league, standings.entrants_of(selection, league, ranks))
     # These two load the solver, which the other tables need not wait for.
     if by == "skill":
         from ukarec.stats.skill import skill

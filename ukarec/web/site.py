@@ -7,6 +7,7 @@ from typing import Any
 from flask import current_app, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
+from ukarec.app.standings.shared_tables import SharedTables
 from ukarec.archive import database
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import AccessKey
@@ -25,6 +26,7 @@ class Site:
     def __init__(self, path: str, reach: Reach) -> None:
         self.path, self.reach = path, reach
         self.messages: Recent[str] = Recent(500)
+        self.tables = SharedTables(path)
 
     def reading(self) -> AbstractContextManager[Archive]:
         return database.reading(self.path)

@@ -7,11 +7,7 @@ from typing import NamedTuple
 from ukarec.analysis.facts.hands import HandFacts
 from ukarec.engine.table import Points, Table
 from ukarec.model.findings import Finding
-from ukarec.model.names import NameKind, name_key, tidy_name
-from ukarec.model.record import Game
 from ukarec.replayer.game import Replay
-
-WIN, DRAW, LOSS = "win", "draw", "loss"
 
 
 class Counts(NamedTuple):
@@ -44,14 +40,6 @@ class Counts(NamedTuple):
 
 SHARED_COUNTS = Counts._fields.index("chances")
 _WIDTH = len(Counts._fields)
-
-
-class SideResult(NamedTuple):
-    """How a game ended for one side. `result` is None for an unfinished game, and points if they were not written."""
-
-    result: str | None
-    points_for: int | None
-    points_against: int | None
 
 
 def _counts(table: Table, hand: HandFacts, points: Points | None, seat: str) -> Counts:
@@ -105,53 +93,6 @@ def seat_counts(table: Table, replay: Replay, facts: Sequence[HandFacts]) -> lis
     return [totals[start : start + _WIDTH] for start in range(0, len(totals), _WIDTH)]
 
 
-def team_label(game: Game, side: str) -> str | None:
-    """A squad with no name has one label, in whatever order its members were written."""
-    team = (game.teams or {}).get(side)
-    return (team and tidy_name(team.name or " / ".join(sorted(team.members, key=name_key)))) or None
-
-
-def guest_name(game: Game, seat: str) -> str | None:
-    player = game.read_player(seat)
-    return player.name if player.kind is NameKind.GUEST else None
-
-
 def count_findings(findings: Sequence[Finding]) -> int:
     """How many findings are about the game. A note on how its source was read is not one."""
     return sum([one.severity != "note" or one.code not in ("assumed", "not_read") for one in findings])
-
-
-def is_decided(replay: Replay) -> bool:
-    """Whether the game is known to have been won or drawn."""
-    if replay.winner or not replay.finished:
-        return replay.winner is not None
-    ended = replay.game.result
-    return ended.reason in ("time", "ruling") if ended else replay.score_known
-
-
-def side_results(replay: Replay) -> dict[str, SideResult]:
-    """Each side's result and points."""
-    game, score, decided = replay.game, replay.score, is_decided(replay)
-    best = max(score.values())
-    has_score = any(score.values()) or (replay.score_known and bool(game.hands or game.final_score))
-    known = game.partial_score if game.partial_score is not None else score if has_score else {}
-
-    def result_of(side: str) -> str | None:
-        if replay.winner:
-            return WIN if side == replay.winner else LOSS
-        return None if not decided else DRAW if game.result or score[side] == best else LOSS
-
-    def against(side: str) -> int | None:
-        others = score.keys() - {side}
-        return sum(known[other] for other in others) if others <= known.keys() else None
-
-    return {side: SideResult(result_of(side), known.get(side), against(side)) for side in score}
-
-
-def results_on_time(replay: Replay) -> dict[str, str]:
-    """For a game that just stops, each side's result if it was called on time: the side that is ahead wins."""
-    game, score = replay.game, replay.score
-    if replay.finished or game.kind != "game" or not replay.score_known or not any(score.values()):
-        return {}
-    ahead = [side for side, points in score.items() if points == max(score.values())]
-    return {side: LOSS if side not in ahead else DRAW if ahead[1:] else WIN for side in score}

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from ukarec.analysis.facts.hands import card_facts, hand_facts, position_of
 from ukarec.analysis.facts.held import cards_dealt, strength, trumps_held
-from ukarec.analysis.facts.seats import count_findings, guest_name, side_results, team_label
+from ukarec.analysis.facts.seats import count_findings
+from ukarec.analysis.summary import GameSummary, guest_name
 from ukarec.engine.table import TRICKS
 from ukarec.model.cards import COMPASS, SEATS, cards_in
 from ukarec.model.findings import Finding
@@ -23,6 +24,7 @@ class NumberedGame(NamedTuple):
     replay: Replay
     findings: list[Finding]
     names: dict[str, str]
+    summary: GameSummary
 
 
 class FactTable(NamedTuple):
@@ -43,23 +45,23 @@ def _recorded(replay: Replay) -> Iterator[HandReplay]:
 
 
 def _games(source: NumberedGame) -> Iterator[Row]:
-    number, replay, findings, names = source
-    game, sides = replay.game, side_results(replay)
-    points = {seat: result.points_for for side, result in sides.items() for seat in side}
+    number, replay, findings, names, summary = source
+    game, points = replay.game, {seat: points for side, points in summary.score.items() for seat in side}
     yield (
         number, game.id, game.date and game.date[:10], game.event, game.venue, _text(game.round), _text(game.table),
         game.rules.preset, str(game.rules), *map(names.get, COMPASS), *map(points.get, COMPASS),
-        replay.score_known, replay.finished, replay.winner, sum(1 for _ in _recorded(replay)) if game.hands else None,
+        summary.score_known and bool(summary.score), summary.finished, summary.winner,
+        sum(1 for _ in _recorded(replay)) if game.hands else None,
         sum(finding.severity == "error" for finding in findings), count_findings(findings),
-        game.kind, game.game_number, game.result and game.result.reason,
+        game.kind, game.game_number, summary.reason,
     )  # fmt: skip
 
 
 def _players(source: NumberedGame) -> Iterator[Row]:
     game = source.replay.game
-    for side, result in side_results(source.replay).items():
+    for side, result in source.summary.results.items():
         for seat in side:
-            name, guest, team = source.names.get(seat), guest_name(game, seat), team_label(game, side)
+            name, guest, team = source.names.get(seat), guest_name(game, seat), source.summary.teams.get(side)
             # The empty seats of a tally stand for nobody.
             if game.kind == "game" or name or guest or team:
                 yield source.number, seat, side, name, guest, team, *result, (game.loners or {}).get(seat)

@@ -92,6 +92,7 @@ RANKING_SETTINGS: dict[str, Callable[[object], Any]] = {
     "rank_by": partial(one_of, RANKINGS, "The way of ranking"),
     "min_games": partial(_count, "The least number of games", 0),
     "called_on_time": _yes_or_no,
+    "count_playoffs": _yes_or_no,
     "table": partial(one_of, TABLES, "Whom the table ranks"),
 }
 

@@ -6,12 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
-from ukarec.app.club.settings import club_of
-from ukarec.app.standings.member_pages import latest_season, night_of
-from ukarec.app.standings.season import club_standings, entrant_name
-from ukarec.archive.connection import Archive
-from ukarec.archive.selection import Selection
-from ukarec.stats.standings import usual_table
+from ukarec.app.standings.club_tables import entrant_name
+from ukarec.app.standings.shared_tables import SharedTables
+from ukarec.archive.selection import Filters
 
 T = TypeVar("T")
 #: Shared work rests this many times as long as it took, which leaves the server free for the tables.
@@ -35,22 +32,24 @@ class HallStandings(NamedTuple):
     placings: list[Placing]
     #: How they were counted.
     sentence: str
+    #: Sentences on the games that are in no row.
+    left_out: list[str]
 
 
-def usual_entrants(archive: Archive) -> str:
+def usual_entrants(shared: SharedTables) -> str:
     """Whether the club ranks players, pairs or teams. That takes far longer to tell than a night's standings do."""
-    club = club_of(archive)
-    return usual_table(Selection(archive, latest_season(archive, club)), replace(club.league, table=None))
+    club = shared.club()
+    with shared.of(shared.latest_season(club), club.league) as tables:
+        return tables.ranks
 
 
-def hall_standings(archive: Archive, day: str | None, entrants: str) -> HallStandings:
-    """Of one night, or of the latest season for None. The club's own choice of table comes before `entrants`."""
-    club = club_of(archive)
-    league = replace(club.league, table=club.league.table or entrants)
-    if day:
-        table = night_of(Selection(archive), league, day).standings
-    else:
-        table = club_standings(Selection(archive, latest_season(archive, club)), league)
+def hall_standings(shared: SharedTables, night: str | None, entrants: str) -> HallStandings:
+    """Of the latest season for None; or of one night, whose table is of `entrants` unless the club has chosen."""
+    club = shared.club()
+    league = replace(club.league, table=club.league.table or entrants) if night else club.league
+    # Tonight may be in none of the club's seasons.
+    with shared.of(Filters() if night else shared.latest_season(club), league) as tables:
+        table = tables.night(night).standings if night else tables.standings
     merit = "average" if any(column.name == "average" for column in table.columns) else "match_points"
     by_difference = "difference" in league.tie_breaks
     rows = [
@@ -64,7 +63,7 @@ def hall_standings(archive: Archive, day: str | None, entrants: str) -> HallStan
         )
         for row in table.rows
     ]
-    return HallStandings(rows, table.sentence)
+    return HallStandings(rows, table.sentence, table.left_out)
 
 
 class SharedWork(Generic[T]):

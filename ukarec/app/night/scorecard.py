@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ukarec.analysis.summary import summarise
 from ukarec.app.games.editing import correct_game, store_game
 from ukarec.archive import nights, revisions
 from ukarec.archive.connection import Archive
@@ -22,10 +23,12 @@ class Glance(NamedTuple):
     #: `playing`, `finished`, `confirmed` or `withdrawn`.
     state: str
     sides: list[str]
-    score: list[int]
+    score: list[int | None]
     members: list[str]
     stored_as: int | None
     revision: int
+    #: Which of `sides` won.
+    winner: int | None = None
 
 
 @dataclass(frozen=True)
@@ -118,12 +121,14 @@ class Scorecard:
         return self.with_game(hands=hands)
 
     def glance(self) -> Glance:
-        game = self.game
-        sides = [game.side_label(side) for side in game.rules.sides]
+        game, summary = self.game, summarise(self.replay)
+        sides = list(summary.side_names.values())
         guests = {seat for seat, player in game.players.items() if getattr(player, "guest", False)}
         members = [name for seat in game.players if seat not in guests and (name := game.player_name(seat))]
-        score = [*self.replay.score.values()]
-        return Glance(self.table, self.number, self.state, sides, score, members, self.stored_as, self.revision)
+        # A game in play starts at 0, but one that ended with no score has none.
+        score = [summary.score.get(side, None if summary.finished else 0) for side in summary.results]
+        winner = game.rules.sides.index(summary.winner) if summary.winner else None
+        return Glance(self.table, self.number, self.state, sides, score, members, self.stored_as, self.revision, winner)
 
 
 def load_card(archive: Archive, night: int, table: int, number: int) -> Scorecard:

@@ -7,12 +7,15 @@ from ukarec.analysis.validation import Validation
 from ukarec.app.club.settings import Club
 from ukarec.app.report.games import ReportGames, UnreadGames, gather
 from ukarec.app.report.highlights import Highlight, highlights
-from ukarec.app.standings.member_pages import Member, Night, latest_night, latest_season, member_pages
+from ukarec.app.standings.club_tables import Night, latest_season
+from ukarec.app.standings.member_pages import Member, MemberPages
 from ukarec.app.standings.season import ALL_ROWS, Season
 from ukarec.archive.listing import overview
 from ukarec.archive.reviews import any_kept
 from ukarec.archive.selection import Selection
+from ukarec.model.names import name_key
 from ukarec.stats import StatsTable, coverage
+from ukarec.stats.history import records_by_member
 from ukarec.stats.skill import fresh_figures
 
 MOST_ROWS = 300
@@ -65,22 +68,22 @@ def _pointless_charts(season: Season) -> set[str]:
 
 
 def _members(season: Season) -> list[Member]:
-    everyone = list(member_pages(season.selection, season.league).values())
-    busiest = {one.name for one in sorted(everyone, key=lambda one: -len(one.games))[:MOST_ROWS]}
-    return [one for one in everyone if one.name in busiest]
+    pages, busiest = MemberPages(season.tables), records_by_member(season.selection).most_common(MOST_ROWS)
+    names = sorted((name for name, _ in busiest), key=name_key)
+    return [page for name in names if (page := pages.page_of(name, season.selection))]
 
 
 def _skill(season: Season) -> StatsTable | None:
     return season.table("skill") if fresh_figures(season.selection) or any_kept(season.selection.archive) else None
 
 
-def _notes(season: Season, games: ReportGames, most_rows: int, short: bool) -> list[str]:
+def _notes(season: Season, games: ReportGames, night: Night | None, most_rows: int, short: bool) -> list[str]:
     standings, players = season.standings, season.table("player")
     tables = [standings] if short else [standings, players, season.table("partnership")]
     under_the_table = [standings.sentence, *standings.champions] if standings else []
     notes = [note for table in tables[:2] if table for note in table.notes if note not in under_the_table]
     notes += [*list(games.reading_notes)[:_MOST_READING_NOTES], *games.cuts.values()]
-    if any(table and table.rows[most_rows:] for table in tables):
+    if any(table and table.rows[most_rows:] for table in [*tables, night and night.standings]):
         cut = f"A table stops at {most_rows} rows: the highest placed, or those with most games."
         notes.append(season.word(cut, ALL_ROWS))
     return list(dict.fromkeys(notes))
@@ -96,9 +99,9 @@ def club_report(
     """The report's content, less any SECTIONS it is to be `without`. With no title it takes the games' one event."""
     selection, sections = season.selection, set(_SHORT_SECTIONS if short else SECTIONS).difference(without)
     ranked, most_rows = season.standings.rows if season.standings else [], _MOST_SHORT_ROWS if short else MOST_ROWS
-    games = gather(selection, unreadable, season.word) if sections & {"disputes", "games"} else ReportGames()
-    night = latest_night(selection, season.league) if ranked else None
-    if night and night.selection.count == selection.count:
+    games = gather(season, unreadable) if sections & {"disputes", "games"} else ReportGames()
+    night = season.tables.latest_night() if ranked else None
+    if night and night.games == selection.count:
         night = None
     return ClubReport(
         title or overview(selection).event or "Club report",
@@ -115,5 +118,5 @@ def club_report(
         games,
         next(selection.games()) if selection.count == 1 else None,
         _pointless_charts(season),
-        _notes(season, games, most_rows, short),
+        _notes(season, games, night, most_rows, short),
     )

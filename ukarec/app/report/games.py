@@ -7,16 +7,17 @@ from itertools import groupby
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from ukarec.analysis.facts.seats import is_decided, side_results
 from ukarec.analysis.frames.annotated import fits_a_page
+from ukarec.analysis.summary import GameSummary, summarise
 from ukarec.analysis.validation import Validation, check
 from ukarec.app.notices import Wording
 from ukarec.app.standings.scope import day_text
+from ukarec.app.standings.season import Season
 from ukarec.archive import doubts, listing, revisions
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import Suggestion, counted, listed
 from ukarec.model.findings import SHEET_SLIPS, Finding
-from ukarec.model.record import Game, side_label
+from ukarec.model.record import Game
 from ukarec.replayer.game import Replay
 
 MOST_LISTED = 500
@@ -25,8 +26,6 @@ MOST_DISPUTED, MOST_REMARKS_A_GAME = 100, 20
 _MOST_UNFOLDED = 60
 #: The findings of a sheet that are nobody's slip, and what to call them.
 _NOT_SLIPS = {"not_read": "unread", "not_a_game": "unread", "assumed": "assumed"}
-_ENDINGS = {"time": "ended by time", "ruling": "ended by a ruling", "reported": "winner reported"}
-_KINDS = {"tally": "opponents not known", "total": "the night's total", "bye": "bye", "fixture": "not yet played"}
 
 
 class UnreadGames(list[Validation]):
@@ -37,18 +36,13 @@ class UnreadGames(list[Validation]):
             self.append(checked)
 
 
-class ListedSide(NamedTuple):
-    name: str
-    points: int | None
-    won: bool
-
-
 class ListedGame(NamedTuple):
     key: str
-    day: str
-    place: str
-    sides: list[ListedSide]
-    remark: str
+    summary: GameSummary
+
+    @property
+    def day(self) -> str:
+        return day_text(self.summary.date) if self.summary.date else ""
 
 
 class Remark(NamedTuple):
@@ -111,31 +105,9 @@ class ReportGames:
         return {source: name if uses[name] == 1 else source for source, name in names.items()}
 
 
-def _side_name(selection: Selection, game: Game, side: str) -> str:
-    labels = {seat: selection.people.label(game, seat) or game.seat_label(seat) for seat in side}
-    if game.kind != "game" and not (game.teams and side in game.teams):
-        return " & ".join(label for seat, label in labels.items() if game.players[seat])
-    return side_label(labels, game.teams, side)
-
-
-def _listed(selection: Selection, key: str, replay: Replay) -> ListedGame:
-    game = replay.game
-    sides = [
-        ListedSide(_side_name(selection, game, side), result.points_for, side == replay.winner)
-        for side, result in side_results(replay).items()
-    ]
-    remarks = [] if replay.score_known or game.kind != "game" else ["some points not recorded"]
-    if game.kind != "game":
-        remarks.append(_KINDS[game.kind])
-    elif game.result:
-        remarks.append(_ENDINGS.get(game.result.reason, game.result.reason))
-    elif not replay.winner:
-        remarks.append("drawn" if is_decided(replay) else "unfinished")
-    places = [f"{word} {label}" for word, label in (("round", game.round), ("table", game.table)) if label is not None]
-    place, day = ", ".join(places), day_text(game.date) if game.date else ""
-    return ListedGame(
-        key, day, place[:1].upper() + place[1:], [side for side in sides if side.name], "; ".join(remarks).capitalize()
-    )
+def _listed(season: Season, number: int, replay: Replay) -> ListedGame:
+    summary = summarise(replay, season.selection.names_in(replay.game))
+    return ListedGame(str(number), summary.as_counted(season.league.called_on_time))
 
 
 def _is_reading_note(finding: Finding) -> bool:
@@ -176,14 +148,15 @@ def _read(selection: Selection, number: int) -> Validation:
     return check(revisions.current_in(selection.archive, number).entry())
 
 
-def _doubted(selection: Selection, number: int) -> DoubtedGame:
-    checked = _read(selection, number)
+def _doubted(season: Season, number: int) -> DoubtedGame:
+    checked = _read(season.selection, number)
     assert checked.replay
-    return DoubtedGame(_listed(selection, str(number), checked.replay), checked.entry.source, checked.entry.number)
+    return DoubtedGame(_listed(season, number, checked.replay), checked.entry.source, checked.entry.number)
 
 
-def gather(selection: Selection, unreadable: UnreadGames, word: Wording) -> ReportGames:
+def gather(season: Season, unreadable: UnreadGames) -> ReportGames:
     """The latest games, and the latest with findings. Those with errors have first claim on every bound."""
+    selection = season.selection
     faulty = listing.latest(selection, MOST_DISPUTED, with_findings=True)
     latest = listing.latest(selection, MOST_LISTED)
     games, rows = ReportGames(), {}
@@ -192,7 +165,7 @@ def gather(selection: Selection, unreadable: UnreadGames, word: Wording) -> Repo
     for number in dict.fromkeys(faulty + latest):
         checked = _read(selection, number)
         assert checked.replay
-        game, rows[number] = checked.replay.game, _listed(selection, str(number), checked.replay)
+        game, rows[number] = checked.replay.game, _listed(season, number, checked.replay)
         games.reading_notes.update(dict.fromkeys(one.message for one in checked.findings if _is_reading_note(one)))
         if (dispute := _dispute(checked, rows[number])).remarks:
             if len(disputes) < MOST_DISPUTED:
@@ -209,10 +182,10 @@ def gather(selection: Selection, unreadable: UnreadGames, word: Wording) -> Repo
     disputes.sort(key=lambda dispute: all(remark.kind != "error" for remark in dispute.remarks))
     games.disputes = [*(_dispute(checked, None) for checked in unreadable), *disputes]
     not_shown += listing.overview(selection).with_findings
-    games.cuts = _cuts(selection.count, not_replayed, not_shown - len(faulty), len(unreadable), word)
+    games.cuts = _cuts(selection.count, not_replayed, not_shown - len(faulty), len(unreadable), season.word)
     pairs = list(doubts.unsettled(selection.archive, selection.chosen))
     games.doubts = [
-        DoubtedPair([_doubted(selection, one) for one in pair[:2]], pair.why) for pair in pairs[-MOST_DISPUTED:]
+        DoubtedPair([_doubted(season, one) for one in pair[:2]], pair.why) for pair in pairs[-MOST_DISPUTED:]
     ]
     if pairs[MOST_DISPUTED:]:
         games.cuts["doubts"] = f"Only the last {MOST_DISPUTED} of {len(pairs):,} pairs in doubt are shown."

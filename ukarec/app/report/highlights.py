@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ukarec.app.standings.season import Row, entrant_name
+from ukarec.app.standings.club_tables import Row, entrant_name
 from ukarec.model.errors import counted, listed
 from ukarec.model.rounding import half_up
 

@@ -3,9 +3,10 @@
 from datetime import date
 
 from ukarec.archive.listing import overview, rule_sets
-from ukarec.archive.selection import Filters, Selection
+from ukarec.archive.selection import Selection
 from ukarec.model.errors import counted, listed, quoted
 from ukarec.stats import coverage
+from ukarec.stats.history import night_label
 
 # Not strftime, whose names follow the locale.
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -17,12 +18,13 @@ def day_text(iso: str) -> str:
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
 
 
-def night_text(night: str) -> str:
-    """A night as people say it: its day, or else its event."""
+def night_text(label: str) -> str:
+    """A night's label, or any heading, as people say it: an ISO day at its start is put in words."""
+    day, space, rest = label.partition(" ")
     try:
-        return day_text(night) if len(night) == len("2026-03-13") else night
+        return day_text(day) + space + rest if len(day) == len("2026-03-13") else label
     except ValueError:
-        return night
+        return label
 
 
 def scope_of(selection: Selection) -> str:
@@ -39,13 +41,14 @@ def scope_of(selection: Selection) -> str:
     return ", ".join(parts)
 
 
-def filters_sentence(filters: Filters) -> str:
+def filters_sentence(selection: Selection) -> str:
+    filters = selection.filters
     conditions = [
         filters.players and f"played by {listed(filters.players)}",
         filters.partner and f"with {filters.partner} as partner",
         filters.opponents and f"against {listed(filters.opponents)}",
         filters.season and f"of the season {quoted(filters.season)}",
-        filters.night and f"of the night {night_text(filters.night)}",
+        filters.night and f"of the night {night_text(night_label(selection.archive, filters.night))}",
         filters.rounds and f"of round {listed(filters.rounds, 'or')}",
         filters.since and f"from {day_text(filters.since)}",
         filters.until and f"until {day_text(filters.until)}",
@@ -57,3 +60,9 @@ def filters_sentence(filters: Filters) -> str:
     ]
     said = ", ".join(condition for condition in conditions if isinstance(condition, str))
     return said and f"Only games {said}."
+
+
+def games_covered(selection: Selection) -> str:
+    """The scope and any filters as sentences, for a file that will be read away from the page that made it."""
+    scope = scope_of(selection) if selection.count else "no games"
+    return f"Covers {scope}. {filters_sentence(selection)}".strip()

@@ -1,38 +1,25 @@
 """The figures that charts and the club report show of some games, and whom they show."""
 
 from collections import Counter
-from functools import cache, cached_property, partial
 from itertools import permutations
-from typing import Any
 
 from ukarec import stats
 from ukarec.app.notices import Wording
-from ukarec.app.standings.scope import filters_sentence, scope_of
+from ukarec.app.standings.club_tables import ClubTables, Row
+from ukarec.app.standings.scope import filters_sentence
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import Suggestion, UkarecError
 from ukarec.model.names import name_key
 from ukarec.stats.figures import rate
-from ukarec.stats.league import TABLES
-from ukarec.stats.standings import usual_table
 from ukarec.stats.totals import OF_HANDS, notes_on, totals
 
 MOST_PLAYERS = 60
 ALL_ROWS = Suggestion("all_rows")
-Row = dict[str, Any]
 _MOST_RATING_POINTS = 150
-
-
-def entrant_name(row: Row) -> str:
-    return " & ".join(row[key] for key in ("team", "player", "partner") if key in row)
 
 
 def most_games(rows: list[Row], most: int) -> list[Row]:
     return rows if len(rows) <= most else sorted(rows, key=lambda row: -(row["games"] or 0))[:most]
-
-
-def club_standings(selection: Selection, league: stats.League) -> stats.StatsTable:
-    """The table that the club pins up, of players, pairs or teams. It has no rows if there are no games."""
-    return stats.table(selection, TABLES[usual_table(selection, league)], league)
 
 
 class Season:
@@ -43,12 +30,14 @@ class Season:
             why = "There are no games to show." if selection.is_everything else "No game passes the filters."
             raise UkarecError(" ".join([why, *selection.notes, "Check the sources and the options."]))
         self.selection, self.league, self.word = selection, league, word
-        self.scope, self.filtered = scope_of(selection), filters_sentence(selection.filters)
-        self.table = cache(partial(stats.table, selection, league=league))
+        self.tables = ClubTables(lambda: selection, league)
+        self.scope, self.filtered = self.tables.scope, filters_sentence(selection)
+        self.table = self.tables.table
 
     @property
     def notes_on_results(self) -> list[str]:
-        return notes_on(self.selection, "with_errors", "undecided", "unnamed", pools=False)
+        lacks = ("with_errors", "undecided", "unnamed")
+        return notes_on(self.selection, *lacks, pools=False, called_on_time=self.league.called_on_time)
 
     def busiest(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
         """The players with most games, and a note if that leaves any out."""
@@ -69,30 +58,27 @@ class Season:
     def notes_on_points(self) -> list[str]:
         return notes_on(self.selection, *OF_HANDS, "unnamed")
 
-    @cached_property
-    def ranks(self) -> str:
-        """Whom the club's table ranks: players, pairs or teams."""
-        return usual_table(self.selection, self.league)
-
     @property
     def has_fixed_pairs(self) -> bool:
         """Whether the club's table is of pairs or teams."""
-        return self.ranks != "players"
+        return self.tables.ranks != "players"
 
     @property
     def standings(self) -> stats.StatsTable | None:
         """The club's table. None if nobody has a result or points to be ranked by."""
-        found = self.table(TABLES[self.ranks])
+        found = self.tables.standings
         merits = ["match_points"] if self.league.match_points is None else ["win_rate"]
         merits += ["points_for"] * any(row["wins"] is None for row in found.rows)
         return found if any(row[merit] is not None for row in found.rows for merit in merits) else None
 
     def ratings(self) -> list[Row]:
         """Each rated `player`, with the `points` of their rating over time and their count of rated `games`."""
-        known = totals(self.selection)
+        known = totals(self.selection, self.league.called_on_time)
         return [
             {"player": name, "points": points, "games": known[name,].form.rated_games}
-            for name, points in stats.rating_history(self.selection, _MOST_RATING_POINTS).items()
+            for name, points in stats.rating_history(
+                self.selection, _MOST_RATING_POINTS, self.league.called_on_time
+            ).items()
         ]
 
     def callers(self) -> tuple[list[Row], bool, list[str]]:
@@ -107,7 +93,7 @@ class Season:
             # A score sheet marks the caller but not who passed.
             rates = {
                 name: rate(total.counts["calls"], total.counts["maker_known"])
-                for (name,), total in totals(self.selection).items()
+                for (name,), total in totals(self.selection, self.league.called_on_time).items()
             }
             rows = [row | {"call_rate": rates[row["player"]]} for row in rows]
             notes.append(

@@ -7,7 +7,7 @@ from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.commands.archive_upkeep import UPKEEP, archive_argument, list_withdrawn
 from ukarec.cli.console import ALL_WELL, SOME_ERROR, notify, out_style, progress, say, say_json, tell, write_output
-from ukarec.cli.filters import filter_options
+from ukarec.cli.filters import chosen_league, filter_options
 from ukarec.cli.options import format_option, game_option, output_option, read_options, sources_argument
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.writing import pieces
@@ -65,11 +65,12 @@ def list_games(path: str, withdrawn: bool, kind: str, pick: str | None, filters:
         if pick is not None or filters != Filters():
             raise UkarecError("Withdrawn games cannot be filtered. Give --withdrawn alone.")
         return list_withdrawn(path, kind)
+    on_time = chosen_league().called_on_time
     with stored_games(path, filters, pick, notify) as selection:
         if kind == "text":
-            say(list_lines(listing(selection), out_style()))
-        for game in listing(selection) if kind == "json" else ():
-            say_json(game)
+            say(list_lines(listing(selection, on_time), out_style()))
+        for game in listing(selection, on_time) if kind == "json" else ():
+            say_json(game.to_dict())
 
 
 @command.command("show")

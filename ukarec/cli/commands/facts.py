@@ -7,7 +7,7 @@ import click
 from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import output_file, output_format, progress, tell, to_json, write_output
-from ukarec.cli.filters import filter_options
+from ukarec.cli.filters import chosen_league, filter_options
 from ukarec.cli.options import choice_option, output_option, read_options, sources_argument
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError
@@ -37,6 +37,8 @@ def command(
 ) -> None:
     """Export a flat table of facts, for a spreadsheet, DuckDB or Polars."""
     from ukarec.analysis.facts.tables import TABLES, NumberedGame
+    from ukarec.analysis.summary import summarise
+    from ukarec.app.standings.scope import games_covered
     from ukarec.app.standings.selecting import selected
     from ukarec.stats.totals import notes_on
 
@@ -47,14 +49,15 @@ def command(
         raise UkarecError(
             f"{'Parquet' if kind == 'parquet' else 'A workbook'} is not text, so it needs a file. Add -o facts.{kind}."
         )
-    batch, table = TerminalBatch(sources, options), TABLES[per]
+    batch, table, on_time = TerminalBatch(sources, options), TABLES[per], chosen_league().called_on_time
     with selected(batch, filters) as selection, progress("Writing", selection.count, not output) as reach:
 
         def rows() -> Iterator[tuple[Any, ...]]:
             for done, (number, checked) in enumerate(selection.numbered_games(), 1):
                 assert checked.replay
                 labels = selection.names_in(checked.replay.game)
-                yield from table.rows(NumberedGame(number, checked.replay, checked.findings, labels))
+                summary = summarise(checked.replay).as_counted(on_time)
+                yield from table.rows(NumberedGame(number, checked.replay, checked.findings, labels, summary))
                 reach(done)
 
         names = list(table.columns)
@@ -62,7 +65,9 @@ def command(
             with output_file(output, batch.paths) as file:
                 write_parquet(file, table.columns, rows())
         elif kind == "xlsx":
-            write_output(output, rows_workbook(f"Facts per {per}", names, rows()), batch.paths)
+            write_output(
+                output, rows_workbook(f"Facts per {per}", names, rows(), games_covered(selection)), batch.paths
+            )
         elif kind == "json":
             write_output(output, (to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows()), batch.paths)
         else:

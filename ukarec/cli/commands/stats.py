@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import click
 
+from ukarec.app.standings.scope import games_covered
 from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
@@ -56,10 +57,11 @@ def command(
         found = table(selection, by, league, reach)
         if not found.rows and coverage(selection)["only_teams"]:
             found.notes.append(with_flags("No player is named.", Suggestion("by", ("team-standings",))))
+        workbook = tables_workbook([found], [games_covered(selection)]) if kind == "xlsx" else None
     if kind == "text" and output is None:
         say(table_lines(found, out_style(), _width()))
     else:
-        write_output(output, _content(found, kind, to_file), batch.paths)
+        write_output(output, workbook or _lines(found, kind, to_file), batch.paths)
     sys.stdout.flush()
     under_the_table = (found.sentence, *found.champions) if kind == "text" and found.rows else ()
     for note in found.notes:
@@ -74,9 +76,7 @@ def _width() -> int:
     return shutil.get_terminal_size((100, 24)).columns
 
 
-def _content(found: StatsTable, kind: str, to_file: bool) -> bytes | Iterable[str]:
-    if kind == "xlsx":
-        return tables_workbook([found])
+def _lines(found: StatsTable, kind: str, to_file: bool) -> Iterable[str]:
     if kind == "csv":
         return table_csv_lines(found, to_file, on_terminal=not to_file and sys.stdout.isatty())
     if kind == "json":

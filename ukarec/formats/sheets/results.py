@@ -157,7 +157,9 @@ class ResultClaims:
         if reason in _AWARDED and not winner:
             message = "The row does not show who was given the game. Name them in a Winner column."
             draft.report("malformed", "warning", message, place)
-        if reason in _AWARDED or not self.is_over(score) or (len(top) > 1 and winner):
+            # A forfeit with no winner would be a loss for both sides, which the row does not say.
+            draft.record["result"] = {"reason": "reported" if reason == "forfeit" else reason, "winner": None}
+        elif reason in _AWARDED or not self.is_over(score) or (len(top) > 1 and winner):
             draft.record["result"] = {"reason": reason or "reported", "winner": winner or None}
 
 

@@ -3,14 +3,15 @@
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 // Equal rows keep the order they were written in, and unknown cells go last either way.
+// `written` has the rows of the table, and then those of each part that it is printed in.
 function sort(table, written, heading) {
   const ofNames = heading.classList.contains("name");
   const firstWay = ofNames || heading.classList.contains("rank") ? "ascending" : "descending";
   const otherWay = firstWay === "ascending" ? "descending" : "ascending";
   const way = heading.getAttribute("aria-sort") === firstWay ? otherWay : firstWay;
   const sign = way === "ascending" ? 1 : -1;
-  const compare = (...rows) => {
-    const cells = rows.map((row) => row.cells[heading.cellIndex]);
+  const compare = (...places) => {
+    const cells = places.map((place) => written[0][place].cells[heading.cellIndex]);
     if (ofNames) return sign * byName(cells[0].textContent, cells[1].textContent);
     const [one, other] = cells.map((cell) => cell.dataset.value);
     if (one === undefined || other === undefined) return (one === undefined) - (other === undefined);
@@ -18,14 +19,15 @@ function sort(table, written, heading) {
   };
   table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", way);
-  table.tBodies[0].append(...[...written].sort(compare));
+  const order = [...written[0].keys()].sort(compare);
+  for (const rows of written) rows[0].parentElement.append(...order.map((place) => rows[place]));
 }
 
 // A table too wide for the screen shows whole columns, a few at a time. So no number is ever cut, and as nothing
 // scrolls sideways the headings can stay at the top of the screen.
 function showInParts(table) {
   const frame = table.parentElement;
-  const headings = [...table.tHead.rows[0].cells];
+  const headings = [...table.tHead.lastElementChild.cells];
   const fixed = headings.filter((heading) => heading.matches(".rank, .name")).length;
   const bar = frame.insertAdjacentElement("beforebegin", document.createElement("p"));
   const [back, count, on] = ["button", "span", "button"].map((tag) => bar.appendChild(document.createElement(tag)));
@@ -75,9 +77,9 @@ function showInParts(table) {
   new ResizeObserver(() => requestAnimationFrame(divide)).observe(frame);
 }
 
-for (const table of document.querySelectorAll("table.figures")) {
-  const written = [...table.tBodies[0].rows];
-  for (const heading of table.tHead.rows[0].cells) {
+for (const table of document.querySelectorAll(".scroller > .figures")) {
+  const written = [...table.closest(".card").querySelectorAll("tbody")].map((body) => [...body.rows]);
+  for (const heading of table.tHead.lastElementChild.cells) {
     const button = document.createElement("button");
     button.type = "button";
     button.append(...heading.childNodes);
@@ -85,6 +87,14 @@ for (const table of document.querySelectorAll("table.figures")) {
     heading.append(button);
   }
   showInParts(table);
+}
+// Closing the other cards moves this one, so it is then brought back into view. Without a script they stay open.
+for (const card of document.querySelectorAll(".member")) {
+  card.addEventListener("toggle", () => {
+    if (!card.open) return;
+    for (const other of document.querySelectorAll(".member[open]")) other.open = other === card;
+    card.scrollIntoView();
+  });
 }
 for (const hint of document.querySelectorAll(".sort-hint")) hint.hidden = false;
 })();

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from ukarec.app.standings.season import Row, Season
+from ukarec.app.standings.club_tables import Row
+from ukarec.app.standings.season import Season
 from ukarec.model.errors import counted
 from ukarec.render.charts.canvas import Chart, NothingToDraw
 from ukarec.render.charts.rows import INTERVALS, Panel, figure_text, interval_rows

@@ -6,7 +6,8 @@ from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from ukarec.app.standings.season import Row, Season, entrant_name
+from ukarec.app.standings.club_tables import Row, entrant_name
+from ukarec.app.standings.season import Season
 from ukarec.model.errors import counted
 from ukarec.render.charts.canvas import BLUE, COMPACT, INK, PALE_BLUE, PALE_ORANGE, RULE, TEXT, Chart, NothingToDraw
 from ukarec.render.charts.lettering import are_cut, fitted, inches_of

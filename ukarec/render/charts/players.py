@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from ukarec.app.standings.season import ALL_ROWS, MOST_PLAYERS, Season, entrant_name
+from ukarec.app.standings.club_tables import entrant_name
+from ukarec.app.standings.season import ALL_ROWS, MOST_PLAYERS, Season
 from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import Chart, NothingToDraw
 from ukarec.render.charts.rows import INTERVALS, Panel, figure_text, interval_rows, plain_bars

@@ -5,7 +5,8 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ukarec.app.standings.season import Row, Season
+from ukarec.app.standings.club_tables import Row
+from ukarec.app.standings.season import Season
 from ukarec.model.errors import counted
 from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import (

@@ -5,17 +5,19 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ukarec.app.report import MOST_ROWS
+from ukarec.app.standings.club_tables import Row, entrant_name
 from ukarec.app.standings.scope import night_text
-from ukarec.app.standings.season import Row, entrant_name, most_games
+from ukarec.app.standings.season import most_games
 from ukarec.model.rounding import half_up
 from ukarec.render.charts.rows import figure_text
+from ukarec.render.print_parts import print_parts
 from ukarec.stats import Column, Estimate, StatsTable
 from ukarec.stats.figures import DROPPED
 
 # Beyond this, a table that few will read through starts folded.
 _MOST_OPEN_PAIRS = 15
 _OF_PAIRS = ("games", "wins", "draws", "losses", "points_for", "points_against", "win_rate", "points_per_hand")
-_BRIEF = ("average", "match_points", "games", "wins", "difference")
+_BRIEF = ("average", "match_points", "games", "wins", "difference", "byes")
 #: The parts of the table of players that share a grid.
 _TITLES = {"Results": "Results and points", "Points": "Results and points", "As maker": "Rates as maker"}
 
@@ -46,6 +48,10 @@ class ReportTable(NamedTuple):
     #: How it was counted, and who won any final.
     sentence: str = ""
     champions: Sequence[str] = ()
+
+    @property
+    def parts_on_paper(self) -> list[range]:
+        return print_parts((line.name for line in self.lines), self.headings, [line.cells for line in self.lines])
 
 
 def _estimate_cell(estimate: Estimate, is_rate: bool) -> ReportCell:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ukarec.app.night.hall import LONG_REST, REST, SharedWork, hall_standings, usual_entrants
 from ukarec.app.night.running import tables_now
-from ukarec.archive import database, nights, selection
+from ukarec.archive import database, nights
 from ukarec.archive.keys import Role
 from ukarec.archive.nights import ClubNight
 from ukarec.web.guard import allow
@@ -45,14 +45,8 @@ def _tables(number: int | None) -> tuple[ClubNight | None, _Panel]:
     return night, _panel("hall_tables", night=night, tables=tables)
 
 
-def _entrants() -> str:
-    with selection.opened(site().path) as archive:
-        return usual_entrants(archive)
-
-
 def _standings(day: str | None, entrants: str) -> _Panel:
-    with selection.opened(site().path) as archive:
-        return _panel("hall_standings", standings=hall_standings(archive, day, entrants))
+    return _panel("hall_standings", standings=hall_standings(site().tables, day, entrants))
 
 
 @blueprint.get("/hall")
@@ -61,7 +55,7 @@ def index() -> ResponseReturnValue:
     path, number = site().path, next(iter(own_place()), None)
     night, tables = _shared(("tables", number), lambda: database.stamp(path).anything, lambda: _tables(number))
     day = night.date if night and "season" not in request.args else None
-    entrants = _shared("entrants", lambda: database.stamp(path).games, _entrants, LONG_REST)
+    entrants = _shared("entrants", lambda: database.stamp(path).games, lambda: usual_entrants(site().tables), LONG_REST)
     standings = _shared(
         ("standings", day), lambda: (database.stamp(path).games, entrants), lambda: _standings(day, entrants)
     )

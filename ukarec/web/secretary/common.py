@@ -12,7 +12,7 @@ from werkzeug.wrappers import Response
 
 from ukarec.app.club.settings import Club, club_of
 from ukarec.app.games.changes import changing
-from ukarec.app.standings.member_pages import latest_season
+from ukarec.app.standings.club_tables import ClubTables
 from ukarec.app.standings.scope import night_text
 from ukarec.archive import doubts
 from ukarec.archive.connection import Archive
@@ -20,6 +20,7 @@ from ukarec.archive.people import People
 from ukarec.archive.selection import Filters, Selection, opened
 from ukarec.model.errors import UkarecError
 from ukarec.model.rules import PRESETS
+from ukarec.stats.history import night_label
 from ukarec.web.forms import Form
 from ukarec.web.site import PATIENCE, site
 
@@ -64,16 +65,28 @@ def doubt_count(selection: Selection) -> int:
 class Choosing(NamedTuple):
     """The games that the page's address asks for, and the form that changes it. A bad filter is not applied."""
 
-    selection: Selection
+    filters: Filters
+    tables: ClubTables
     form: Form
     #: The filters in force, as the arguments of a link to another page.
     arguments: dict[str, str]
 
     @property
+    def selection(self) -> Selection:
+        """The first use copies the archive, which `tables` seldom needs to."""
+        return self.tables.selection
+
+    @property
+    def roster(self) -> list[str]:
+        return roster()
+
+    @property
     def in_words(self) -> list[str]:
         """Each filter in force, in brief."""
         words = {"having": _HAVING[self.arguments.get("having", "")][0]}
-        words["night"] = night_text(self.arguments.get("night", ""))
+        if night := self.arguments.get("night"):
+            with opened(site().path, briefly=True) as archive:
+                words["night"] = night_text(night_label(archive, night))
         return [_SAID_BEFORE.get(name, "") + words.get(name, text) for name, text in self.arguments.items() if text]
 
     @property
@@ -96,15 +109,15 @@ def _narrowed(filters: Filters, name: str, text: str) -> Filters:
 @contextmanager
 def chosen_games(latest_season_first: bool = False) -> Iterator[Choosing]:
     form, filters = Form(request.args), Filters()
-    with opened(site().path) as archive:
-        if latest_season_first and club().seasons and not form.values.keys() & _FILTERS:
-            form.values["season"] = latest_season(archive, club()).season or ""
-        for name in filter(form.text, _FILTERS):
-            with form.checking(name):
-                filters = _narrowed(filters, name, form.text(name))
-        arguments = {name: form.text(name) for name in _FILTERS if form.text(name) and name not in form.problems}
+    if latest_season_first and club().seasons and not form.values.keys() & _FILTERS:
+        form.values["season"] = site().tables.latest_season(club()).season or ""
+    for name in filter(form.text, _FILTERS):
+        with form.checking(name):
+            filters = _narrowed(filters, name, form.text(name))
+    arguments = {name: form.text(name) for name in _FILTERS if form.text(name) and name not in form.problems}
+    with site().tables.of(filters, club().league) as tables:
         # An empty season asks for all games, where none would ask for the latest season.
-        yield Choosing(Selection(archive, filters), form, {"season": ""} | arguments if club().seasons else arguments)
+        yield Choosing(filters, tables, form, {"season": ""} | arguments if club().seasons else arguments)
 
 
 def whole_page(html: str) -> Response:

@@ -12,13 +12,13 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 from werkzeug.wrappers import Response
 
-from ukarec import stats
 from ukarec.app.games.browsing import export_lines, stored_games
 from ukarec.app.importing.doubts import notes_on_doubts
 from ukarec.app.notices import ignore
 from ukarec.app.report import club_report
 from ukarec.app.report.games import UnreadGames
-from ukarec.app.standings.season import Season, club_standings
+from ukarec.app.standings.scope import games_covered
+from ukarec.app.standings.season import Season
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
 from ukarec.formats.writing import pieces
@@ -26,11 +26,13 @@ from ukarec.model import limits
 from ukarec.model.errors import UkarecError
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import Choosing, chosen_games, club, whole_page
+from ukarec.web.secretary.standings import VIEWS_SHOWN
 from ukarec.web.site import site
 
 blueprint = Blueprint("downloads", __name__, url_prefix="/downloads")
 
-_WORKSHEETS = ("nights", "loners", "player", "partnership")
+#: The first is the club's own table.
+_WORKSHEETS = ("", "nights", "loners", "player", "partnership")
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # So much of a download is kept in memory, so that a backup can be taken off a full disk.
 _BYTES_IN_MEMORY = 100 * limits.MEGABYTE
@@ -68,9 +70,13 @@ def _file(name: str, mimetype: str, content: Iterable[str | bytes]) -> Response:
     return response
 
 
-def _games(chosen: Choosing) -> Selection:
+def _refuse_bad_filters(chosen: Choosing) -> None:
     if chosen.form.problems:
         raise UkarecError(" ".join(chosen.form.problems.values()))
+
+
+def _games(chosen: Choosing) -> Selection:
+    _refuse_bad_filters(chosen)
     chosen.selection.notes += notes_on_doubts(chosen.selection)
     return chosen.selection
 
@@ -100,11 +106,15 @@ def report() -> Response:
 def spreadsheet() -> Response:
     from ukarec.render.workbook import tables_workbook
 
+    # The table that was on view comes first.
+    on_view = request.args.get("by", "") if request.args.get("by") in VIEWS_SHOWN else ""
     with chosen_games() as chosen:
-        selection, league = _games(chosen), club().league
-        others = (stats.table(selection, by, league) for by in _WORKSHEETS)
-        tables = [club_standings(selection, league), *(table for table in others if table.rows)]
-    return _file("standings.xlsx", _XLSX, [tables_workbook(tables)])
+        _refuse_bad_filters(chosen)
+        views = dict.fromkeys([on_view, *_WORKSHEETS])
+        tables = [chosen.tables.table(by) if by else chosen.tables.standings for by in views]
+        about = [games_covered(chosen.selection), *notes_on_doubts(chosen.selection)]
+    by_title = {table.title: table for table in tables if table.rows or table is tables[0]}
+    return _file("standings.xlsx", _XLSX, [tables_workbook(by_title.values(), about)])
 
 
 @blueprint.get("/games")

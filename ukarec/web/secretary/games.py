@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
 from ukarec.analysis.audit.report import audit_game
+from ukarec.analysis.summary import GameSummary
 from ukarec.app.games.browsing import StoredGame, stored_game, withdrawn_games
 from ukarec.app.games.history import happenings
 from ukarec.app.games.lines import latest_lines, line_of
@@ -19,12 +20,22 @@ from ukarec.archive.selection import opened
 from ukarec.model.errors import UkarecError
 from ukarec.render.page import audit_page, replay_link, replay_page
 from ukarec.web.guard import allow
-from ukarec.web.secretary.common import chosen_games, doubt_count, whole_page
+from ukarec.web.secretary.common import chosen_games, club, doubt_count, whole_page
 from ukarec.web.site import site
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
 
 _A_PAGE = 50
+
+
+@blueprint.app_template_filter()
+def as_counted(summary: GameSummary) -> GameSummary:
+    """Every list of games draws its lines through this, so that each says what the standings count."""
+    try:
+        return summary.as_counted(club().league.called_on_time)
+    except UkarecError:
+        # Games are also listed by the page that restores a club whose settings cannot be read.
+        return summary
 
 
 def game_or_404(number: int) -> StoredGame:

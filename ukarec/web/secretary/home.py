@@ -7,7 +7,6 @@ from ukarec.app.club.lookalikes import lookalikes
 from ukarec.app.club.settings import Club
 from ukarec.app.games.changes import backup_trouble
 from ukarec.app.games.lines import latest_lines
-from ukarec.app.standings.season import club_standings
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
 from ukarec.web.guard import allow
@@ -18,6 +17,7 @@ from ukarec.web.site import site
 blueprint = Blueprint("home", __name__)
 
 _LEADERS, _LATEST = 10, 5
+_DETAILS = ("wins", "draws", "losses", "points_for", "points_against", "difference", "byes", "lone_marches")
 
 
 @blueprint.get("/home")
@@ -28,27 +28,15 @@ def index() -> ResponseReturnValue:
         latest = latest_lines(Selection(archive), _LATEST)
         if not latest and club() == Club():
             return redirect(url_for("settings.first_run"), 303)
-        table = club_standings(selection, club().league)
+        table = chosen.tables.standings
         return render_template(
             "secretary/home.html",
             is_set_up=bool(club().name),
             backup_trouble=backup_trouble(site().path),
             season=selection.filters.season,
             table=table,
-            grid=shown(
-                table,
-                _LEADERS,
-                without=(
-                    "draws",
-                    "losses",
-                    "points_for",
-                    "points_against",
-                    "difference",
-                    "wins",
-                    "byes",
-                    "lone_marches",
-                ),
-            ),
+            grid=shown(table, _LEADERS, without=_DETAILS),
+            arguments=chosen.arguments,
             latest=latest,
             doubts=doubt_count(Selection(archive)),
             alike=len(lookalikes(archive)),

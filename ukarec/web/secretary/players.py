@@ -8,10 +8,11 @@ from ukarec.app.club.aliases import add_alias, remove_alias
 from ukarec.app.club.lookalikes import lookalikes, tell_apart
 from ukarec.app.games.lines import stored_line
 from ukarec.app.games.typed_games import is_a_members_name
-from ukarec.app.standings.member_pages import member_pages
-from ukarec.app.standings.season import entrant_name
+from ukarec.app.standings.club_tables import entrant_name
+from ukarec.app.standings.member_pages import MemberPages
 from ukarec.archive.keys import Role
 from ukarec.archive.people import aliases_of
+from ukarec.archive.selection import Selection, opened
 from ukarec.model import limits
 from ukarec.model.names import name_key
 from ukarec.render.report.tables import cell_of
@@ -37,13 +38,14 @@ def index() -> str:
 
 def _page(name: str, form: Form) -> ResponseReturnValue:
     with chosen_games(latest_season_first=True) as chosen:
-        selection, league = chosen.selection, club().league
-        people = sorted(selection.people.named(name), key=lambda person: person.label != name)
+        pages, columns = MemberPages(chosen.tables), chosen.tables.table("player").columns
+    with opened(site().path, briefly=True) as archive:
+        everything = Selection(archive)
+        people = sorted(everything.people.named(name), key=lambda person: person.label != name)
         if not people:
             abort(404, "No player has that name. They may have been renamed, or their games withdrawn.")
         name = people[0].label
-        member = member_pages(selection, league, only=name).get(name)
-        columns = stats.table(selection, "player", league).columns
+        member = pages.page_of(name, everything)
         figures = member.figures if member else None
         page = render_template(
             "secretary/player.html",
@@ -57,8 +59,8 @@ def _page(name: str, form: Form) -> ResponseReturnValue:
                 for column in columns
                 if figures and column.group and figures[column.name] is not None
             ],
-            latest=[stored_line(selection, game.number) for game in member.games[:_LATEST]] if member else [],
-            spellings=[odd for odd, usual in aliases_of(selection.archive).items() if usual == name],
+            latest=[stored_line(everything, game.number) for game in member.games[:_LATEST]] if member else [],
+            spellings=[odd for odd, usual in aliases_of(archive).items() if usual == name],
         )
     return page, form.status
 

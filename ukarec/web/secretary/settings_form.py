@@ -48,6 +48,7 @@ def form_of(settings: Settings) -> Form:
     values["bye"], values["ranking.bye"] = (bye, "") if bye in BYES else ("set", _text(bye))
     values["ranking.rank_by"] = ranking["rank_by"]
     values["ranking.called_on_time"] = "yes" if ranking["called_on_time"] else ""
+    values["ranking.count_playoffs"] = "yes" if ranking["count_playoffs"] else ""
     values |= {f"tie-break-{place}": name for place, name in enumerate(ranking["tie_breaks"], 1)}
     for row, (name, days) in enumerate(section_of(settings, "seasons").items(), 1):
         values[f"season-{row}"] = name
@@ -79,7 +80,7 @@ def _typed_value(form: Form, key: SettingKey) -> Any:
             return form.text("bye")
         case "tie_breaks":
             return [form.text(field) for field in numbered_fields(form, "tie-break") if form.text(field)]
-        case "called_on_time":
+        case "called_on_time" | "count_playoffs":
             return bool(form.text(_FIELDS[key]))
     return form.text(_FIELDS[key])
 

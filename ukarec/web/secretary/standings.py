@@ -3,12 +3,10 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ukarec import stats
-from ukarec.app.standings.scope import filters_sentence, scope_of
-from ukarec.app.standings.season import club_standings
+from ukarec.app.standings.scope import filters_sentence
 from ukarec.archive.keys import Role
 from ukarec.web.guard import allow
-from ukarec.web.secretary.common import chosen_games, club, doubt_count
+from ukarec.web.secretary.common import chosen_games, doubt_count
 from ukarec.web.secretary.tables import shown
 
 blueprint = Blueprint("standings", __name__)
@@ -31,17 +29,18 @@ _OTHER_VIEWS = {
     "alone": "Going alone",
     "dealer": "The dealer's advantage",
 }
+VIEWS_SHOWN = _TABS | _OTHER_VIEWS
 
 
 @blueprint.get("/standings")
 @allow(Role.SECRETARY)
 def index() -> ResponseReturnValue:
     by = request.args.get("by", "")
-    if by not in _TABS | _OTHER_VIEWS:
+    if by not in VIEWS_SHOWN:
         return redirect(url_for(".index"), 303)
     with chosen_games(latest_season_first=True) as chosen:
-        selection, league = chosen.selection, club().league
-        table = stats.table(selection, by, league) if by else club_standings(selection, league)
+        selection, tables = chosen.selection, chosen.tables
+        table = tables.table(by) if by else tables.standings
         page = render_template(
             "secretary/standings.html",
             chosen=chosen,
@@ -51,7 +50,7 @@ def index() -> ResponseReturnValue:
             other_views=_OTHER_VIEWS,
             table=table,
             grid=shown(table, _MOST_ROWS),
-            scope=scope_of(selection) if selection.count else "",
-            filtered=filters_sentence(selection.filters) if chosen.arguments.keys() - {"season"} else "",
+            scope=tables.scope,
+            filtered=filters_sentence(selection) if chosen.arguments.keys() - {"season"} else "",
         )
     return page, chosen.form.status

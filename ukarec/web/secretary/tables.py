@@ -5,6 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ukarec.app.standings.scope import night_text
+from ukarec.model.names import guest_in
+from ukarec.render.print_parts import print_parts
 from ukarec.render.report.tables import cell_of
 from ukarec.stats import Column, StatsTable
 
@@ -33,10 +35,23 @@ class ShownTable(NamedTuple):
     #: What goes between a row's names.
     joiner: str
     headings: list[str]
-    #: The title of each run of columns, and how many it has.
-    groups: list[tuple[str, int]]
+    #: The title of the run that each column is in.
+    groups: list[str]
     rows: list[ShownRow]
     rows_left_out: int
+
+    @property
+    def parts_on_paper(self) -> list[range]:
+        names = (self.joiner.join(name for name, _ in row.names) for row in self.rows)
+        return print_parts(names, self.headings, [row.cells for row in self.rows])
+
+    def group_spans(self, columns: range) -> list[tuple[str, int]]:
+        """The title of each run of these columns, and how many it has."""
+        return [(title, len(list(run))) for title, run in groupby(self.groups[at] for at in columns)]
+
+
+def _is_a_member(row: dict[str, Any], column: Column) -> bool:
+    return column.name in _PEOPLE and not guest_in(row[column.name], marked_only=True)
 
 
 def _says_something(column: Column, rows: list[dict[str, Any]]) -> bool:
@@ -65,7 +80,7 @@ def shown(table: StatsTable, most: int | None = None, without: Collection[str] =
     rows = [
         ShownRow(
             row.get("rank"),
-            [(str(row[one.name]), one.name in _PEOPLE) for one in naming if row[one.name] is not None],
+            [(str(row[one.name]), _is_a_member(row, one)) for one in naming if row[one.name] is not None],
             [_cell(row, column) for column in figures],
             bool(row.get("champion")),
         )
@@ -78,7 +93,7 @@ def shown(table: StatsTable, most: int | None = None, without: Collection[str] =
         "Pair" if is_pair else " and ".join(column.heading for column in naming).capitalize(),
         " & " if is_pair else " v " if naming and naming[-1].name == "opponent" else ", ",
         [night_text(column.heading) for column in figures],
-        [(title, len(list(run))) for title, run in groupby(figures, lambda column: column.group)],
+        [column.group for column in figures],
         rows,
         len(table.rows) - len(rows),
     )
