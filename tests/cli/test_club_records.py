@@ -11,7 +11,7 @@ CASES = ROOT / "schema" / "conformance"
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("teams", "Owls 10, Eru / Wiki / Ari 6"),
+        ("teams", "Owls 10, Ari / Eru / Wiki 6"),
         ("winner-only", "Nina & Sam v Eru & Wiki (some points are not recorded; reported, won by Eru & Wiki)"),
         ("losers-score-only", "Nina & Sam, Eru & Wiki 7 ("),
         ("tally", "valid. Nina 10 (opponents not known)"),

@@ -29,6 +29,7 @@ def played(moves=page_games.MOVES, names=NAMES, **more):
 def words_in(page, section=None):
     if section:
         page = re.search(f'<section id="{section}">.*?</section>', page, re.S)[0]
+    page = re.sub('<tr class="on-paper">.*?</tr>', "", page)
     page = re.sub("<(script|style).*?</\\1>", "", page, flags=re.S)
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
 
@@ -76,7 +77,7 @@ def test_scores_alone_give_standings_and_only_the_charts_they_support(make):
 def test_a_game_with_nothing_in_it_still_gets_a_page(make):
     page = make([record(names=[None] * 4)]).page
     assert sections_in(page) == ["disputes", "games", "notes"]
-    assert "North & South – East & West – Unfinished" in words_in(page, "games")
+    assert "North & South – East & West – unfinished" in words_in(page, "games")
 
 
 def test_fixed_pairs_are_ranked_as_pairs_by_the_chosen_points(make, no_charts):

@@ -66,7 +66,7 @@ def test_a_member_opens_their_own_results_with_no_script(make, open_page):
 def test_a_bye_is_not_a_slip_and_an_interval_has_its_sign(make):
     bye = record(names=("Tui", None, "Ari", None), kind="bye", partial_score={"NS": 10}, date="2026-03-06")
     page = make([*NIGHT, bye]).page
-    assert "None was found" in words_in(page, "disputes") and "10 Bye with Ari" in words_in(page, "members")
+    assert "None was found" in words_in(page, "disputes") and "10 with Ari (bye)" in words_in(page, "members")
     assert "100% 44–100% of 3" in words_in(page, "players")
 
 
@@ -118,3 +118,34 @@ def test_an_archive_that_keeps_reviews_shows_skill_unasked(make, run, tmp_path):
     run("archive", "add", archive, saved(tmp_path, played()))
     run("review", archive)
     assert "Skill apart from luck" in words_in(make(archive).page, "members")
+
+
+def test_a_second_name_tapped_opens_in_view(make, open_page):
+    page = open_page(make(list(forty_players()), "--without", "charts").page, size=PHONE)
+    names = page.locator(".member summary")
+    names.nth(0).click()
+    names.nth(30).click()
+    page.wait_for_function("() => document.querySelectorAll('.member[open]').length === 1")
+    assert 0 <= names.nth(30).bounding_box()["y"] < PHONE[1] / 2
+
+
+def test_paper_has_every_night_in_the_order_sorted(make, open_page):
+    days = [f"2026-03-{day:02}" for day in range(1, 31)]
+    games = [result(("Nia", "Eru", "Sam", "Wiki"), 10, 4, date=day) for day in days]
+    page = open_page(make(games, "--table", "players", "--without", "charts").page)
+    page.locator("#nights").get_by_role("button", name="Player").click()
+    page.set_viewport_size({"width": 688, "height": 1000})
+    page.emulate_media(media="print")
+    parts = page.locator("#nights table:visible").all()
+    headings = [heading for part in parts for heading in part.locator("thead th").all_inner_texts()[2:]]
+    assert headings == ["Match points", *(f"{day} Mar 2026" for day in range(1, 31))]
+    assert all(part.locator("tbody th").all_inner_texts() == ["Eru", "Nia", "Sam", "Wiki"] for part in parts)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 688
+
+
+def test_the_short_form_has_byes_and_a_title_that_each_sheet_repeats(make, open_page):
+    bye = record(names=("Nia", None, None, None), kind="bye", date="2026-03-06")
+    page = open_page(make([*NIGHT, bye], "--short", "--title", "Kōwhai Club").page)
+    page.emulate_media(media="print")
+    head = page.locator("#standings thead").inner_text()
+    assert "Standings Kōwhai Club" in head and "Byes" in head

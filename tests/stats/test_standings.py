@@ -4,7 +4,12 @@ import pytest
 
 from tests.support.club import game, told
 from tests.support.leagues import CUP, ONE, SEASON, THREE, TWO, alone, played, won
+from ukarec.app.reading.batch import Batch
+from ukarec.app.standings.selecting import selected
+from ukarec.archive.selection import Filters
+from ukarec.formats.entry import ReadOptions
 from ukarec.stats import League
+from ukarec.stats.standings import sides_of_unknown_team
 
 SCORE = ("--match-points", "score")
 
@@ -176,7 +181,7 @@ def test_guests_are_not_ranked_and_are_nobody_else(figures, stats):
 
 def test_a_pair_keeps_its_place_with_a_substitute_and_the_final_decides(figures, stats):
     rows = figures(CUP, "team-standings", "rank games match_points champion")
-    assert rows == [("Ann & Bob", 1, 4, 6, False), ("Cy & Di", 2, 2, 2, True), ("Ed & Flo", 3, 2, 0, False)]
+    assert rows == [("Ann & Bob", 1, 4, 4, False), ("Cy & Di", 2, 2, 0, True), ("Ed & Flo", 2, 2, 0, False)]
     said = stats(CUP, "team-standings").stderr
     assert "Champion: Cy & Di, by winning the final." in said and "substitute: Zed for Ann & Bob." in said
     assert [name for name, champion in figures(CUP, "standings", "champion") if champion] == ["Cy", "Di"]
@@ -246,9 +251,10 @@ def test_a_clubs_squads(figures, stats, tmp_path):
         played("Ann Di", "Cy Zed", (10, 9), round=4),
     ]
     rows = figures(games, "team-standings", "games wins points_for", "--club", settings)
-    assert rows == [("Owls", 3, 2, 25), ("Ann & Di", 1, 1, 10), ("Hawks", 4, 1, 33)]
+    assert rows == [("Owls", 4, 3, 35), ("Hawks", 4, 1, 33)]
     said = stats(games, "team-standings", "--club", settings).stderr
-    assert "Of no one team" in said and '"Zeb" is a member of Hawks, but is in no game. Did you mean "Zed"?' in said
+    assert "Whom did Ann & Di play for in game 4: Hawks or Owls?" in said
+    assert '"Zeb" is a member of Hawks, but is in no game. Did you mean "Zed"?' in said
 
 
 def test_a_player_in_two_squads_goes_with_their_partner_and_is_named(figures, stats, tmp_path):
@@ -296,3 +302,119 @@ def test_a_tally_of_loners(figures):
 def test_the_sentence_says_when_a_bye_is_one_of_the_games_averaged(rank_by, bye):
     sentence = League(rank_by=rank_by, bye=bye).sentence(has_byes=True)
     assert ("counts as a game in the average" in sentence) == ((rank_by, bye) == ("average", "win"))
+
+
+def test_a_game_called_on_time_counts_in_every_table(figures):
+    games = [played("Ann Bob", "Cy Di", score, round=at) for at, score in enumerate([(8, 5), (10, 2), (7, 3)], 1)]
+    for options, wins in (((), 1), (("--called-on-time",), 3)):
+        for by in ("standings", "player", "partnership", "head-to-head"):
+            assert figures(games, by, "wins", *options)[0] == ("Ann", wins), by
+        assert figures(games, "player", "streak", *options)[0] == ("Ann", wins)
+    assert figures(games, "player", "elo", "--called-on-time")[0] == ("Ann", 1543.7)
+
+
+def test_a_forfeit_with_no_winner_is_a_loss_for_both(figures):
+    games = [played("Ann Bob", "Cy Di", (10, 2), round=1), played("Ann Bob", "Cy Di", round=2, **won("forfeit", None))]
+    record = "wins draws losses"
+    assert figures(games, "pair-standings", f"{record} match_points") == [("Ann", 1, 0, 1, 2), ("Cy", 0, 0, 2, 0)]
+    assert figures(games, "head-to-head", record)[0] == ("Ann", 1, 0, 1)
+    assert figures(games, "player", "streak elo")[::2] == [("Ann", -1, 1516), ("Cy", -2, 1484)]
+
+
+def test_a_sheet_that_does_not_say_who_forfeited_gives_nobody_a_loss(run, tmp_path):
+    sheet = tmp_path / "week.csv"
+    sheet.write_text("Team 1,Team 2,Score 1,Score 2,Notes\nAnts,Bees,forfeit,forfeit,\nCats,Dogs,,,forfeit\n")
+    found = run("stats", sheet, "--by", "team-standings", "--rules", "euchre", "--format", "json")
+    assert {row["team"]: row["losses"] for row in found.rows()} == {"Ants": 1, "Bees": 1, "Cats": 0, "Dogs": 0}
+
+
+@pytest.mark.parametrize("tie_break", ["opponents", "difference", "points_for", "points_against"])
+def test_an_unfinished_game_breaks_no_tie(figures, tie_break):
+    games = [
+        played("Ann Bob", "Cy Di", (10, 6), round=1),
+        played("Ed Flo", "Gus Hal", (10, 6), round=1),
+        played("Ivy Jo", "Kit Lou", (10, 6), round=1),
+        played("Ann Bob", "Ed Flo", (5, 3), round=2),
+    ]
+    rows = figures(games, "pair-standings", "rank difference", "--tie-breaks", tie_break)
+    assert rows[:3] == [("Ann", 1, 4), ("Ed", 1, 4), ("Ivy", 1, 4)]
+
+
+def test_a_dropped_night_breaks_no_tie(figures, stats):
+    games = [
+        played("Ann Bob", "Gus Hal", (10, 1), ONE),
+        played("Cy Di", "Ed Flo", (10, 8), ONE),
+        played("Ann Bob", "Ivy Jo", (0, 10), TWO),
+    ]
+    rows = figures(games, "pair-standings", "rank difference", "--best", "1")
+    assert rows[:3] == [("Ivy", 1, 10), ("Ann", 2, 9), ("Cy", 3, 2)]
+    assert "Diff and the tie-breaks are of the finished" in stats(games, "pair-standings", "--best", "1").stderr
+    by_opponents = figures(games, "pair-standings", "rank", "--best", "1", "--tie-breaks", "opponents")
+    assert by_opponents[:3] == [("Ivy", 1), ("Ann", 2), ("Cy", 2)]
+
+
+def test_play_offs_earn_nothing_unless_the_club_says_so(figures, stats):
+    games = [
+        played("Ann Bob", "Cy Di", (10, 8), ONE),
+        played("Ann Bob", "Cy Di", (8, 10), TWO),
+        played("Cy Di", "Ed Flo", (10, 0), THREE, round="Semi-final"),
+        alone("bye", "Ann Bob", date=THREE, round="Semi-final"),
+        played("Ann Bob", "Cy Di", (0, 10), THREE, round="Final"),
+    ]
+    record, options = "rank games wins match_points difference", ("--bye", "win", "--tie-breaks", "head_to_head,wins")
+    rows = figures(games, "pair-standings", record, *options)
+    assert rows == [("Ann", 1, 3, 1, 2, 0), ("Cy", 1, 4, 3, 2, 0), ("Ed", 3, 1, 0, 0, None)]
+    assert "play-offs add no points" in stats(games, "standings").stderr
+    assert THREE not in stats(games, "nights", *options).rows()[0]
+    assert dict(figures(games, "standings", "match_points", "--best", "1"))["Cy"] == 2
+    counted = figures(games, "pair-standings", record, *options, "--count-playoffs")
+    assert counted[:2] == [("Cy", 1, 4, 3, 6, 20), ("Ann", 2, 3, 1, 4, -10)]
+    assert stats(games, "nights", "--count-playoffs").rows()[0][THREE] == 4
+    assert figures(games, "pair-standings", "match_points", "--since", THREE)[0] == ("Cy", 4)
+
+
+def test_every_game_is_in_a_row_or_is_counted_as_left_out(figures, stats):
+    games = [
+        played("Ann Bob", "Cy Di", (10, 5), round=1),
+        played("Ed ?", "Cy Di", (10, 7), round=2),
+        played("? ?", "Cy Di", (10, 7), round=3),
+        played("? ?", "- -", (10, 7), round=4),
+    ]
+    assert ("Ed", "Ann (guest)", 1) in figures(games, "pair-standings", "partner wins")
+    assert ("Ed & Ann (guest)", 1) in figures(games, "team-standings", "wins")
+    for by in ("standings", "pair-standings", "team-standings", "nights"):
+        said = stats(games, by).stderr
+        assert "on any side: 1 game." in said and "though counted for the opponents: 1 side." in said, by
+
+
+def test_a_side_of_two_squads_is_no_team_of_its_own(figures, stats, tmp_path):
+    settings = tmp_path / "club.toml"
+    settings.write_text('[teams]\nOwls = ["Ann", "Bob"]\nKeas = ["Cy", "Di"]\nTuis = ["Ed", "Flo"]\n')
+    games = [
+        played("Ann Cy", "Ed Flo", (10, 1), ONE, round=1),
+        played("Di Zed", "Ed Flo", (10, 2), ONE, round=2),
+        played("Ann Cy", "Ed Flo", (10, 3), TWO, round=1),
+    ]
+    club = ("--club", settings)
+    assert figures(games, "team-standings", "games wins", *club) == [("Owls", 1, 1), ("Keas", 1, 1), ("Tuis", 3, 0)]
+    assert figures(games, "team-standings", "games", *club, "--player", "Ann") == [("Owls", 1), ("Tuis", 2)]
+    said = stats(games, "team-standings", *club).stderr
+    assert "Whom did Ann & Cy play for in game 1: Keas or Owls? Until the team is named, they count for Owls" in said
+    assert "in game 3: Keas or Owls? Until the team is named, they are in no row." in said
+
+
+def test_the_sides_of_unknown_team_are_listed_until_the_team_is_named(save):
+    league = League(teams=(("Owls", ("Ann", "Bob")), ("Keas", ("Cy", "Di"))))
+    games = [
+        played("Ed Flo", "Cy Ann", (10, 1), round=1),
+        played("Di Zed", "Gus Hal", (10, 2), round=1),
+        played("Bob Yan", "Gus Hal", (10, 3), round=2),
+        played("Ann Cy", "Ed Flo", (10, 4), TWO, teams={"NS": {"name": "Keas"}}),
+    ]
+    with selected(Batch([save("games.jsonl", *games)], ReadOptions()), Filters()) as selection:
+        assert sides_of_unknown_team(selection, league) == [(1, "EW", ("Ann", "Cy"), ("Keas", "Owls"), "Owls")]
+
+
+def test_points_a_hand_have_no_bound_below_nothing(figures):
+    games = [played("Ann Bob", "Cy Di", hands=[told("N", 5, alone=False), told("N", 1, alone=False)])]
+    assert figures(games, "player", "points_per_hand points_per_hand_low")[0] == ("Ann", 1, 0)

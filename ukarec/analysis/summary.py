@@ -9,7 +9,7 @@ from ukarec.replayer.game import Replay
 
 WIN, DRAW, LOSS = "win", "draw", "loss"
 
-_KINDS = {"bye": "a bye", "fixture": "not yet played", "tally": "opponents not known", "total": "a night's total"}
+_KINDS = {"bye": "bye", "fixture": "not yet played", "tally": "opponents not known", "total": "a night's total"}
 _REASONS = {"time": "called on time", "ruling": "ended by a ruling"}
 _REASONS_WITH_NO_WINNER = {"forfeit": "forfeited by all", "reported": "winner not known"}
 
@@ -103,7 +103,7 @@ class GameSummary(NamedTuple):
         if self.kind != "game":
             return _KINDS[self.kind]
         remarks = []
-        if self.score and not self.score_known:
+        if not self.score_known:
             remarks.append("some points are not recorded")
         if any(own.result == DRAW for own in self.results.values()):
             remarks.append("drawn")

@@ -57,6 +57,11 @@ class Account:
     points: float | None = None
     average: float | None = None
 
+    @property
+    def has_points_that_break_no_tie(self) -> bool:
+        deciding = self.deciding["finished_for"], self.deciding["finished_against"]
+        return deciding != (self.counts["points_for"], self.counts["points_against"])
+
     def close(self, best: int | None) -> None:
         """Drop all but the best nights, and add up the rest. Of two equal nights the later is dropped."""
         told = [(night, one.points) for night, one in self.nights.items() if one.points is not None]

@@ -16,7 +16,7 @@ _GUEST = """CASE WHEN spelling IS NULL OR partner IS NULL OR (third IS NULL AND 
     THEN (SELECT min(guest) FROM seat mate WHERE mate.game = seat.game AND mate.side = seat.side) END"""
 
 
-class Seating(NamedTuple):
+class SeatedSide(NamedTuple):
     """Who sat on one side, starting from one of its seats."""
 
     line_up: LineUp
@@ -41,12 +41,12 @@ def sql_list(numbers: Collection[int]) -> str:
     return f"({', '.join(map(str, numbers))})"
 
 
-def seating_in(selection: Selection, row: Sequence[Any]) -> Seating:
+def seating_in(selection: Selection, row: Sequence[Any]) -> SeatedSide:
     """From a row that starts with `Entrants.seating_columns`."""
     size, own, partner, third, team, guest, game = row[:7]
     people = selection.people.by_spelling
     line_up = tuple([number and people[number].label for number in (own, partner, third)[:size]])
-    return Seating(line_up, team, guest and ReadName(NameKind.GUEST, guest).shown, game)
+    return SeatedSide(line_up, team, guest and ReadName(NameKind.GUEST, guest).shown, game)
 
 
 class Entrants:
@@ -74,11 +74,11 @@ class Entrants:
         """An SQL condition on the `game` table, which holds at least where some side is no entrant's."""
         return f"(unnamed OR guests OR only_teams OR record_kind != 'game' OR game IN {sql_list(self.special_games)})"
 
-    def of_side(self, seating: Seating) -> list[Entrant | None]:
+    def of_side(self, seating: SeatedSide) -> list[Entrant | None]:
         """None stands for an entrant that is not named."""
         return [(name,) if name else None for name in seating.line_up]
 
-    def of_seat(self, seating: Seating, is_first: bool) -> list[tuple[Entrant, bool]]:
+    def of_seat(self, seating: SeatedSide, is_first: bool) -> list[tuple[Entrant, bool]]:
         """The entrants of the first player seated, each with whether the side's own counts come by this seat."""
         own = seating.line_up[0]
         return [((own,), True)] if own else []
@@ -100,14 +100,14 @@ class _Pairs(Entrants):
     def may_lack_one(self) -> str:
         return f"({super().may_lack_one} OR seats < 4)"
 
-    def of_side(self, seating: Seating) -> list[Entrant | None]:
+    def of_side(self, seating: SeatedSide) -> list[Entrant | None]:
         line_up, guest = seating.line_up, seating.guest
         pairs = [_pair_of(one, other) if one and other else None for one, other in combinations(line_up, 2)]
         if guest:
             pairs = [*filter(None, pairs), *((name, guest) for name in line_up if name)]
         return pairs or [None]
 
-    def of_seat(self, seating: Seating, is_first: bool) -> list[tuple[Entrant, bool]]:
+    def of_seat(self, seating: SeatedSide, is_first: bool) -> list[tuple[Entrant, bool]]:
         own, *mates = seating.line_up
         pairs = [_pair_of(own, mate) for mate in mates if own and mate]
         if own and seating.guest:

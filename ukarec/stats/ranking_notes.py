@@ -61,5 +61,5 @@ def notes_on_counting(ranking: Ranking) -> Iterator[str]:
         yield f"With no average that the records can tell, so given no place: {unknown:,}."
     if league.best and not all(night_label(selection.archive, night) for night in accounts.nights):
         yield "Games with no date and no event are taken as one night."
-    if any(one.deciding["finished_for"] != one.counts["points_for"] for one in accounts.values()):
+    if any(one.has_points_that_break_no_tie for one in accounts.values()):
         yield "Diff and the tie-breaks are of the finished games that count. Games, For and Against are of all."

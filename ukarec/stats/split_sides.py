@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import counted, listed
-from ukarec.stats.entrants import PLAYERS, Seating, seating_in
+from ukarec.stats.entrants import PLAYERS, SeatedSide, seating_in
 
 _MOST_ASKED, _MOST_NUMBERS = 5, 6
 
@@ -42,7 +42,7 @@ def _only_one_free(candidates: tuple[str, ...], slot: _Slot, busy: list[tuple[_S
     return None
 
 
-def split_sides(selection: Selection, teams_for: Callable[[Seating], tuple[str, ...]]) -> list[SideOfUnknownTeam]:
+def split_sides(selection: Selection, teams_for: Callable[[SeatedSide], tuple[str, ...]]) -> list[SideOfUnknownTeam]:
     """`teams_for` gives the teams that a side may be of. All of a night's games are looked at, chosen or not."""
     rows = selection.archive.execute(
         f"""SELECT {PLAYERS.seating_columns}, {selection.kept}, game, side, night, round

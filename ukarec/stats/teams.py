@@ -8,7 +8,7 @@ from ukarec.archive.people import People
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import counted, did_you_mean, listed, quoted
 from ukarec.model.names import name_key
-from ukarec.stats.entrants import PLAYERS, Entrant, Entrants, Seating, seating_in
+from ukarec.stats.entrants import PLAYERS, Entrant, Entrants, SeatedSide, seating_in
 from ukarec.stats.split_sides import questions_on, split_sides
 
 #: A club's teams: each one's name and members.
@@ -19,7 +19,7 @@ _MOST_NAMED = 5
 _STRAY_SIDES = 10
 
 
-def _seatings(selection: Selection) -> Iterator[tuple[Seating, int]]:
+def _seatings(selection: Selection) -> Iterator[tuple[SeatedSide, int]]:
     """Each line-up with any team that its record names, and its number of games. The earliest comes first."""
     rows = selection.archive.execute(
         f"""SELECT {PLAYERS.seating_columns}, count(*) FROM seat
@@ -46,7 +46,7 @@ class Teams(Entrants):
     regular line-up. A side that is split between teams is never an entrant of its own.
     """
 
-    noun, keys, needs = "teams", ("team",), "team that is known"
+    noun, keys, needs = "teams", ("team",), "known team"
     _names_guests = True
 
     def __init__(self, selection: Selection, squads: Squads) -> None:
@@ -89,7 +89,7 @@ class Teams(Entrants):
             if name not in settled:
                 self._teams_of[name].add(team)
 
-    def _candidates(self, seating: Seating) -> tuple[str, ...]:
+    def _candidates(self, seating: SeatedSide) -> tuple[str, ...]:
         """The team of a side, or each that it may be of. Players from two mere line-ups are a new one, of no team."""
         if seating.team:
             return (self._label(seating.team),)
@@ -97,11 +97,11 @@ class Teams(Entrants):
         most = sorted((team for team in votes if votes[team] == max(votes.values())), key=name_key)
         return tuple(most) if len(most) == 1 or any(name_key(team) in self._labels for team in most) else ()
 
-    def _team(self, seating: Seating) -> str | None:
+    def _team(self, seating: SeatedSide) -> str | None:
         teams = self._candidates(seating)
         return teams[0] if len(teams) == 1 else None
 
-    def of_side(self, seating: Seating) -> list[Entrant | None]:
+    def of_side(self, seating: SeatedSide) -> list[Entrant | None]:
         """A side of no team is an entrant of its own, if it has a member and nobody is unnamed."""
         teams, members = self._candidates(seating), seating.members
         label = None
@@ -113,7 +113,7 @@ class Teams(Entrants):
             label = " & ".join(filter(None, [*members, seating.guest]))
         return [(label,) if label else None]
 
-    def of_seat(self, seating: Seating, is_first: bool) -> list[tuple[Entrant, bool]]:
+    def of_seat(self, seating: SeatedSide, is_first: bool) -> list[tuple[Entrant, bool]]:
         return [(entrant, is_first) for entrant in self.of_side(seating) if entrant]
 
     @cached_property

@@ -334,3 +334,15 @@ def test_every_page_fits_a_phone_with_large_text_and_labels_its_fields(visit, se
         page.evaluate("document.documentElement.style.fontSize = '150%'")
         faults[path] = page.evaluate(FAULTS_OF_A_PAGE)
     assert {path: found for path, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("by", ["player", "nights"])
+def test_paper_has_every_column_of_a_wide_table(season, visit, by):
+    rows = "".join(f"2026-05-{day:02},Aroha & Hēmi,Ben & Mere,10-7\n" for day in range(1, 25))
+    season.add("Date,Pair 1,Pair 2,Score\n" + rows)
+    page = visit(season, f"/standings?by={by}", size=(688, 1000))
+    headings = page.locator("thead th.number:visible")
+    on_screen = headings.all_inner_texts()
+    page.emulate_media(media="print")
+    assert headings.all_inner_texts() == on_screen and len(on_screen) > 24
+    assert page.evaluate("document.documentElement.scrollWidth") <= 688

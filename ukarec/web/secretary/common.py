@@ -77,6 +77,11 @@ class Choosing(NamedTuple):
         return self.tables.selection
 
     @property
+    def period(self) -> dict[str, str]:
+        """Those of the arguments that choose a season or dates, which a link to a player keeps."""
+        return {name: text for name, text in self.arguments.items() if name in ("season", "since", "until")}
+
+    @property
     def roster(self) -> list[str]:
         return roster()
 

@@ -36,7 +36,7 @@ def index() -> ResponseReturnValue:
             season=selection.filters.season,
             table=table,
             grid=shown(table, _LEADERS, without=_DETAILS),
-            arguments=chosen.arguments,
+            period=chosen.period,
             latest=latest,
             doubts=doubt_count(Selection(archive)),
             alike=len(lookalikes(archive)),
