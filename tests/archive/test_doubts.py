@@ -214,7 +214,7 @@ def test_a_tally_is_merged_into_its_game_and_never_the_other_way(run, add, club,
     add(sheet(ROUND_1))
     assert "Newly in doubt" in run("archive", "add", club, sheet(CARDS, "cards.csv")).stderr
     doubts = run("archive", "doubts", club, "--format", "json").rows()
-    assert doubts[0]["summaries"][1] == "undated, round 1: Ann 10 (tally)"
+    assert doubts[0]["summaries"][1] == "undated, round 1: Ann 10 (opponents not known)"
     assert run("archive", "merge", club, *reversed(doubts[0]["games"])).exit_code == 2
     for doubt in doubts:
         run("archive", "merge", club, *doubt["games"])

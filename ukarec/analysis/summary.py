@@ -88,14 +88,18 @@ class GameSummary(NamedTuple):
 
     @property
     def place(self) -> str:
-        """`Friday pairs, round 2, table 5`. A round with a name, such as Final, goes by that."""
+        """`round 2, table 5`. A round with a name, such as Final, goes by that."""
         labels = {"round": self.round, "table": self.table, "game": self.game_number}
         parts = [
             str(label) if word == "round" and not str(label).isdigit() else f"{word} {label}"
             for word, label in labels.items()
             if label is not None
         ]
-        return ", ".join(filter(None, [self.event, *parts]))
+        return ", ".join(filter(None, parts))
+
+    @property
+    def event_and_place(self) -> str:
+        return ", ".join(filter(None, [self.event, self.place]))
 
     @property
     def ending(self) -> str:

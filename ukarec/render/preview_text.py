@@ -24,7 +24,7 @@ def _table_lines(table: TableView) -> Iterator[str]:
 
 def _game_line(number: int, replay: Replay) -> str:
     summary = summarise(replay)
-    occasion = ", ".join(filter(None, [summary.date, summary.place]))
+    occasion = ", ".join(filter(None, [summary.date, summary.event_and_place]))
     return f"  {number}. {occasion}: {summary.result_text}" if occasion else f"  {number}. {summary.result_text}"
 
 

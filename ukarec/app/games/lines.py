@@ -31,7 +31,7 @@ def line_of(checked: Validation, number: int = 0, people: People | None = None) 
 def summary_of(replay: Replay, called_on_time: bool = False) -> str:
     """A game in a line: `2026-03-13, round 1: Ann & Bob 10, Cy & Di 7`."""
     summary, identifier = summarise(replay).as_counted(called_on_time), replay.game.id
-    about = [summary.date or "undated", summary.place, identifier and f"id {identifier}"]
+    about = [summary.date or "undated", summary.event_and_place, identifier and f"id {identifier}"]
     return f"{', '.join(filter(None, about))}: {summary.result_text}"
 
 

@@ -51,7 +51,8 @@ class ReportTable(NamedTuple):
 
     @property
     def parts_on_paper(self) -> list[range]:
-        return print_parts((line.name for line in self.lines), self.headings, [line.cells for line in self.lines])
+        names = (line.name for line in self.lines)
+        return print_parts(names, self.headings, [line.cells for line in self.lines], type_size=8.3)
 
 
 def _estimate_cell(estimate: Estimate, is_rate: bool) -> ReportCell:

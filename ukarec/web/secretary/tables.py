@@ -43,7 +43,7 @@ class ShownTable(NamedTuple):
     @property
     def parts_on_paper(self) -> list[range]:
         names = (self.joiner.join(name for name, _ in row.names) for row in self.rows)
-        return print_parts(names, self.headings, [row.cells for row in self.rows])
+        return print_parts(names, self.headings, [row.cells for row in self.rows], type_size=9.5)
 
     def group_spans(self, columns: range) -> list[tuple[str, int]]:
         """The title of each run of these columns, and how many it has."""
