@@ -8,17 +8,8 @@ from typing import Any, NamedTuple
 
 from ukarec.analysis.facts.hands import CardFacts, HandFacts, card_facts, hand_facts
 from ukarec.analysis.facts.rounds import FINAL, NAMED, round_order
-from ukarec.analysis.facts.seats import (
-    Counts,
-    SideResult,
-    count_findings,
-    guest_name,
-    is_decided,
-    results_on_time,
-    seat_counts,
-    side_results,
-    team_label,
-)
+from ukarec.analysis.facts.seats import Counts, count_findings, seat_counts
+from ukarec.analysis.summary import GameSummary, SideResult, guest_name, summarise
 from ukarec.analysis.validation import Validation, check
 from ukarec.archive import filings, kept_totals, revisions
 from ukarec.archive.connection import Archive
@@ -33,7 +24,6 @@ from ukarec.engine.table import Table, table_for
 from ukarec.model.names import NameKind, name_key
 from ukarec.model.record import UNPLAYED_KINDS, Game
 from ukarec.model.version import __version__
-from ukarec.replayer.game import Replay
 
 #: Raise the number when a derived row changes. A new release rebuilds them anyway, since its replay may differ.
 STAMP = f"11 {__version__}"
@@ -61,7 +51,7 @@ class _Seating(NamedTuple):
     team: str | None
     #: The record's kind.
     counts_as: str
-    #: The result of a game that just stops, for a club that calls games on time.
+    #: The result for a club that calls games on time, which differs only in a game that just stops.
     on_time: str | None
     tallied_loners: int | None
     #: These two are for finding a newcomer's like. The day is that of the record, whatever its event's.
@@ -193,12 +183,12 @@ class Deriver:
         filed = filing.members.get(spelling_key(player.name, identifier), "") if filing.members else ""
         return self._spellings[player.name, identifier, filed]
 
-    def _seating(self, replay: Replay, filing: Filing) -> list[_Seating]:
-        game, on_time = replay.game, results_on_time(replay)
+    def _seating(self, game: Game, summary: GameSummary, filing: Filing) -> list[_Seating]:
+        on_time = summary.as_counted(called_on_time=True)
         spellings = {seat: self._spelling(game, seat, filing) for seat in game.rules.seats}
         seating, tallied, day = [], game.loners or {}, night_of(game.date) or None
         for side in game.rules.sides:
-            team, ending = filing.teams.get(side) or team_label(game, side), on_time.get(side)
+            team, ending = filing.teams.get(side) or summary.teams.get(side), on_time.results[side].result
             for place, seat in enumerate(side):
                 own, partner, third, *_ = *map(spellings.get, side[place:] + side[:place]), None, None
                 guest = None if own else guest_name(game, seat)
@@ -231,14 +221,14 @@ class Deriver:
             for hand, fact in zip(replay.hands, facts, strict=True)
             if not hand.record.gap
         ]
-        filing = filings.of(self.archive, number)
-        seating, results = self._seating(replay, filing), side_results(replay)
+        filing, summary = filings.of(self.archive, number), summarise(replay)
+        seating = self._seating(game, summary, filing)
         counts = dict(zip(game.rules.seats, seat_counts(table, replay, facts), strict=True))
-        seats = [(number, made_from, *one, *results[one.side], *counts[one.seat]) for one in seating]
+        seats = [(number, made_from, *one, *summary.results[one.side], *counts[one.seat]) for one in seating]
         gaps = len(facts) - len(hands)
         about = (
             number, made_from, len(seats), game.id, game.date, game.event, *_about_rules(table),
-            int(replay.finished), int(is_decided(replay)), int(replay.score_known),
+            int(replay.finished), int(summary.is_decided), int(replay.score_known),
             sum([finding.severity == "error" for finding in checked.findings]), count_findings(checked.findings),
             len(hands), gaps,
             sum([hand.counted is None for hand in replay.hands]) - gaps,

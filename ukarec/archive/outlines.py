@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from ukarec.analysis.facts.rounds import NAMED, round_order
-from ukarec.analysis.facts.seats import side_results, team_label
+from ukarec.analysis.summary import GameSummary, summarise
 from ukarec.archive import filings
 from ukarec.archive.events import night_of
 from ukarec.archive.filings import Filing
@@ -31,6 +31,10 @@ class Outline:
         return card_keys(self.game)
 
     @cached_property
+    def summary(self) -> GameSummary:
+        return summarise(self.replay)
+
+    @cached_property
     def day(self) -> str:
         return night_of(self.game.date)
 
@@ -50,14 +54,13 @@ class Outline:
             elif name and not guest_in(name):  # Someone who is only called Guest could be anyone.
                 is_a_namesake = game.player_id(seat) and self._people.members.going_by(name)
                 players[seat] = name_key(f"{name} ({game.player_id(seat)})" if is_a_namesake else name)
-        teams = {side: name_key(team) for side in game.rules.sides if (team := team_label(game, side))}
+        teams = {side: name_key(team) for side, team in self.summary.teams.items()}
         return LineUp(tuple(game.rules.sides), players, teams)
 
     @cached_property
     def points(self) -> Mapping[str, int]:
         """By side, where they are known."""
-        known = ((side, result.points_for) for side, result in side_results(self.replay).items())
-        return {side: points for side, points in known if points is not None}
+        return self.summary.score
 
     @cached_property
     def labels(self) -> Mapping[str, object]:

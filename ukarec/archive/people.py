@@ -71,9 +71,6 @@ class People:
                 labels[seat] = player.name
         return labels
 
-    def label(self, game: Game, seat: str) -> str | None:
-        return self.labels_in(game).get(seat) or game.read_player(seat).shown or None
-
     def named(self, typed: str) -> set[Person]:
         """Everyone whom a user may mean by a name or an id."""
         return {self._people[member.key] for member in self.members.named(typed) if member.key in self._people}

@@ -38,18 +38,8 @@ def propose_members(archive: Archive, members: Members) -> None:
             members.store(member._replace(names=(name,)), is_proposal=True)
 
 
-def _partners_last_time(archive: Archive, people: People, spelling: int, day: str) -> tuple[str, ...] | None:
-    spellings = ", ".join(map(str, people.spellings_of([people.by_spelling[spelling]])))
-    row = archive.execute(
-        f"""SELECT partner, third FROM seat WHERE spelling IN ({spellings}) AND record_day < ? AND partner IS NOT NULL
-        ORDER BY record_day DESC LIMIT 1""",
-        (day,),
-    ).fetchone()
-    return tuple(sorted(people.by_spelling[one].key for one in row if one)) if row else None
-
-
 def _whom_it_ranks(archive: Archive, people: People, event: Event) -> str | None:
-    """Teams if its sides name them; players if most change partners in it, or else since their last game; or pairs."""
+    """Teams if its sides name them; else players if most of them change partners, and pairs if most keep them."""
     seats = archive.execute(
         f"""SELECT spelling, partner, third, team, length(side) = 1 OR counts_as IN ('tally', 'total') FROM seat
         WHERE game IN (SELECT game FROM game WHERE night = ? ORDER BY game LIMIT {_GAMES_LOOKED_AT})
@@ -61,18 +51,14 @@ def _whom_it_ranks(archive: Archive, people: People, event: Event) -> str | None
     if any(is_single for *_, is_single in seats):
         return PLAYERS
     partners: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    spellings = {}
     for spelling, partner, third, *_ in seats:
         if spelling and partner:
-            spellings[key := people.by_spelling[spelling].key] = spelling
+            key = people.by_spelling[spelling].key
             partners[key][tuple(sorted(people.by_spelling[one].key for one in (partner, third) if one))] += 1
-    if all(played.total() == 1 for played in partners.values()):
-        for key, played in partners.items():
-            played.update(filter(None, [_partners_last_time(archive, people, spellings[key], event.day)]))
-    has_changed = [2 * max(played.values()) <= played.total() for played in partners.values() if played.total() > 1]
-    if not has_changed:
-        return None
-    return PLAYERS if 2 * sum(has_changed) > len(has_changed) else PAIRS
+    have_changed = [2 * max(played.values()) <= played.total() for played in partners.values() if played.total() > 1]
+    if 2 * have_changed.count(True) > len(partners):
+        return PLAYERS
+    return PAIRS if 2 * have_changed.count(False) > len(partners) else None
 
 
 def _stages(archive: Archive, event: Event) -> tuple[Stage, ...]:

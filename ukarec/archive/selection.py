@@ -47,6 +47,8 @@ class Filters:
     night: str | None = None
     #: Only games with an error, which a ruling or a correction would clear.
     errors: bool = False
+    #: Events' numbers.
+    without_nights: tuple[str, ...] = ()
 
 
 def was_a_number(archive: Archive, pick: str) -> bool:
@@ -101,8 +103,9 @@ class Selection:
         for uncounted in (doubts.HELD, f"SELECT game FROM game WHERE record_kind = '{derived.LOOSE_RULING}'"):
             if archive.value(uncounted):
                 self.kept += f" AND game NOT IN ({uncounted})"
-        if self.held:
-            self.notes.append(self._note_on_held())
+        #: Those of the notes that tell of games that are in no row.
+        self.left_out = [self._note_on_held()] if self.held else []
+        self.notes += self.left_out
         unplayed = f"SELECT game FROM game WHERE {derived.UNPLAYED}"
         self.chosen = f"{self.kept} AND game NOT IN ({unplayed})" if archive.value(unplayed) else self.kept
         #: The games that count, and every record that is held.
@@ -113,6 +116,16 @@ class Selection:
     def of_night(self, night: str) -> "Selection":
         """Those of these games that were played on one night."""
         return Selection(self.archive, replace(self.filters, night=night), self._pick)
+
+    def without_nights(self, nights: tuple[str, ...], why: str) -> "Selection":
+        """These games but for those of some nights, with a note that says why."""
+        rest = Selection(self.archive, replace(self.filters, without_nights=nights), self._pick)
+        rest.left_out, rest.notes = [*self.left_out, why], [*self.notes, why]
+        return rest
+
+    @cached_property
+    def games_by_night(self) -> dict[str, int]:
+        return dict(self.archive.execute(f"SELECT night, count(*) FROM game WHERE {self.chosen} GROUP BY night"))
 
     @cached_property
     def people(self) -> People:
@@ -192,6 +205,9 @@ class Selection:
         if filters.night is not None:
             conditions.append("night = ?" if filters.night.isdigit() else "day = ?")
             values.append(revisions.storable(filters.night))
+        if filters.without_nights:
+            conditions.append(f"night NOT IN ({', '.join('?' * len(filters.without_nights))})")
+            values += filters.without_nights
         if filters.rounds:
             # "2" finds "Round 2", and "semis" each semi-final. Any other name must be the round's own.
             general = (name for name in filters.rounds if name.strip().isdigit() or not any(map(str.isdigit, name)))

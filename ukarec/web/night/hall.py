@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from ukarec.app.night.hall import LONG_REST, REST, SharedWork, hall_standings, usual_entrants
 from ukarec.app.night.running import tables_now
-from ukarec.archive import database, nights, selection
+from ukarec.archive import database, nights
+from ukarec.archive.events import Events
 from ukarec.archive.keys import Role
 from ukarec.archive.nights import ClubNight
 from ukarec.web.guard import allow
@@ -38,32 +39,29 @@ def _shared(name: Hashable, stamp: Callable[[], object], work: Callable[[], T], 
     return shared.setdefault(name, SharedWork(rest=rest)).get(stamp, work)
 
 
-def _tables(number: int | None) -> tuple[ClubNight | None, _Panel]:
+def _tables(number: int | None) -> tuple[ClubNight | None, str | None, _Panel]:
+    """The night, the number of its event, and its tables."""
     with site().reading() as archive:
         night = nights.numbered(archive, number) if number else next(iter(nights.latest(archive)), None)
         tables = tables_now(archive, night) if night else []
-    return night, _panel("hall_tables", night=night, tables=tables)
+        event = Events(archive).with_key(night.event_key) if night else None
+    return night, str(event.number) if event else None, _panel("hall_tables", night=night, tables=tables)
 
 
-def _entrants() -> str:
-    with selection.opened(site().path) as archive:
-        return usual_entrants(archive)
-
-
-def _standings(day: str | None, entrants: str) -> _Panel:
-    with selection.opened(site().path) as archive:
-        return _panel("hall_standings", standings=hall_standings(archive, day, entrants))
+def _standings(event: str | None, entrants: str) -> _Panel:
+    return _panel("hall_standings", standings=hall_standings(site().tables, event, entrants))
 
 
 @blueprint.get("/hall")
 @allow(*Role, home=True)
 def index() -> ResponseReturnValue:
     path, number = site().path, next(iter(own_place()), None)
-    night, tables = _shared(("tables", number), lambda: database.stamp(path).anything, lambda: _tables(number))
+    night, event, tables = _shared(("tables", number), lambda: database.stamp(path).anything, lambda: _tables(number))
     day = night.date if night and "season" not in request.args else None
-    entrants = _shared("entrants", lambda: database.stamp(path).games, _entrants, LONG_REST)
+    event = event if day else None
+    entrants = _shared("entrants", lambda: database.stamp(path).games, lambda: usual_entrants(site().tables), LONG_REST)
     standings = _shared(
-        ("standings", day), lambda: (database.stamp(path).games, entrants), lambda: _standings(day, entrants)
+        ("standings", event), lambda: (database.stamp(path).games, entrants), lambda: _standings(event, entrants)
     )
     stamp = f"{standings.stamp} {tables.stamp}"
     values = {"night": night, "day": day, "standings": standings.html, "tables": tables.html, "stamp": stamp}

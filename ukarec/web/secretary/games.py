@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
 from ukarec.analysis.audit.report import audit_game
+from ukarec.analysis.summary import GameSummary
 from ukarec.app.games.browsing import StoredGame, stored_game, withdrawn_games
 from ukarec.app.games.history import happenings
 from ukarec.app.games.lines import latest_lines, line_of
@@ -19,12 +20,22 @@ from ukarec.archive.selection import opened
 from ukarec.model.errors import UkarecError
 from ukarec.render.page import audit_page, replay_link, replay_page
 from ukarec.web.guard import allow
-from ukarec.web.secretary.common import chosen_games, doubt_count, whole_page
+from ukarec.web.secretary.common import chosen_games, club, doubt_count, whole_page
 from ukarec.web.site import site
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
 
 _A_PAGE = 50
+
+
+@blueprint.app_template_filter()
+def as_counted(summary: GameSummary) -> GameSummary:
+    """Every list of games draws its lines through this, so that each says what the standings count."""
+    try:
+        return summary.as_counted(club().league.called_on_time)
+    except UkarecError:
+        # Games are also listed by the page that restores a club whose settings cannot be read.
+        return summary
 
 
 def game_or_404(number: int) -> StoredGame:
@@ -73,15 +84,15 @@ def show(number: int) -> str:
     stored = game_or_404(number)
     pairs = (doubt.games for doubt in list_doubts(site().path) if number in doubt.games)
     with opened(site().path, briefly=True) as archive:
-        people = People(archive)
-    game = stored.revision.read()
-    names = {game.player_name(seat): people.label(game, seat) for seat in game.players}
+        people, game = People(archive), stored.revision.read()
+        line = line_of(stored.checked, number, people)
+        names = {game.player_name(seat): label for seat, label in people.labels_in(game, number).items()}
     return render_template(
         "secretary/game.html",
         number=number,
         stored=stored,
         game=game,
-        line=line_of(stored.checked, number, people),
+        line=line,
         joined={written: name for written, name in names.items() if written and written != name},
         history=list(happenings(stored.history)),
         doubts=[other for pair in pairs for other in pair if other != number],
