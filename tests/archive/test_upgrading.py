@@ -52,7 +52,8 @@ def test_its_games_history_aliases_and_decisions_are_kept(run, club, upgraded, l
 
 @pytest.mark.parametrize(("by", "released"), [("standings", "standings-2025.jsonl"), ("player", "players-2025.jsonl")])
 def test_an_ordinary_season_has_the_same_figures(run, club, upgraded, by, released):
-    assert run("stats", club, "--season", 2025, "--by", by, "--format", "json").rows() == lines_of(released)
+    rows = run("stats", club, "--season", 2025, "--best", "all", "--by", by, "--format", "json").rows()
+    assert rows == lines_of(released)
 
 
 def test_what_is_counted_differently_is_said_until_it_is_dismissed(run, club, upgraded):
@@ -62,6 +63,7 @@ def test_what_is_counted_differently_is_said_until_it_is_dismissed(run, club, up
         "now of the night before: 1 game (No. 12)",
         "unless the settings say so: 1 game (No. 14)",
         "no longer a game: 1 game (No. 18)",
+        "tie-breaks are now only of the nights that count",
         "Pat O'Dea and Pat O’Dea",
         'no longer ranked: "?"',
         "Sam and Sam Lee are at one table in game 13",

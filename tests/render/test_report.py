@@ -111,13 +111,13 @@ def test_an_archive_gives_the_same_page_as_its_files(make, run, tmp_path, no_cha
 
 def test_a_doubt_is_shown_until_it_is_settled_and_is_not_a_slip(make, run, tmp_path, no_charts):
     sheet, archive = tmp_path / "night.csv", tmp_path / "club.db"
-    sheet.write_text("Date,Pair 1,Pair 2,Score\n" + "2026-05-01,Ann & Bob,Cat & Dan,10-5\n" * 2)
+    sheet.write_text("Date,Round,Pair 1,Pair 2,Score\n" + "2026-05-01,1,Ann & Bob,Cat & Dan,10-5\n" * 2)
     run("archive", "add", archive, sheet)
     for source in (sheet, archive):
         page = make(source).page
-        assert "doubt Ann & Bob 10, Cat & Dan 5 1 May 2026 · night.csv, game 2" in words_in(page, "disputes")
+        assert "doubt Ann & Bob 10, Cat & Dan 5 1 May 2026 · round 1 · night.csv, game 2" in words_in(page, "disputes")
         assert "Disputes <b>1</b>" in page and "tag slip" not in page and "None was found" not in page
-        assert "In doubt" in words_in(make(source, "--short").page)
+        assert "Held as possible duplicates" in words_in(make(source, "--short").page)
     run("archive", "separate", archive, 1, 2)
     assert "None was found" in words_in(make(archive).page, "disputes")
 

@@ -1,13 +1,16 @@
 """Give the games of an earlier version their members, events and sources, and say how that changes the standings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from ukarec.archive import decisions, derived, doubts, filings, nights, revisions, sources
 from ukarec.archive.adding import Adder
+from ukarec.archive.club_text import club_text
 from ukarec.archive.connection import Archive
 from ukarec.archive.decisions import Kind
+from ukarec.archive.events import PLAYERS, Events
 from ukarec.archive.holding import hold_lookalikes
 from ukarec.archive.keeping import Keeper
 from ukarec.archive.members import Members
@@ -69,11 +72,27 @@ def _changes_to_games(archive: Archive) -> Iterator[str]:
         f"day IN ({shared_days})": "Of different events on one date, which are now a night each",
         derived.IS_PLAYOFF: "Play-offs, which now add no match points to a league unless the settings say so",
         f"reason = 'forfeit' AND NOT {has_a_winner}": "Forfeited by both sides, which is now a loss for both",
+        "NOT decided AND record_kind = 'game'": "Unfinished, so now in no tie-break or points difference",
         f"record_kind = '{derived.LOOSE_RULING}'": "Only a referee's ruling, so no longer a game",
     }
     for condition, change in changes.items():
         if games := _games(archive, condition):
             yield f"{change}: {counted(len(games), 'game')} (No. {_some_of(games)})."
+
+
+def _changes_by_settings(archive: Archive) -> Iterator[str]:
+    changes = {
+        "best": "Points difference and the other tie-breaks are now only of the nights that count.",
+        "called_on_time": "A game called on time now counts as won or lost in every table and rating.",
+        "teams": "A side of players from two squads now has no row of its own: the team standings ask whose it is.",
+    }
+    text = (club_text(archive) or "").casefold()
+    for setting, change in changes.items():
+        if re.search(rf"^[^#\n]*\b{setting.replace('_', '.')}\W*[]=.]", text, re.MULTILINE):
+            yield change
+    ranks = {event.ranks for event in Events(archive).every()}
+    if PLAYERS in ranks and ranks - {PLAYERS, None}:
+        yield "A night on which partners changed is now ranked by players, and is in no table of pairs or teams."
 
 
 def _changes_to_names(archive: Archive) -> Iterator[str]:
@@ -110,7 +129,7 @@ def finish_upgrade(archive: Archive) -> None:
     adder.finish()
     if earlier["needs_duplicate_search"]:
         hold_lookalikes(adder, _games(archive, "1"), lambda game: True)
-    notes = [*_changes_to_games(archive), *_changes_to_names(archive)]
+    notes = [*_changes_to_games(archive), *_changes_by_settings(archive), *_changes_to_names(archive)]
     if notes := notes + [found.remark for found in adder.keeper.namesakes]:
         decisions.decide(archive, Kind.UPGRADE_NOTES, "", notes)
     archive.backdated_to, archive.was_upgraded = None, True

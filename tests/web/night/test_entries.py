@@ -170,7 +170,7 @@ def test_standings_are_worked_out_once_for_all_watchers_and_never_by_a_save(even
     evening.seat(2, names=evening.names[2:])
     assert days == []
     pages = [evening.client.get(f"{evening.watcher}/hall") for _ in range(20)]
-    assert days == ["2026-03-13"]
+    assert days == ["1"]
     assert "won 1 of 1, +12" in words_of(pages[-1])
     assert "Still playing: 1 table Table 2 Hēmi & Tui 0" in words_of(pages[-1])
     stamp = pages[-1].text.partition('data-stamp="')[2].partition('"')[0]

@@ -8,7 +8,7 @@ from ukarec.app.club.settings import Club
 from ukarec.app.report.games import ReportGames, UnreadGames, gather
 from ukarec.app.report.highlights import Highlight, highlights
 from ukarec.app.standings.club_tables import Night, latest_season
-from ukarec.app.standings.member_pages import Member, MemberPages
+from ukarec.app.standings.member_pages import MemberPage, MemberPages
 from ukarec.app.standings.season import ALL_ROWS, Season
 from ukarec.archive.listing import overview
 from ukarec.archive.reviews import any_kept
@@ -39,7 +39,7 @@ class ClubReport(NamedTuple):
     night: Night | None
     nights: StatsTable | None
     highlights: list[Highlight]
-    members: list[Member]
+    members: list[MemberPage]
     #: Error rates and points with the luck taken out, if any of the games has been reviewed.
     skill: StatsTable | None
     games: ReportGames
@@ -67,7 +67,7 @@ def _pointless_charts(season: Season) -> set[str]:
     return pointless | ({"partnerships"} if season.has_fixed_pairs else set())
 
 
-def _members(season: Season) -> list[Member]:
+def _members(season: Season) -> list[MemberPage]:
     pages, busiest = MemberPages(season.tables), records_by_member(season.selection).most_common(MOST_ROWS)
     names = sorted((name for name, _ in busiest), key=name_key)
     return [page for name in names if (page := pages.page_of(name, season.selection))]

@@ -54,7 +54,7 @@ class Companion(NamedTuple):
 
 
 @dataclass
-class Member:
+class MemberPage:
     name: str
     #: Their row in the club's table, which may be their pair's or team's; and how many rows have a place.
     standing: Row | None
@@ -96,7 +96,7 @@ class MemberPages:
         self._figures = {row["player"]: row for row in tables.table("player").rows}
         self._numbers = tables.record_numbers
 
-    def page_of(self, name: str, source: Selection) -> Member | None:
+    def page_of(self, name: str, source: Selection) -> MemberPage | None:
         """Of the member whom the tables call so, if any game is theirs. `source` is any selection of the archive."""
         own = OwnRecords(source, name, self._numbers, self._called_on_time)
         if not own.numbers:
@@ -105,7 +105,7 @@ class MemberPages:
         partners = sorted(
             _companions(meetings, True), key=lambda one: (-((one.win_rate and one.win_rate.low) or 0), -one.games)
         )
-        return Member(
+        return MemberPage(
             name,
             self._standings.get(own.usual_entrant(self._entrants) or ()),
             self._placed,
