@@ -17,7 +17,7 @@ from ukarec.archive.keys import Role
 from ukarec.model import limits
 from ukarec.render import markup
 from ukarec.stats.league import BYES, TIE_BREAKS
-from ukarec.web import night, secretary
+from ukarec.web import night, secretary, who_is_meant
 from ukarec.web.addresses import Reach
 from ukarec.web.errors import explain_failures
 from ukarec.web.guard import Guard, allow, roles_of
@@ -84,7 +84,7 @@ def create_app(path: str, reach: Reach | None = None) -> Flask:
     templates.loader = ChoiceLoader([app.create_global_jinja_loader(), FunctionLoader(markup.asset)])
     templates.globals = markup.TEMPLATE_GLOBALS | templates.globals
     templates.globals.update(link_for=link_for, day=day_text, qr_code=_qr_code, new_id=lambda: secrets.token_hex(8))
-    templates.globals.update(BYES=BYES, TIE_BREAKS=TIE_BREAKS)
+    templates.globals.update(BYES=BYES, TIE_BREAKS=TIE_BREAKS, who_is_meant=who_is_meant)
     app.context_processor(_page_values)
     app.add_url_rule("/static/<any(cards, review):name>.css", "shared_style", _shared_style)
     Guard(app)

@@ -105,6 +105,16 @@ def move_games(archive: Archive, games: Iterable[int], number: int) -> None:
             keeper.refile(game, filings.of(archive, game)._replace(event=key))
 
 
+def join_events(archive: Archive, number: int, into: int) -> None:
+    """Two events are one night. Games still to come for the first, as from its tables, go to the other too."""
+    event, other = event_numbered(archive, number), event_numbered(archive, into)
+    if event == other:
+        raise UkarecError("Those are one event already. Choose another.")
+    Events(archive).store(event._replace(joined_to=other.key))
+    # This brings the games of every event that is joined to it into line.
+    change_event(archive, other.number)
+
+
 def place_game(archive: Archive, game: int, round: int | str | None, table: int | str | None) -> None:
     """Give a game its place in the draw. None leaves that part as it is."""
     counting(archive, game)

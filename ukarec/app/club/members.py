@@ -1,5 +1,6 @@
 """List, add, rename and join the club's members. No record is changed."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ukarec.app.games.changes import changing, notify_of_held
@@ -42,6 +43,40 @@ def list_members(archive: Archive) -> list[ListedMember]:
     return [ListedMember(person.number, person.label, person.id, spellings[person.key]) for person in people]
 
 
+class NameChanges(NamedTuple):
+    """What can be undone. Each is a name, and the member whom it now stands for."""
+
+    #: The name that each renamed member had last, unless it has become another's.
+    renamed: list[tuple[str, str]]
+    #: The names of members who were joined to another, and mere spellings.
+    joined: list[tuple[str, str]]
+
+
+def _former_name(members: Members, member: Member) -> str | None:
+    return member.names[-2] if member.names[1:] and members.spelt(member.names[-2]) == member else None
+
+
+def name_changes(archive: Archive) -> NameChanges:
+    members, found = Members(archive), NameChanges([], [])
+    for spelling in members.aliases():
+        owner, member = members.owner_of(spelling_key(spelling)), members.spelt(spelling)
+        assert owner and member
+        if spelling == _former_name(members, member):
+            found.renamed.append((spelling, members.label(member)))
+        elif spelling not in owner.names[:-1]:
+            found.joined.append((spelling, members.label(member)))
+    return found
+
+
+def undo_rename(archive: Archive, former: str) -> Member:
+    """Give a member back the name that they had last. The newer one stays their spelling, so no game leaves them."""
+    members = Members(archive)
+    member = members.spelt(former)
+    if member is None or _former_name(members, member) != former:
+        raise UkarecError(f"Nobody was last renamed from {quoted(former)}. It may have been undone already.")
+    return members.store(member._replace(names=member.names[:-1]))
+
+
 def _pair_subject(one: str, other: str) -> str:
     return "\n".join(sorted(map(name_key, (one, other))))
 
@@ -55,6 +90,12 @@ def lookalikes(archive: Archive) -> list[tuple[str, str]]:
 def tell_apart(archive: Archive, one: str, other: str) -> None:
     if (one, other) in lookalikes(archive):
         decisions.decide(archive, Kind.TOLD_APART, _pair_subject(one, other), True)
+
+
+def tell_new_member_apart(archive: Archive, name: str, others: Iterable[str]) -> None:
+    """For a name that the secretary has just said is none of these members, so that it is not asked again."""
+    for other in others:
+        decisions.decide(archive, Kind.TOLD_APART, _pair_subject(name, other), True)
 
 
 def list_aliases(path: str) -> list[Alias]:
@@ -82,13 +123,24 @@ def member_named(archive: Archive, typed: str) -> Member:
     raise UkarecError(f"No member is called {quoted(typed)}.{did_you_mean(typed, people.labels)} Check the name.")
 
 
+def enrol_all(archive: Archive, typed: Iterable[str]) -> list[Member]:
+    """Put names on the roster. If one is another member's former name, they keep the games already stored under it."""
+    members, enrolled = Members(archive), []
+    for name in map(members_name, typed):
+        if found := members.going_by(name):
+            member = found[0] if found[0].is_enrolled else members.store(found[0]._replace(is_enrolled=True))
+        elif members.spelt(name):
+            with keeping(archive) as keeper:
+                member = keeper.add_namesake(name)
+            members = Members(archive)
+        else:
+            member = members.add(name, is_enrolled=True)
+        enrolled.append(member)
+    return enrolled
+
+
 def enrol(archive: Archive, typed: str) -> Member:
-    """Put a name on the roster. If it is another member's former name, they keep the games already stored under it."""
-    name, members = members_name(typed), Members(archive)
-    if found := members.going_by(name):
-        return found[0] if found[0].is_enrolled else members.store(found[0]._replace(is_enrolled=True))
-    with keeping(archive) as keeper:
-        return keeper.add_namesake(name)
+    return enrol_all(archive, [typed])[0]
 
 
 def count_as(archive: Archive, spelling: str, name: str, notify: Notify = ignore) -> str:
@@ -136,6 +188,15 @@ def add_alias(path: str, spelling: str, name: str, notify: Notify = ignore, tota
 def remove_alias(path: str, spelling: str, notify: Notify = ignore, totals: bool = True) -> None:
     with changing(path, notify, totals=totals) as archive:
         part(archive, spelling)
+
+
+def forget_who_played(archive: Archive, number: int, names: Iterable[str]) -> None:
+    """For names that are typed into a game afresh: whom they stood for in an earlier revision no longer holds."""
+    filing, keys = filings.of(archive, number), set(map(spelling_key, names))
+    if keys & filing.members.keys():
+        meant = {key: member for key, member in filing.members.items() if key not in keys}
+        with keeping(archive) as keeper:
+            keeper.refile(number, filing._replace(members=meant))
 
 
 def say_who_played(archive: Archive, number: int, written: str, member: Member) -> None:

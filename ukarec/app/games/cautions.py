@@ -32,8 +32,9 @@ def game_cautions(game: Game, roster: Iterable[str], before: Game | None = None)
     known = {name_key(name): name for name in roster}
     old = set(_score_cautions(before)) if before else set()
     found = [caution for caution in _score_cautions(game) if caution not in old]
+    unchanged = set(map(before.read_player, before.players)) if before else set()
     for kind, name in map(game.read_player, game.players):
-        if kind is not NameKind.MEMBER or name_key(name) in known:
+        if kind is not NameKind.MEMBER or name_key(name) in known or (kind, name) in unchanged:
             continue
         if "," not in name and split_pair(name)[1:]:
             found.append(f"{name} would be one new player. If they are two, give each a box.")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation, check
 from ukarec.app.standings.scope import day_text
-from ukarec.archive import listing, revisions
+from ukarec.archive import doubts, listing, revisions
 from ukarec.archive.people import People
 from ukarec.archive.selection import Selection
 from ukarec.model.record import Game
@@ -31,6 +31,7 @@ class GameLine(NamedTuple):
     remark: str
     errors: int
     warnings: int
+    is_held: bool = False
 
     @property
     def text(self) -> str:
@@ -38,10 +39,10 @@ class GameLine(NamedTuple):
         return " · ".join(filter(None, [self.day, self.place, sides, self.remark]))
 
 
-def _side_name(game: Game, side: str, people: People | None) -> str:
+def _side_name(game: Game, side: str, labels: dict[str, str]) -> str:
     if game.teams and side in game.teams:
         return game.side_label(side)
-    names = [people.label(game, seat) if people else game.player_name(seat) for seat in side]
+    names = [labels.get(seat) or game.read_player(seat).shown for seat in side]
     return " & ".join(name or "?" for name in names if name or game.kind == "game")
 
 
@@ -60,8 +61,9 @@ def line_of(checked: Validation, number: int = 0, people: People | None = None) 
     assert replay
     game, severities = replay.game, [finding.severity for finding in checked.findings]
     score = replay.score if replay.score_known or game.hands else game.partial_score or {}
+    members = people.labels_in(game, number) if people else {}
     sides = [
-        SideLine(_side_name(game, side, people), score.get(side), side == replay.winner) for side in game.rules.sides
+        SideLine(_side_name(game, side, members), score.get(side), side == replay.winner) for side in game.rules.sides
     ]
     labels = {"Round": game.round, "Table": game.table, "Game": game.game_number}
     places = [
@@ -100,7 +102,8 @@ def summary_of(replay: Replay) -> str:
 def stored_line(selection: Selection, number: int) -> GameLine:
     archive = selection.archive
     current = revisions.current_in(archive, number)
-    return line_of(check(revisions.entry_in(archive, current)), number, selection.people)
+    line = line_of(check(revisions.entry_in(archive, current)), number, selection.people)
+    return line._replace(is_held=doubts.is_held(archive, number))
 
 
 def latest_lines(selection: Selection, most: int, skip: int = 0) -> list[GameLine]:

@@ -60,10 +60,6 @@ class GameChanges(InputModel):
     hand: dict[int, HandChanges] = Field(default_factory=dict)
 
 
-def is_a_members_name(text: str) -> bool:
-    return read_name(text).kind is NameKind.MEMBER
-
-
 def blank_game(rules: Rules) -> Game:
     return Game(rules=rules, players=dict.fromkeys(rules.seats), seats_known=False)
 

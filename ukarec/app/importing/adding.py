@@ -27,7 +27,6 @@ from ukarec.archive.members import LAST_MEMBER
 from ukarec.archive.people import People
 from ukarec.archive.restoring import UNDO_NOTHING, Restored, Restorer, Undo, Undoing
 from ukarec.archive.restoring_members import adopt_members
-from ukarec.archive.selection import opened
 from ukarec.archive.sources import is_a_file
 from ukarec.archive.upgrading import finish_upgrade
 from ukarec.model.errors import Suggestion, UkarecError, counted, listed
@@ -51,6 +50,8 @@ class Imported(NamedTuple):
     likely_aliases: list[tuple[str, str]]
     #: One for each source that has games held, or lacks some of an earlier one's.
     questions: list[Question]
+    #: By kind, the byes and fixtures that were added, which are not in `tally`.
+    unplayed: Counter[str]
 
 
 class Loaded(NamedTuple):
@@ -68,11 +69,13 @@ def import_games(
     dry_run: bool = False,
     answer: Answer | None = None,
     totals: bool = True,
+    asks_first: bool = False,
 ) -> Imported:
     """Add all of a batch's games to an archive, or none if anything is raised. The archive is made if need be.
 
     With `replace`, the games from each source become what it now says, and a backup undoes what was changed since.
-    `answer` settles whatever would be held. A `dry_run` tells all and changes nothing.
+    `answer` settles whatever would be held. A `dry_run` tells all and changes nothing. With `asks_first`, for a
+    front end that asks before saving, what a source lacks includes whole nights that it used to have.
     """
     refuse_overwriting(path, [given.path for given in batch.inputs if given.data is None and not given.in_folder])
     batch.inputs = [given for given in batch.inputs if not _is_part_of(path, given)]
@@ -80,12 +83,12 @@ def import_games(
         _check_replaceable(batch)
     with receiving(path, batch, replace or answer is Answer.REPLACES, dry_run, totals) as archive:
         adder, last_member = Adder(archive, on_outcome), archive.number(LAST_MEMBER)
-        loaded = load(adder, batch, Undoing(list(Undo) if replace else ()), replace, answer)
+        loaded = load(adder, batch, Undoing(list(Undo) if replace else ()), replace, answer, asks_first)
         has_new_members = archive.number(LAST_MEMBER) > last_member
         likely = list(People(archive).likely_aliases(last_member)) if has_new_members else []
     for notice in [*remarks_on(adder), *loaded.remarks, *_remarks_on_backups(loaded.restored, replace)]:
         batch.notify(notice)
-    return Imported(adder.tally, batch.unreadable, likely, loaded.questions)
+    return Imported(adder.tally, batch.unreadable, likely, loaded.questions, adder.unplayed)
 
 
 def receiving(
@@ -135,12 +138,6 @@ def _remarks_on_backups(restored: dict[str, Restored], were_undone: bool) -> Ite
             yield Notice(f"Not as in {name}, and left so: {listed(parts)}.", Suggestion("go_back"))
 
 
-def knows_source(path: str, given: Input) -> bool:
-    """Whether the archive has games from this file, which replacing would act on."""
-    with opened(path, briefly=True) as archive:
-        return bool(sources.games_from(archive, sources.key_of(given.path, given.data)))
-
-
 class ListedSource(NamedTuple):
     source: str
     #: The games that it has now.
@@ -165,7 +162,12 @@ def _is_part_of(archive: str, given: Input) -> bool:
 
 
 def load(
-    adder: Adder, batch: Batch, undo: Undoing = UNDO_NOTHING, replace: bool = False, answer: Answer | None = None
+    adder: Adder,
+    batch: Batch,
+    undo: Undoing = UNDO_NOTHING,
+    replace: bool = False,
+    answer: Answer | None = None,
+    asks_first: bool = False,
 ) -> Loaded:
     """Add a batch's games. Backups and archives among them are restored first, unless only some of one is wanted."""
     is_as_stored = batch.options.pick is None and not batch.options.force_rules
@@ -187,20 +189,23 @@ def load(
     if batch.inputs or all(given.in_folder for given in stored):
         adder.is_answered = answer is not None
         for importer in _import_each_source(adder, batch, replace):
-            _follow_up(adder, importer, answer, loaded)
+            _follow_up(adder, importer, answer, loaded, asks_first)
     adder.finish()
     return loaded
 
 
-def _follow_up(adder: Adder, importer: Importer, answer: Answer | None, loaded: Loaded) -> None:
+def _follow_up(adder: Adder, importer: Importer, answer: Answer | None, loaded: Loaded, asks_first: bool) -> None:
     """Settle what an import holds or lacks if there is an answer, and otherwise note what to ask."""
-    archive, held = adder.archive, importer.held
-    if answer:
-        holding.settle(adder, held, answer, importer.lacking)
-    elif (held.doubts or importer.lacking) and not archive.temporary:
-        loaded.questions.append(question_about(archive, importer.name, held.doubts, importer.lacking))
+    archive, held, lacking = adder.archive, importer.held, importer.lacking
     resembled = {row.game for row in held.doubts}
-    if gone := [game for game in revisions.not_withdrawn(archive, importer.gone) if game not in resembled]:
+    gone = [game for game in importer.gone if game not in resembled]
+    if asks_first:
+        lacking, gone = sorted({*lacking, *gone}), []
+    if answer:
+        holding.settle(adder, held, answer, lacking)
+    elif (held.doubts or lacking) and not archive.temporary:
+        loaded.questions.append(question_about(archive, importer.name, held.doubts, lacking))
+    if gone := revisions.not_withdrawn(archive, gone):
         said = f"No longer in {importer.name}, but still counted: game{'s' if gone[1:] else ''} {_some_of(gone)}."
         kept = Notice(f"{said} Only what came from this file is withdrawn, not what another file gave.")
         loaded.remarks.append(kept if importer.replaces else Notice(said, Suggestion("follow")))

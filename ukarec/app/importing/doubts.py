@@ -55,12 +55,18 @@ def list_doubts(path: str) -> list[Doubt]:
         return list(doubts_in(archive))
 
 
+def held_games(archive: Archive) -> set[int]:
+    return {row.other for row in doubts.unsettled(archive)}
+
+
 class HeldPair(NamedTuple):
     stored: GameLine
     held: GameLine
     #: Whether they agree on who played, on which night, in which round, and on the score.
     agrees: bool
     why: str
+    #: From the stored record to the held one.
+    differences: list[Difference]
 
 
 class Question(NamedTuple):
@@ -101,6 +107,11 @@ def _agrees(finder: Finder, row: DoubtRow) -> bool:
     return bool(two and two.agrees)
 
 
+def _pair(finder: Finder, row: DoubtRow, agrees: bool) -> HeldPair:
+    stored, held = (revisions.current_in(finder.archive, game).read() for game in (row.game, row.other))
+    return HeldPair(_line(finder, row.game), _line(finder, row.other), agrees, row.why, differences(stored, held))
+
+
 def question_about(archive: Archive, source: str, rows: list[DoubtRow], lacking: list[int]) -> Question:
     finder = Finder(archive, 0)
     compared = sorted(((_agrees(finder, row), row) for row in rows), key=lambda pair: pair[0])
@@ -112,10 +123,7 @@ def question_about(archive: Archive, source: str, rows: list[DoubtRow], lacking:
         earlier_sources=[name for name, _ in Counter(map(_source_name, earlier)).most_common(3)],
         held=len(held),
         agreeing=len({row.other for agrees, row in compared if agrees}),
-        pairs=[
-            HeldPair(_line(finder, row.game), _line(finder, row.other), agrees, row.why)
-            for agrees, row in compared[:_MOST_SHOWN]
-        ],
+        pairs=[_pair(finder, row, agrees) for agrees, row in compared[:_MOST_SHOWN]],
         lacking=[_line(finder, game) for game in lacking[:_MOST_SHOWN]],
         lacking_count=len(lacking),
     )
@@ -125,6 +133,14 @@ def questions_in(archive: Archive) -> Iterator[Question]:
     """One for each import that has games held, the earliest first."""
     for held in holding.held_imports(archive):
         yield question_about(archive, held.source, held.doubts, holding.lacking_from(archive, held))
+
+
+def question_on(archive: Archive, game: int) -> Question | None:
+    """That of the import that this game came in with, if the game is held."""
+    for held in holding.held_imports(archive):
+        if any(row.other == game for row in held.doubts):
+            return question_about(archive, held.source, held.doubts, holding.lacking_from(archive, held))
+    return None
 
 
 def _imports_with(archive: Archive, game: int | None) -> list[HeldImport]:
@@ -168,9 +184,9 @@ class Merger(NamedTuple):
     differences: list[Difference]
 
 
-def merge_games(path: str, keep: int, other: int, notify: Notify = ignore) -> Merger:
+def merge_games(path: str, keep: int, other: int, notify: Notify = ignore, totals: bool = True) -> Merger:
     """Count two games as one, with the number and record of `keep`."""
-    with changing(path, notify) as archive:
+    with changing(path, notify, totals=totals) as archive:
         stands, leaves = (revisions.current_of(history).read() for history in _two(archive, keep, other))
         if FULLNESS.get(stands.kind, -1) < FULLNESS.get(leaves.kind, -1):
             raise UkarecError(
@@ -182,9 +198,11 @@ def merge_games(path: str, keep: int, other: int, notify: Notify = ignore) -> Me
         return Merger(summary_of(Replay(stands)), summary_of(Replay(leaves)), differences(leaves, stands))
 
 
-def separate_pairs(path: str, pairs: Iterable[tuple[int, int]] | None, notify: Notify = ignore) -> int:
+def separate_pairs(
+    path: str, pairs: Iterable[tuple[int, int]] | None, notify: Notify = ignore, totals: bool = True
+) -> int:
     """Settle that each pair is two games; or, for None, every pair in doubt. Returns how many there were."""
-    with changing(path, notify) as archive:
+    with changing(path, notify, totals=totals) as archive:
         settled = [row[:2] for row in doubts.unsettled(archive)] if pairs is None else list(pairs)
         for one, other in settled:
             _two(archive, one, other)
@@ -192,5 +210,5 @@ def separate_pairs(path: str, pairs: Iterable[tuple[int, int]] | None, notify: N
     return len(settled)
 
 
-def separate_games(path: str, one: int, other: int, notify: Notify = ignore) -> None:
-    separate_pairs(path, [(one, other)], notify)
+def separate_games(path: str, one: int, other: int, notify: Notify = ignore, totals: bool = True) -> None:
+    separate_pairs(path, [(one, other)], notify, totals)

@@ -13,14 +13,16 @@ from ukarec.app.notices import Notice
 from ukarec.app.reading.batch import Batch
 from ukarec.app.reading.preview import Preview
 from ukarec.app.reading.sources import Input
-from ukarec.archive.adding import Outcome
+from ukarec.archive import database
+from ukarec.archive.adding import HELD, Outcome
 from ukarec.archive.entering import stored_lookalikes
 from ukarec.archive.holding import Answer
 from ukarec.archive.keeping import Keeper
-from ukarec.archive.revising import ADDED
+from ukarec.archive.revising import ADDED, KNOWN
 from ukarec.archive.selection import opened
 from ukarec.formats.entry import ReadOptions
 from ukarec.model import limits
+from ukarec.model.errors import counted, listed
 from ukarec.model.findings import Finding
 from ukarec.model.names import name_key
 from ukarec.model.record import Game
@@ -42,6 +44,10 @@ class Plan:
 
     tally: Counter[str] = field(default_factory=Counter)
     changes: dict[str, list[GameChange]] = field(default_factory=lambda: defaultdict(list))
+    #: How many of `tally` are byes.
+    byes: Counter[str] = field(default_factory=Counter)
+    #: By kind, the byes and fixtures that are added, which are not in `tally`.
+    unplayed: Counter[str] = field(default_factory=Counter)
     question: Question | None = None
     unreadable: int = 0
     #: The errors in the first few of those.
@@ -51,9 +57,21 @@ class Plan:
     overruled: list[int] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
+    @property
+    def changes_nothing(self) -> bool:
+        return self.tally.total() == self.tally[KNOWN] and not self.unplayed and not self.question
+
+    def count_of(self, action: str) -> str:
+        """Such as `2 games and 1 bye`. Empty if none meets this action."""
+        if action == ADDED:
+            counts = {"game": self.tally[action], **self.unplayed}
+        else:
+            counts = {"game": self.tally[action] - self.byes[action], "bye": self.byes[action]}
+        return listed(counted(count, kind) for kind, count in counts.items() if count)
+
     def hear(self, notice: Notice) -> None:
         # The rest are slips, which a preview shows in place, and remarks on rules, which it asks about.
-        if not notice.origin and (notice.suggestion is None or notice.suggestion.setting == "follow"):
+        if not notice.origin and notice.suggestion is None:
             self.remarks.append(notice.text)
 
     def read(self, checked: Validation) -> None:
@@ -61,23 +79,38 @@ class Plan:
             self.refusals += [finding for finding in checked.findings if finding.severity == "error"]
 
     def note(self, outcome: Outcome) -> None:
-        self.overruled += [outcome.game] * (outcome.outdated or outcome.stays_withdrawn)
+        if outcome.outdated or outcome.stays_withdrawn:
+            self.overruled.append(outcome.game)
+        if (game := outcome.checked.entry.game) and game.kind == "bye":
+            self.byes[outcome.action] += 1
         if len(shown := self.changes[outcome.action]) < _MOST_SHOWN:
             before, after = outcome.before and outcome.before.entry.game, outcome.checked.entry.game
-            line = line_of(outcome.checked, 0 if outcome.action == ADDED else outcome.game)
+            line = line_of(outcome.checked, 0 if outcome.action in (ADDED, HELD) else outcome.game)
             shown.append(GameChange(line, differences(before, after) if before and after else [], outcome.resembles))
 
 
-def add_file(
-    path: str, given: Input, options: ReadOptions, replace: bool, dry_run: bool, answer: Answer | None = None
-) -> Plan:
-    """Add a file's games; or with `dry_run`, only find what that would do."""
+def _without_trial_numbers(question: Question, last_game: int) -> Question:
+    """The numbers that a dry run gives out are no game's, and move whenever another game is stored."""
+
+    def unnumbered(line: GameLine) -> GameLine:
+        return line._replace(number=0) if line.number > last_game else line
+
+    pairs = [pair._replace(stored=unnumbered(pair.stored), held=unnumbered(pair.held)) for pair in question.pairs]
+    return question._replace(number=0, pairs=pairs)
+
+
+def add_file(path: str, given: Input, options: ReadOptions, dry_run: bool, answer: Answer | None = None) -> Plan:
+    """Add a file's games; or with `dry_run`, only find what that would do, and what to ask first."""
+    with database.reading(path) as archive:
+        last_game = archive.number("last_game")
     plan = Plan()
     batch = Batch([given], options, plan.hear)
     batch.on_game = plan.read
-    imported = import_games(path, batch, plan.note, replace, dry_run, answer, totals=False)
-    plan.question = next(iter(imported.questions), None)
-    plan.tally, plan.unreadable, plan.likely_aliases = imported.tally, imported.unreadable, imported.likely_aliases
+    imported = import_games(path, batch, plan.note, dry_run=dry_run, answer=answer, totals=False, asks_first=True)
+    if imported.questions:
+        plan.question = _without_trial_numbers(imported.questions[0], last_game)
+    plan.tally, plan.unplayed = imported.tally, imported.unplayed
+    plan.unreadable, plan.likely_aliases = imported.unreadable, imported.likely_aliases
     return plan
 
 

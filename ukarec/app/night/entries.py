@@ -124,7 +124,7 @@ def _start(archive: Archive, night: ClubNight, table: int, games: int, entry: Ta
         table=table,
         game_number=games + 1,
         rules=night.rules,
-        players=seated(night.rules, seats, roster_of(archive, night)),
+        players=seated(archive, night.rules, seats, roster_of(archive, night)),
     )
     save_card(archive, Scorecard(night.number, table, games + 1, game, stamps={"": entry.id}))
 
@@ -148,7 +148,7 @@ def _check(card: Scorecard, entry: TableEntry, role: Role) -> None:
 
 def _changed(archive: Archive, night: ClubNight, card: Scorecard, entry: TableEntry, details: InputModel) -> Scorecard:
     if isinstance(details, SeatChoices):
-        players = seated(card.game.rules, details, roster_of(archive, night))
+        players = seated(archive, card.game.rules, details, roster_of(archive, night, card))
         after = reseated(card, players, follow_players=details.follow == "players")
     else:
         after = _CHANGES[entry.action].apply(card, details)

@@ -1,10 +1,12 @@
 """Start a night, see how its tables stand, and end it."""
 
 import datetime
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from ukarec.app.club.events import change_event
+from ukarec.app.club.members import enrol_all
 from ukarec.app.club.settings import club_of
 from ukarec.app.inputs import (
     ConflictError,
@@ -27,7 +29,7 @@ from ukarec.model.names import NameKind, read_name
 from ukarec.model.rules import PRESETS, Rules
 
 MOST_TABLES = 200
-_MOST_NEWCOMERS = 10_000
+_MOST_NEWCOMERS = 2_000
 _NOT_A_MEMBER = {
     NameKind.UNKNOWN: "is not a name. Type the member's name, or take the line out.",
     NameKind.BYE: "is a bye, not a member. Take the line out.",
@@ -37,7 +39,7 @@ _NOT_A_MEMBER = {
 
 class Attendance(InputModel):
     tables: Annotated[int, between(1, MOST_TABLES)]
-    #: The names of members who are not on the roster yet.
+    #: Names to put on the roster. Whoever takes them has asked about any that may be a member's already.
     newcomers: list[str] = Field(default_factory=list)
 
 
@@ -46,6 +48,10 @@ class NightPlan(Attendance):
     event: ShortText = ""
     #: A preset, or None for the club's rules.
     rules: str | None = None
+    #: None leaves it to the games.
+    ranks: (
+        Annotated[Literal["players", "pairs", "teams"], with_remedy("Choose whom it ranks from the list.")] | None
+    ) = None
 
 
 class TableNow(NamedTuple):
@@ -87,7 +93,7 @@ def _member_name(text: str) -> str:
     return name
 
 
-def _newcomers(attendance: Attendance) -> list[str]:
+def newcomers_of(attendance: Attendance) -> list[str]:
     if len(attendance.newcomers) > _MOST_NEWCOMERS:
         raise InvalidValueError({"newcomers": f"A night can have up to {_MOST_NEWCOMERS:,} new members."})
     return list(dict.fromkeys(map(_member_name, attendance.newcomers)))
@@ -126,9 +132,13 @@ def start_night(archive: Archive, plan: NightPlan) -> ClubNight:
         event=plan.event,
         rules=Rules.of(plan.rules) if plan.rules else club_rules(archive),
         tables=plan.tables,
-        newcomers=_newcomers(plan),
+        newcomers=[],
     )
-    night = night._replace(event_key=nights.event_for_tables(archive, Events(archive), night.date, night.event).key)
+    enrol_all(archive, newcomers_of(plan))
+    event = nights.event_for_tables(archive, Events(archive), night.date, night.event)
+    if plan.ranks:
+        change_event(archive, event.number, ranks=plan.ranks)
+    night = night._replace(event_key=event.key)
     for last in nights.latest(archive):
         keys.revoke(archive, *night_keys(archive, last))
     _keep(archive, night)
@@ -141,7 +151,8 @@ def change_night(archive: Archive, night: ClubNight, attendance: Attendance) -> 
         raise ConflictError("That night has ended.")
     if attendance.tables < night.tables:
         raise InvalidValueError({"tables": f"Tables can only be added. Give {night.tables} or more."})
-    _keep(archive, night._replace(tables=attendance.tables, newcomers=_newcomers(attendance)))
+    enrol_all(archive, newcomers_of(attendance))
+    _keep(archive, night._replace(tables=attendance.tables))
 
 
 def tables_now(archive: Archive, night: ClubNight) -> list[TableNow]:

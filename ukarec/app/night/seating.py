@@ -5,13 +5,17 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from ukarec.app.club.members import enrol
+from ukarec.app.club.naming import question_on_name
 from ukarec.app.inputs import InputModel, InvalidValueError, ShortText, require_one_of
 from ukarec.app.night.scorecard import Scorecard, glances_of
 from ukarec.archive.connection import Archive
+from ukarec.archive.members import Members
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.people import People
 from ukarec.engine.table import table_for
 from ukarec.model.cards import SEAT_NUMBER
+from ukarec.model.errors import listed
 from ukarec.model.fields import Seat
 from ukarec.model.names import NameKind, name_key, read_name
 from ukarec.model.record import Game, Hand, Player
@@ -28,12 +32,17 @@ class SeatChoices(InputModel):
     player: dict[Seat, str] = Field(default_factory=dict)
     #: The names of the guests and new members.
     name: dict[Seat, ShortText] = Field(default_factory=dict)
+    #: The new members who are said to be someone else than the member whom their name suggests.
+    another: dict[Seat, bool] = Field(default_factory=dict)
     #: When seats are corrected, what the hands entered so far stay with.
     follow: Literal["players", "seats"] = "players"
 
 
-def roster_of(archive: Archive, night: ClubNight) -> Roster:
-    """The club's members by label, in order: those with a game, tonight's included, and those the secretary added."""
+def roster_of(archive: Archive, night: ClubNight, card: Scorecard | None = None) -> Roster:
+    """The club's members by label, in order: those with a game, tonight's included, and those the secretary added.
+
+    The players of a `card` are given as it writes them, though they may have been renamed since.
+    """
     tonight = [name for game in glances_of(archive, night.number) if game.stored_as is None for name in game.members]
     people = People(archive)
     joined = {name_key(spelling): name for spelling, name in people.members.aliases().items()}
@@ -45,6 +54,10 @@ def roster_of(archive: Archive, night: ClubNight) -> Roster:
     for name in (joined.get(name_key(spelt), spelt) for spelt in (*night.newcomers, *tonight)):
         if name_key(name) not in known:
             found.setdefault(name_key(name), (name, name))
+    if card:
+        for seat, label in people.labels_in(card.game, card.stored_as or 0).items():
+            if name_key(label) in found and (player := card.game.players[seat]):
+                found[name_key(label)] = found[name_key(label)][0], player
     return dict(found[key] for key in sorted(found))
 
 
@@ -66,7 +79,22 @@ def as_seated(game: Game, roster: Roster) -> SeatChoices:
     return SeatChoices(player=chosen, name=names)
 
 
-def _named_player(choices: SeatChoices, seat: str, roster: Roster) -> str | Player:
+def _member_meant(archive: Archive, name: str, seat: str, is_another: bool, roster: Roster) -> str:
+    """The label or name of a member who was typed in. Raises until it is said that a doubtful name is someone new."""
+    members = Members(archive)
+    question = question_on_name(members, name, roster)
+    if question is None:
+        member = members.likely(name)
+        return members.label(member) if member and not members.going_by(name) else name
+    if not is_another:
+        ask = f"Is this {listed(question.members, 'or')}? If so, choose them from the list above."
+        raise InvalidValueError({f"name.{seat}": f"{ask} If not, tick “Someone else” and go on."})
+    if question.is_theirs:
+        enrol(archive, name)
+    return name
+
+
+def _named_player(archive: Archive, choices: SeatChoices, seat: str, roster: Roster) -> str | Player:
     """The guest or new member in a seat. A name that is on the roster after all is that member."""
     if not (typed := choices.name.get(seat)):
         raise InvalidValueError({f"name.{seat}": "Type this player's name."})
@@ -77,15 +105,17 @@ def _named_player(choices: SeatChoices, seat: str, roster: Roster) -> str | Play
         raise InvalidValueError({f"name.{seat}": "A bye is not a player. Type the name of whoever sits here."})
     if kind is NameKind.GUEST or choices.player[seat] == GUEST:
         return Player(name=name, guest=True)
+    name = _member_meant(archive, name, seat, choices.another.get(seat, False), roster)
     return next((member for label, member in roster.items() if name_key(label) == name_key(name)), name)
 
 
-def seated(rules: Rules, choices: SeatChoices, roster: Roster) -> Seated:
+def seated(archive: Archive, rules: Rules, choices: SeatChoices, roster: Roster) -> Seated:
+    """A new member who takes another's former name is enrolled, so a refusal must undo the transaction."""
     players: Seated = {}
     offered = {*roster, GUEST, NEW_MEMBER}
     for seat in rules.seats:
         chosen = require_one_of(offered, choices.player.get(seat), f"player.{seat}", "Choose who sits here.")
-        player = roster.get(chosen) or _named_player(choices, seat, roster)
+        player = roster.get(chosen) or _named_player(archive, choices, seat, roster)
         if any(name_key(str(player)) == name_key(str(other)) for other in players.values()):
             attribute = "player" if chosen in roster else "name"
             raise InvalidValueError({f"{attribute}.{seat}": "This player already has a seat at this table."})

@@ -1,42 +1,65 @@
 """The secretary starts a night, hands out its codes, watches its tables and ends it."""
 
 from datetime import date
+from typing import TypeVar
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ukarec.app.club.naming import NameQuestion, questions_on_names
 from ukarec.app.club.settings import club_of
+from ukarec.app.importing.doubts import held_games
+from ukarec.app.inputs import InvalidValueError
 from ukarec.app.night import running
 from ukarec.archive import backup_folder, nights
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
+from ukarec.archive.people import People
 from ukarec.formats.dates import parse_date
 from ukarec.model.errors import UkarecError, counted
+from ukarec.model.names import name_key
 from ukarec.model.rules import PRESETS
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import night_at
 from ukarec.web.night.sending import filled, received, unless_seen
 from ukarec.web.site import done, site
+from ukarec.web.who_is_meant import enrol_as_new, said_to_be_new
 
 blueprint = Blueprint("night", __name__)
 _EARLIER_NIGHTS = 12
+_Attendance = TypeVar("_Attendance", bound=running.Attendance)
 
 
 def _lines(text: str) -> list[str]:
     return [line for line in text.splitlines() if line.strip()]
 
 
-def _start(archive: Archive, form: Form) -> None:
-    order = club_of(archive).date_order
-    plan = form.read(running.NightPlan, date=lambda text: parse_date(text, order)[:10], newcomers=_lines)
-    running.start_night(archive, plan)
+def _without_asked_names(
+    archive: Archive, form: Form, attendance: _Attendance, asked: list[NameQuestion]
+) -> _Attendance:
+    """Add to `asked` each new name that may be a member's. Once all are answered, those that are new are enrolled."""
+    people, names = People(archive), running.newcomers_of(attendance)
+    asked += questions_on_names(people.members, names, people.labels)
+    new = said_to_be_new(form, asked)
+    if form.problems:
+        raise InvalidValueError({"": "Nothing was saved: say who is meant, below."})
+    enrol_as_new(archive, new)
+    answered = {name_key(question.name) for question in asked}
+    return attendance.model_copy(update={"newcomers": [name for name in names if name_key(name) not in answered]})
 
 
 @blueprint.route("/night", methods=["GET", "POST"])
 @allow(Role.SECRETARY)
 def index() -> ResponseReturnValue:
-    form = received(_start, url_for(".index"))
+    asked: list[NameQuestion] = []
+
+    def start(archive: Archive, form: Form) -> None:
+        order = club_of(archive).date_order
+        plan = form.read(running.NightPlan, date=lambda text: parse_date(text, order)[:10], newcomers=_lines)
+        running.start_night(archive, _without_asked_names(archive, form, plan, asked))
+
+    form = received(start, url_for(".index"))
     with site().reading() as archive:
         earlier, rules = nights.latest(archive, _EARLIER_NIGHTS), running.club_rules(archive)
     if earlier and not earlier[0].ended:
@@ -45,7 +68,9 @@ def index() -> ResponseReturnValue:
     if earlier:
         defaults.update(event=earlier[0].event, tables=earlier[0].tables)
     presets = [("", f"The club's: {rules}"), *((name, name) for name in PRESETS)]
-    page = render_template("night/start.html", form=filled(form, defaults), earlier=earlier, presets=presets)
+    page = render_template(
+        "night/start.html", form=filled(form, defaults), earlier=earlier, presets=presets, asked=asked
+    )
     return page, form.status
 
 
@@ -58,21 +83,26 @@ def show(night: int) -> ResponseReturnValue:
 def _overview(number: int) -> ResponseReturnValue:
     with site().reading() as archive:
         night, stamp = night_at(archive, number), str(archive.stamp.anything)
-        tables = running.tables_now(archive, night)
-    return unless_seen(stamp, lambda: render_template("night/overview.html", night=night, tables=tables, stamp=stamp))
+        tables, held = running.tables_now(archive, night), held_games(archive)
+    return unless_seen(
+        stamp, lambda: render_template("night/overview.html", night=night, tables=tables, held=held, stamp=stamp)
+    )
 
 
 @blueprint.route("/night/<int:night>/tables", methods=["GET", "POST"])
 @allow(Role.SECRETARY)
 def more(night: int) -> ResponseReturnValue:
+    asked: list[NameQuestion] = []
+
     def change(archive: Archive, form: Form) -> None:
-        running.change_night(archive, night_at(archive, night), form.read(running.Attendance, newcomers=_lines))
+        found, attendance = night_at(archive, night), form.read(running.Attendance, newcomers=_lines)
+        running.change_night(archive, found, _without_asked_names(archive, form, attendance, asked))
 
     form = received(change, url_for(".codes", night=night))
     with site().reading() as archive:
         found = night_at(archive, night)
-    defaults = {"tables": found.tables, "newcomers": "\n".join(found.newcomers)}
-    return render_template("night/more.html", form=filled(form, defaults), night=found), form.status
+    form = filled(form, {"tables": found.tables})
+    return render_template("night/more.html", form=form, night=found, asked=asked), form.status
 
 
 @blueprint.get("/night/<int:night>/codes")

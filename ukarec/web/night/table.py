@@ -9,7 +9,7 @@ from ukarec.app.night import card_play, outcomes, seating
 from ukarec.app.night.entries import ALL, part_of
 from ukarec.app.night.scorecard import Scorecard
 from ukarec.app.standings.scope import day_text
-from ukarec.archive import nights
+from ukarec.archive import doubts, nights
 from ukarec.archive.keys import Role
 from ukarec.archive.nights import ClubNight
 from ukarec.engine.table import table_for
@@ -79,9 +79,11 @@ def _scoreboard(night: int, table: int, number: int | None, form: Form) -> Respo
             return redirect(url_for(".start", night=night, table=table), 303)
         card = card_at(archive, night, table, games if number is None else number)
         calling = table in nights.calls(archive, night)
-    stamp = f"{games} {card.stamp(ALL)} {calling}"
+        is_held = card.stored_as is not None and doubts.is_held(archive, card.stored_as)
+    stamp = f"{games} {card.stamp(ALL)} {calling} {is_held}"
     return unless_seen(
-        stamp, lambda: card_page("table", card, form, night=found, games=games, calling=calling, stamp=stamp)
+        stamp,
+        lambda: card_page("table", card, form, night=found, games=games, calling=calling, is_held=is_held, stamp=stamp),
     )
 
 
@@ -97,7 +99,7 @@ def start(night: int, table: int) -> ResponseReturnValue:
         return redirect(then, 303)
 
     def page() -> ResponseReturnValue:
-        values = _choice_of_players(found, table)
+        values = _choice_of_players(found, table, last)
         filled(form, seating.as_seated(last.game, values["roster"]).model_dump() if last else {})
         values |= {"card": None, "number": games + 1, "rules": found.rules, "form": form, "stamp": games}
         return render_template("night/seats.html", **values), form.status
@@ -105,9 +107,9 @@ def start(night: int, table: int) -> ResponseReturnValue:
     return unless_seen(str(games), page)
 
 
-def _choice_of_players(night: ClubNight, table: int) -> dict[str, Any]:
+def _choice_of_players(night: ClubNight, table: int, card: Scorecard | None) -> dict[str, Any]:
     with site().reading() as archive:
-        roster, elsewhere = seating.roster_of(archive, night), seating.playing_elsewhere(archive, night, table)
+        roster, elsewhere = seating.roster_of(archive, night, card), seating.playing_elsewhere(archive, night, table)
     return {"night": night, "table": table, "roster": roster, "elsewhere": elsewhere, "seating": seating}
 
 
@@ -121,7 +123,7 @@ def seats(night: int, table: int, number: int) -> ResponseReturnValue:
     form = _entry_on_the_way_back(night, table, number)
     with site().reading() as archive:
         found, card = night_at(archive, night, table), card_at(archive, night, table, number)
-    values = _choice_of_players(found, table)
+    values = _choice_of_players(found, table, card)
     form = filled(form, seating.as_seated(card.game, values["roster"]).model_dump())
     return card_page("seats", card, form, number=number, rules=card.game.rules, **values)
 

@@ -9,21 +9,29 @@ from ukarec.web.secretary import (
     backups,
     correcting,
     downloads,
+    events,
     games,
+    held,
     home,
     links,
+    members,
     players,
     reviews,
     settings,
     standings,
     typed,
+    upgrade,
 )
 from ukarec.web.secretary.common import club
 
 # A section of the menu is one blueprint, with any others inside it.
 adding.blueprint.register_blueprint(typed.blueprint)
 games.blueprint.register_blueprint(correcting.blueprint)
+games.blueprint.register_blueprint(events.blueprint)
+games.blueprint.register_blueprint(held.blueprint)
 games.blueprint.register_blueprint(reviews.blueprint)
+home.blueprint.register_blueprint(upgrade.blueprint)
+players.blueprint.register_blueprint(members.blueprint)
 BLUEPRINTS = tuple(
     part.blueprint for part in (home, adding, standings, games, players, downloads, backups, links, settings)
 )

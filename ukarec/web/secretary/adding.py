@@ -11,8 +11,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from ukarec.app.club.editing import remember_choices
-from ukarec.app.importing.adding import knows_source
-from ukarec.app.importing.uploads import Plan, add_file, meanings_by_heading
+from ukarec.app.importing.uploads import add_file, meanings_by_heading
 from ukarec.app.reading.preview import MEANINGS, Preview, preview
 from ukarec.app.reading.sources import Input
 from ukarec.archive.keys import Role
@@ -25,16 +24,16 @@ from ukarec.web.guard import allow
 from ukarec.web.recent import Recent
 from ukarec.web.secretary.backups import restoring
 from ukarec.web.secretary.common import club, editing
+from ukarec.web.secretary.held import held_now, outcome_sentence, read_answer, with_newly_held
 from ukarec.web.site import done, site
 
 blueprint = Blueprint("add", __name__, url_prefix="/add")
 
 #: A field for a column's meaning is this, and then the column's key or heading.
 _MEANING = "meaning of "
-_OTHER_CHOICES = ("date_order", "rules", "sheet", "team", "replace")
+_OTHER_CHOICES = ("date_order", "rules", "sheet", "team")
 _FOR_FOUR = [preset for preset in PRESETS if Rules.of(preset).players == Rules.of().players]
 _ROWS_READ, _FIRST_ROWS, _MOST_ROWS_WITH_SLIPS = 2_000, 12, 60
-_OUTCOMES = {"added": "added", "revised": "corrected", "withdrawn": "withdrawn", "known": "already here"}
 _uploads: Recent[Input] = Recent(4)
 
 
@@ -119,16 +118,19 @@ def _remember(given: Input, choices: _Choices) -> str:
     return f" Your choices are remembered for next time{but}."
 
 
-def _save(given: Input, choices: _Choices) -> ResponseReturnValue:
+def _save(given: Input, choices: _Choices, form: Form) -> ResponseReturnValue | None:
+    """None if the form is refused."""
     if not choices.options().rules and _seen(given, choices).rules_questions:
         # The club's rules may have been cleared since the page was drawn.
         arguments: dict[str, Any] = {**choices.fields, **(request.view_args or {})}
         return done("Not saved yet: say which rules were played.", ".check", **arguments)
-    plan = add_file(site().path, given, choices.options(), bool(choices.one("replace")), dry_run=False)
-    parts = [
-        f"{counted(plan.tally[action], 'game')} {word}" for action, word in _OUTCOMES.items() if plan.tally[action]
-    ]
-    said = f"Saved {given.path}{': ' * bool(parts)}{listed(parts)}."
+    question = add_file(site().path, given, choices.options(), dry_run=True).question
+    answer = read_answer(form, question, may_wait=True)
+    if form.problems:
+        return None
+    held_before = held_now()
+    plan = add_file(site().path, given, choices.options(), dry_run=False, answer=answer)
+    said = with_newly_held(outcome_sentence(f"Saved {given.path}", plan), held_before)
     if plan.unreadable:
         said += f" {counted(plan.unreadable, 'game')} could not be read: mend the file and add it again."
     return done(said + (_remember(given, choices) if request.form.get("remember") else ""), "games.index")
@@ -173,23 +175,22 @@ def check(upload: str) -> ResponseReturnValue:
     given = _uploads.get(upload) or abort(404, "That file is no longer waiting to be saved. Add it again.")
     if given.is_archive_or_backup:
         return restoring(given, f"Restore {given.path}", url_for(".check", upload=upload))
+    sent = request.form if request.method == "POST" else request.args
+    choices, form = _Choices.of(sent), Form(sent)
     if request.method == "POST":
-        choices = _Choices.of(request.form)
-        if "reread" not in request.form and request.form.get("shown") == mark_of(choices.fields):
-            return _save(given, choices)
-        arguments: dict[str, Any] = choices.fields | {"_anchor": request.form.get("reread") or None}
-        if "reread" in request.form:
+        arguments: dict[str, Any] = choices.fields | {"_anchor": sent.get("reread") or None}
+        if "reread" in sent:
             return redirect(url_for(".check", upload=upload, **arguments), 303)
-        said = "Not saved yet: you changed how the file is read. Check what that does, and then save."
-        return done(said, ".check", upload=upload, **arguments)
-    choices, form = _Choices.of(request.args), Form(request.args)
-    seen, plan, if_replaced = _seen(given, choices), None, Plan()
+        if sent.get("shown") != mark_of(choices.fields):
+            said = "Not saved yet: you changed how the file is read. Check what that does, and then save."
+            return done(said, ".check", upload=upload, **arguments)
+        if saved := _save(given, choices, form):
+            return saved
+    status, seen, plan = form.status, _seen(given, choices), None
     if seen.counts.total() > seen.counts["unreadable"] and not seen.rules_questions:
         with form.checking():
-            plan = add_file(site().path, given, choices.options(), bool(choices.one("replace")), dry_run=True)
-    if plan and not plan.unreadable and not choices.one("replace") and knows_source(site().path, given):
-        if_replaced = add_file(site().path, given, choices.options(), True, dry_run=True)
-    return render_template(
+            plan = add_file(site().path, given, choices.options(), dry_run=True)
+    page = render_template(
         "secretary/check.html",
         upload=upload,
         name=given.path,
@@ -198,7 +199,7 @@ def check(upload: str) -> ResponseReturnValue:
         shown=mark_of(choices.fields),
         seen=seen,
         plan=plan,
-        if_replaced=if_replaced,
+        asked=mark_of(plan.question if plan else None),
         club=club(),
         meanings=MEANINGS,
         meaning_of=_MEANING,
@@ -206,3 +207,4 @@ def check(upload: str) -> ResponseReturnValue:
         **_grids(seen),
         **_questions(seen, choices),
     )
+    return page, status

@@ -16,6 +16,7 @@ from ukarec.archive.restoring import Undo, Undoing
 from ukarec.model.errors import counted, listed
 from ukarec.web.forms import Form, mark_of, once
 from ukarec.web.guard import allow
+from ukarec.web.secretary.held import held_now, with_newly_held
 from ukarec.web.site import done, site
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backups")
@@ -51,7 +52,11 @@ def _summary(restored: Restoration) -> str:
         parts.append(f"{counted(len(restored.names), 'name')} changed")
     if restored.settings:
         parts.append("the settings")
-    said = f"The backup is restored: {listed(parts)}." if parts else "The backup is restored. No result has changed."
+    said = (
+        f"The backup is restored: {listed(parts)}."
+        if parts
+        else "The backup is restored. No result that counts has changed."
+    )
     return " ".join([said, *restored.games.remarks])
 
 
@@ -71,7 +76,9 @@ def restoring(given: Input, title: str, address: str, ticked: Collection[Undo] =
         if undo.kinds and form.text("shown") != _later_changes(plan):
             form.refuse("", "Not restored yet: the club has changed since this page was made. Check it again.")
         else:
-            return done(_summary(restore_backup(site().path, given, undo)), "games.index")
+            held_before = held_now()
+            said = _summary(restore_backup(site().path, given, undo))
+            return done(with_newly_held(said, held_before), "games.index")
     shown = _later_changes(plan) if plan else ""
     page = render_template("secretary/restore.html", title=title, address=address, form=form, plan=plan, shown=shown)
     return page, form.status

@@ -14,7 +14,6 @@ from ukarec.app.club.settings import Club, club_of
 from ukarec.app.games.changes import changing
 from ukarec.app.standings.member_pages import latest_season
 from ukarec.app.standings.scope import night_text
-from ukarec.archive import doubts
 from ukarec.archive.connection import Archive
 from ukarec.archive.people import People
 from ukarec.archive.selection import Filters, Selection, opened
@@ -58,7 +57,7 @@ def roster() -> list[str]:
 
 
 def doubt_count(selection: Selection) -> int:
-    return sum(1 for _ in doubts.unsettled(selection.archive, selection.kept))
+    return len(selection.held)
 
 
 class Choosing(NamedTuple):

@@ -1,37 +1,38 @@
-"""Correct, withdraw and restore a game, and settle doubts. Nothing is erased."""
+"""Correct, withdraw and restore a game. Nothing is erased."""
 
 from collections.abc import Callable
 
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
+from ukarec.app.club.members import forget_who_played
+from ukarec.app.club.naming import NameQuestion, names_typed_in
 from ukarec.app.games import typed_games
 from ukarec.app.games.cautions import date_cautions, game_cautions
 from ukarec.app.games.changes import withdraw_games
-from ukarec.app.games.differences import differences
 from ukarec.app.games.editing import correct_game, current_game, restore_game
-from ukarec.app.games.lines import line_of
 from ukarec.app.games.record_text import editable_text, game_from_text
-from ukarec.app.importing.doubts import list_doubts, merge_games, separate_games
 from ukarec.app.inputs import InvalidValueError
 from ukarec.archive.keys import Role
 from ukarec.model.cards import SEAT_NAMES
-from ukarec.model.errors import UkarecError
+from ukarec.model.errors import UkarecError, counted
 from ukarec.model.record import Game
 from ukarec.web.forms import Form, is_accepted, mark_of, once
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import club, editing, roster
 from ukarec.web.secretary.game_form import ending_choices, game_form, game_parsers
 from ukarec.web.secretary.games import game_or_404
+from ukarec.web.secretary.held import held_now, with_newly_held
+from ukarec.web.secretary.typed_names import check_names
 from ukarec.web.site import PATIENCE, done, site
+from ukarec.web.who_is_meant import enrol_as_new
 
 blueprint = Blueprint("correcting", __name__)
 
 _SOURCE = "corrected in the web app"
-_MOST_DOUBTS = 30
 
 
-def _correct(number: int, form: Form, before: Game, after: Game) -> ResponseReturnValue | None:
+def _correct(number: int, form: Form, after: Game, new: list[NameQuestion]) -> ResponseReturnValue | None:
     with editing() as archive:
         now = current_game(archive, number)
         if now == after:
@@ -39,6 +40,8 @@ def _correct(number: int, form: Form, before: Game, after: Game) -> ResponseRetu
         if form.text("based_on") != mark_of(now.to_dict()):
             form.refuse("", "This game was changed elsewhere after you opened it. Nothing was saved: open it afresh.")
             return None
+        enrol_as_new(archive, new)
+        forget_who_played(archive, number, names_typed_in(after, now).values())
         correct_game(archive, number, after, source=_SOURCE)
     return done("The correction is saved. The game as it was is in its history.", "games.show", number=number)
 
@@ -50,14 +53,16 @@ def _correcting(
     if stored.withdrawn:
         abort(409, f"Game {number} is withdrawn. Restore it first, from its own page.")
     game, known, cautions = stored.revision.read(), roster(), []
+    questions: list[NameQuestion] = []
     form = Form.sent_or(fields(game) | {"based_on": mark_of(game.to_dict())})
     if request.method == "POST":
         with form.checking():
             after = read(game, form)
-            cautions = game_cautions(after, known, game)
+            questions, new, spellings = check_names(form, {"": after}, number, game)
+            cautions = game_cautions(after, spellings, game)
             if after.date != game.date:
                 cautions += date_cautions(after.date)
-            if is_accepted(form, cautions) and (answer := _correct(number, form, game, after)):
+            if not form.problems and is_accepted(form, cautions) and (answer := _correct(number, form, after, new)):
                 return answer
     names = {side: game.side_label(side) for side in game.rules.sides}
     page = render_template(
@@ -70,6 +75,7 @@ def _correcting(
         seat_names=SEAT_NAMES,
         endings=ending_choices(game, names),
         has_editable_summary=typed_games.has_editable_summary,
+        name_questions=questions,
         cautions=cautions,
         seen=mark_of(cautions),
     )
@@ -104,41 +110,21 @@ def correct_text(number: int) -> ResponseReturnValue:
 @allow(Role.SECRETARY)
 @once
 def withdraw(number: int) -> ResponseReturnValue:
+    held_before = held_now()
     if not game_or_404(number).withdrawn:
         withdraw_games(site().path, [number], patience=PATIENCE)
-    return done(f"Game {number} is withdrawn, and no longer counts.", "games.show", number=number)
+    said = f"Game {number} is withdrawn, and no longer counts."
+    if released := held_before - held_now() - {number}:
+        said += f" No longer held, and now counted: {counted(len(released), 'result')} that looked like it."
+    return done(said, "games.show", number=number)
 
 
 @blueprint.post("/<int:number>/restore")
 @allow(Role.SECRETARY)
 @once
 def restore(number: int) -> ResponseReturnValue:
-    revision = request.form.get("revision", type=int)
+    revision, held_before = request.form.get("revision", type=int), held_now()
     if game_or_404(number).withdrawn or revision:
         with editing() as archive:
             restore_game(archive, number, revision)
-    return done(f"Game {number} is restored.", "games.show", number=number)
-
-
-@blueprint.get("/doubts")
-@allow(Role.SECRETARY)
-def doubts() -> str:
-    found, shown = list_doubts(site().path), []
-    for doubt in found[:_MOST_DOUBTS]:
-        two = [game_or_404(number) for number in doubt.games]
-        lines = [line_of(one.checked, one.revision.game) for one in two]
-        sources = [one.revision.source for one in two]
-        shown.append((doubt, lines, sources, differences(*(one.revision.read() for one in two))))
-    return render_template("secretary/doubts.html", doubts=shown, more=len(found) - len(shown))
-
-
-@blueprint.post("/doubts")
-@allow(Role.SECRETARY)
-@once
-def settle() -> ResponseReturnValue:
-    keep, other = (game_or_404(request.form.get(name, 0, type=int)).revision.game for name in ("keep", "other"))
-    if request.form.get("verdict") == "one":
-        merge_games(site().path, keep, other)
-        return done(f"They count as one game, number {keep}. The other record stays in the history.", ".doubts")
-    separate_games(site().path, keep, other)
-    return done(f"Games {keep} and {other} both count, and you will not be asked again.", ".doubts")
+    return done(with_newly_held(f"Game {number} is restored.", held_before), "games.show", number=number)

@@ -10,14 +10,15 @@ from ukarec.analysis.audit.report import audit_game
 from ukarec.app.games.browsing import StoredGame, stored_game, withdrawn_games
 from ukarec.app.games.history import happenings
 from ukarec.app.games.lines import latest_lines, line_of
-from ukarec.app.importing.doubts import list_doubts
 from ukarec.archive.connection import Damaged
+from ukarec.archive.doubts import unsettled
 from ukarec.archive.keys import Role
 from ukarec.archive.listing import record_count
 from ukarec.archive.people import People
 from ukarec.archive.selection import opened
 from ukarec.model.errors import UkarecError
 from ukarec.render.page import audit_page, replay_link, replay_page
+from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import chosen_games, doubt_count, whole_page
 from ukarec.web.site import site
@@ -71,20 +72,22 @@ def withdrawn() -> str:
 @allow(Role.SECRETARY)
 def show(number: int) -> str:
     stored = game_or_404(number)
-    pairs = (doubt.games for doubt in list_doubts(site().path) if number in doubt.games)
-    with opened(site().path, briefly=True) as archive:
-        people = People(archive)
     game = stored.revision.read()
-    names = {game.player_name(seat): people.label(game, seat) for seat in game.players}
+    with opened(site().path, briefly=True) as archive:
+        people, pairs = People(archive), [row[:2] for row in unsettled(archive) if number in row[:2]]
+        names = {game.read_player(seat).name: label for seat, label in people.labels_in(game, number).items()}
+        line = line_of(stored.checked, number, people)
     return render_template(
         "secretary/game.html",
         number=number,
         stored=stored,
         game=game,
-        line=line_of(stored.checked, number, people),
+        line=line._replace(is_held=any(held == number for _, held in pairs)),
         joined={written: name for written, name in names.items() if written and written != name},
         history=list(happenings(stored.history)),
-        doubts=[other for pair in pairs for other in pair if other != number],
+        doubts=pairs,
+        roster=people.labels if names else [],
+        form=Form(),
         replay_link=replay_link,
     )
 

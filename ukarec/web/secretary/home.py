@@ -10,6 +10,7 @@ from ukarec.app.games.lines import latest_lines
 from ukarec.app.standings.season import club_standings
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
+from ukarec.archive.upgrading import upgrade_notes
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import chosen_games, club, doubt_count
 from ukarec.web.secretary.tables import shown
@@ -32,6 +33,7 @@ def index() -> ResponseReturnValue:
         return render_template(
             "secretary/home.html",
             is_set_up=bool(club().name),
+            upgrade_notes=upgrade_notes(archive),
             backup_trouble=backup_trouble(site().path),
             season=selection.filters.season,
             table=table,

@@ -4,18 +4,26 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec import stats
-from ukarec.app.club.members import add_alias, lookalikes, remove_alias, tell_apart
+from ukarec.app.club.members import (
+    add_alias,
+    list_members,
+    lookalikes,
+    members_name,
+    name_changes,
+    remove_alias,
+    tell_apart,
+    undo_rename,
+)
 from ukarec.app.games.lines import stored_line
-from ukarec.app.games.typed_games import is_a_members_name
 from ukarec.app.standings.member_pages import member_pages
 from ukarec.app.standings.season import entrant_name
 from ukarec.archive.keys import Role
-from ukarec.model import limits
 from ukarec.model.names import name_key
 from ukarec.render.report.tables import cell_of
 from ukarec.web.forms import Form, once
 from ukarec.web.guard import allow
-from ukarec.web.secretary.common import chosen_games, club, roster
+from ukarec.web.secretary.common import chosen_games, club, editing, roster
+from ukarec.web.secretary.held import held_now, with_newly_held
 from ukarec.web.site import done, site
 
 blueprint = Blueprint("players", __name__)
@@ -28,9 +36,11 @@ _LATEST = 10
 def index() -> str:
     with chosen_games() as chosen:
         games = {row["player"]: row["games"] for row in stats.table(chosen.selection, "player", club().league).rows}
-        players = {name: games.get(name) for name in chosen.selection.people.labels}
-        alike, joined = lookalikes(chosen.selection.archive), chosen.selection.people.members.aliases()
-    return render_template("secretary/players.html", players=players, alike=alike, joined=joined)
+        archive = chosen.selection.archive
+        members, alike, changes = list_members(archive), lookalikes(archive), name_changes(archive)
+    return render_template(
+        "secretary/players.html", members=members, games=games, alike=alike, changes=changes, form=Form()
+    )
 
 
 def _page(name: str, form: Form) -> ResponseReturnValue:
@@ -74,19 +84,27 @@ def rename() -> ResponseReturnValue:
     """A new name renames the player, and another player's name joins the two."""
     form = Form.sent_or()
     name, right = form.text("name"), form.text("right")
-    known = set(map(name_key, roster()))
-    if not is_a_members_name(right):
-        form.refuse("right", "That is not a member's name. To make someone a guest or unknown, correct their games.")
-    elif name_key(name) in known and 0 < len(right) <= limits.NAME_CHARACTERS and right != name:
+    known, held_before = set(map(name_key, roster())), held_now()
+    if name_key(name) in known and right and right != name:
         with form.checking("right"):
-            right = add_alias(site().path, name, right)
+            right = add_alias(site().path, name, members_name(right), totals=False)
             joined = name_key(right) in known - {name_key(name)}
             said = f"{name} and {right} now count as one player." if joined else f"{name} is now called {right}."
+            said = with_newly_held(said, held_before)
             if form.text("then") == "roster":
                 return done(said, ".index")
             return done(said, ".show", name=right)
-    form.refuse("right", f"Type another name for this player, of up to {limits.NAME_CHARACTERS} characters.")
+    form.refuse("right", "Type another name for this player.")
     return _page(name, form)
+
+
+@blueprint.post("/players/rename-back")
+@allow(Role.SECRETARY)
+@once
+def rename_back() -> ResponseReturnValue:
+    with editing() as archive:
+        member = undo_rename(archive, request.form.get("former", ""))
+    return done(f"{member.name} has that name again, and keeps every game.", ".show", name=member.name)
 
 
 @blueprint.post("/players/part")
@@ -94,8 +112,8 @@ def rename() -> ResponseReturnValue:
 @once
 def part() -> ResponseReturnValue:
     spelling = request.form.get("spelling", "")
-    remove_alias(site().path, spelling)
-    return done(f"{spelling} is a player of their own again.", ".index")
+    remove_alias(site().path, spelling, totals=False)
+    return done(f"{spelling} is parted: any games under that name are a player’s of their own.", ".index")
 
 
 @blueprint.post("/players/apart")

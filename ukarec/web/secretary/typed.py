@@ -24,7 +24,9 @@ from ukarec.web.guard import allow
 from ukarec.web.recent import Recent
 from ukarec.web.secretary.common import club, editing, roster
 from ukarec.web.secretary.game_form import ending_choices, game_form, game_parsers
+from ukarec.web.secretary.typed_names import TypedNames, check_names
 from ukarec.web.site import done, site
+from ukarec.web.who_is_meant import enrol_as_new
 
 blueprint = Blueprint("typed", __name__)
 
@@ -94,15 +96,16 @@ def _cautions(games: dict[int, Game], known: list[str], repeats: dict[int, int])
     return {row: sentences for row, sentences in found.items() if sentences}
 
 
-def _save(form: Form, games: dict[int, Game], fresh: dict[int, Game], known: list[str]) -> ResponseReturnValue:
+def _save(form: Form, games: dict[int, Game], fresh: dict[int, Game], names: TypedNames) -> ResponseReturnValue:
     with editing() as archive:
-        numbers = {row: store_game(archive, game) for row, game in fresh.items()}
+        enrol_as_new(archive, names.new)
+        numbers = {row: store_game(archive, game, filling=form.text("once")) for row, game in fresh.items()}
     for row, number in numbers.items():
         _saved.put(_line(form, row, fresh[row]), number)
     said = [f"Saved {counted(len(fresh), 'result')}."]
     if len(fresh) < len(games):
         said.append(f"Saved from this form before, and so not again: {len(games) - len(fresh)}.")
-    keys = set(map(name_key, known))
+    keys = set(map(name_key, names.known)) - {name_key(question.name) for question in names.new}
     if new := [name for name in _members(fresh.values()) if name_key(name) not in keys]:
         said.append(f"New players: {listed(new) if len(new) <= _MOST_NAMES_TOLD else len(new)}.")
     day = next(iter(games.values())).date
@@ -122,13 +125,15 @@ def index() -> ResponseReturnValue:
     length = form.read_valid(_Length)
     rows = min(length.rows + length.more, _MOST_ROWS)
     warnings: dict[int, list[str]] = {}
+    names = TypedNames([], [], known)
     if request.method == "POST" and not form.text("more"):
         games = _typed_games(form, rules, rows)
         fresh = {row: game for row, game in games.items() if not _saved.get(_line(form, row, game))}
-        warnings = _cautions(fresh, known, repeated_games(games))
+        names = check_names(form, {f"game-{row}-": game for row, game in fresh.items()})
+        warnings = _cautions(fresh, names.known, repeated_games(games))
         if not form.problems and is_accepted(form, warnings):
             with form.checking():
-                return _save(form, games, fresh, known)
+                return _save(form, games, fresh, names)
     sides = {side: f"Side {number}" for number, side in enumerate(rules.sides, 1)}
     page = render_template(
         "secretary/type.html",
@@ -140,6 +145,7 @@ def index() -> ResponseReturnValue:
         endings=ending_choices(blank_game(rules), sides),
         roster=[*_teams(), *known],
         has_teams=bool(_teams()),
+        name_questions=names.questions,
         cautions=warnings,
         heading_cautions=warnings.get(_HEADING, ()),
         seen=mark_of(warnings),
