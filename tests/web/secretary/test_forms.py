@@ -9,6 +9,7 @@ from html import unescape
 import pytest
 
 import ukarec
+from tests.support.secretary import get, post
 from tests.support.web import Served, form_fields
 from ukarec.app.club.members import list_aliases
 from ukarec.app.club.settings import read_club
@@ -20,14 +21,6 @@ from ukarec.web.secretary import reviews
 
 SHEET = "Date,Round,Pair 1,Pair 2,Score\n13 March 2026,1,Aroha & Hēmi,Ben & Mere,10-7\n"
 MARKUP = "<i>x</i>\"'{{7*7}}/?#%"
-
-
-def get(served, path):
-    return served.client.get(served.secretary + path, follow_redirects=True)
-
-
-def post(served, path, data):
-    return served.client.post(served.secretary + path, data=data, follow_redirects=True)
 
 
 def upload(served, content, name="friday.csv"):

@@ -120,9 +120,8 @@ def test_a_corrected_sheet_shows_what_will_change(visit, served):
     press(page, "Confirm and save")
     drop(page, "".join(SHEET.replace("10-7", "10-8").splitlines(keepends=True)[:3]))
     assert "1 game to correct" in words(page) and "10–7 → 10–8" in words(page)
-    with page.expect_navigation():
-        page.get_by_label("This replaces the earlier").check()
-    assert "1 game to withdraw" in words(page) and scores(served) == [(10, 7), (6, 11), (10, 2)]
+    page.get_by_label("Withdraw what it lacks").check()
+    assert "It lacks 1 result" in words(page) and scores(served) == [(10, 7), (6, 11), (10, 2)]
     press(page, "Confirm and save")
     assert scores(served) == [(10, 8), (6, 11)]
 
@@ -208,17 +207,16 @@ def test_a_correction_to_a_game_changed_meanwhile_is_refused(visit, served):
     assert scores(served)[0] == (10, 5)
 
 
-@pytest.mark.parametrize(
-    ("verdict", "left"), [("One game: keep number 2", [(10, 3)]), ("Two games", [(10, 7), (10, 3)])]
-)
+@pytest.mark.parametrize(("verdict", "left"), [("One game: keep No. 2", [(10, 3)]), ("Two games", [(10, 7), (10, 3)])])
 def test_a_doubt_is_settled_from_the_first_page(visit, served, verdict, left):
     first = "".join(SHEET.splitlines(keepends=True)[:2])
     served.add(first, "ours.csv")
     served.add(first.replace("10-7", "10-3"), "theirs.csv")
     page = visit(served)
-    press(page, "1 doubt")
+    press(page, "1 result held")
+    page.get_by_text("Settle only this pair").click()
     press(page, verdict)
-    assert "no doubts to settle" in words(page) and list_doubts(served.path) == [] and scores(served) == left
+    assert "No game is held" in words(page) and list_doubts(served.path) == [] and scores(served) == left
 
 
 def test_players_are_joined_renamed_and_parted(visit, served):
@@ -227,7 +225,7 @@ def test_players_are_joined_renamed_and_parted(visit, served):
     press(page, "2 names that may be misspelt")
     press(page, "Two people")
     press(page, "Join as Hēmi")
-    assert "The same person?" not in words(page) and "Hēmi 4 games" in words(page)
+    assert "The same person?" not in words(page) and "Hēmi also Hemi 4 games" in words(page)
     press(page, "Mere")
     page.get_by_label("Their right name").fill("Aroha")
     press(page, "Rename or join")
@@ -236,7 +234,7 @@ def test_players_are_joined_renamed_and_parted(visit, served):
     press(page, "Rename or join")
     assert page.locator("h1").inner_text() == "Mere Tait"
     press(page, "Players")
-    press(page, "Undo")
+    press(page, "Part them")
     assert "Hemi 1 game" in words(page)
 
 
@@ -315,8 +313,8 @@ def test_links_are_made_and_revoked_and_the_secretarys_is_replaced(visit, served
 
 
 PAGES = (
-    "/home /add /add/type /standings /standings?by=nights /games /games/2 /games/2/correct /games/2/text /games/doubts "
-    "/players /player?name=Aroha /downloads /links /settings"
+    "/home /add /add/type /standings /standings?by=nights /games /games/2 /games/2/correct /games/2/text /games/held "
+    "/games/events /games/events/1 /games/sources /players/add /players /player?name=Aroha /downloads /links /settings"
 )
 FAULTS_OF_A_PAGE = """() => [
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
@@ -327,6 +325,7 @@ FAULTS_OF_A_PAGE = """() => [
 
 def test_every_page_fits_a_phone_with_large_text_and_labels_its_fields(visit, season):
     season.add(SHEET.replace("Ben", "Bartholomew" * 6))
+    season.add(SHEET.replace("Ben", "Bartholomew" * 6).replace("10-7", "10-8"), "Bartholomew" * 6 + ".csv")
     page = visit(season, size=PHONE)
     root, faults = page.url.removesuffix("/home"), {}
     for path in PAGES.split():

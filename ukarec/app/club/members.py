@@ -1,6 +1,6 @@
 """List, add, rename and join the club's members. No record is changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ukarec.app.games.changes import changing, notify_of_held
@@ -188,6 +188,19 @@ def add_alias(path: str, spelling: str, name: str, notify: Notify = ignore, tota
 def remove_alias(path: str, spelling: str, notify: Notify = ignore, totals: bool = True) -> None:
     with changing(path, notify, totals=totals) as archive:
         part(archive, spelling)
+
+
+def keep_who_was_seated(archive: Archive, number: int, seated: Mapping[str, str]) -> None:
+    """For a game just stored. `seated` is as in `Filing.members`, from before any of its names became another's."""
+    members, filing = Members(archive), filings.of(archive, number)
+
+    def has_moved(spelling: str, key: str) -> bool:
+        owner = members.owner_of(spelling)
+        return owner is not None and members.with_key(key) not in (None, members.with_key(owner.key))
+
+    if moved := {spelling: key for spelling, key in seated.items() if has_moved(spelling, key)}:
+        with keeping(archive) as keeper:
+            keeper.refile(number, filing._replace(members={**filing.members, **moved}))
 
 
 def forget_who_played(archive: Archive, number: int, names: Iterable[str]) -> None:

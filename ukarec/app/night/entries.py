@@ -15,7 +15,7 @@ from ukarec.app.inputs import ConflictError, InputModel, InvalidValueError, betw
 from ukarec.app.night import card_play, disputes, scoring
 from ukarec.app.night.outcomes import AtHand, HandResult
 from ukarec.app.night.scorecard import Scorecard, load_card, save_card
-from ukarec.app.night.seating import SeatChoices, reseated, roster_of, seated
+from ukarec.app.night.seating import SeatChoices, members_picked, reseated, roster_of, seated
 from ukarec.archive import nights
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
@@ -126,7 +126,8 @@ def _start(archive: Archive, night: ClubNight, table: int, games: int, entry: Ta
         rules=night.rules,
         players=seated(archive, night.rules, seats, roster_of(archive, night)),
     )
-    save_card(archive, Scorecard(night.number, table, games + 1, game, stamps={"": entry.id}))
+    members = members_picked(archive, seats, game.players)
+    save_card(archive, Scorecard(night.number, table, games + 1, game, stamps={"": entry.id}, members=members))
 
 
 def _check(card: Scorecard, entry: TableEntry, role: Role) -> None:
@@ -150,6 +151,7 @@ def _changed(archive: Archive, night: ClubNight, card: Scorecard, entry: TableEn
     if isinstance(details, SeatChoices):
         players = seated(archive, card.game.rules, details, roster_of(archive, night, card))
         after = reseated(card, players, follow_players=details.follow == "players")
+        after = replace(after, members=members_picked(archive, details, players))
     else:
         after = _CHANGES[entry.action].apply(card, details)
     if after.game is not card.game:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ukarec.app.club.members import keep_who_was_seated
 from ukarec.app.games.editing import correct_game, store_table_game
 from ukarec.archive import nights, revisions
 from ukarec.archive.connection import Archive
@@ -46,6 +47,8 @@ class Scorecard:
     stored_as: int | None = None
     revision: int = 0
     withdrawn: bool = False
+    #: The members who were picked, as in `Filing.members`. A name can become another's while the game is played.
+    members: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def replay(self) -> Replay:
@@ -167,6 +170,7 @@ def save_card(archive: Archive, card: Scorecard, even_unfinished: bool = False) 
         night = nights.numbered(archive, card.night)
         assert night
         number = store_table_game(archive, card.game, night, card.table)
+        keep_who_was_seated(archive, number, card.members)
         kept |= {"stored_as": number, "revision": len(revisions.history(archive, number))}
     glance = glance._replace(stored_as=kept["stored_as"], revision=kept["revision"])
     nights.keep_card(archive, card.night, card.table, card.number, glance._asdict(), kept)

@@ -9,8 +9,9 @@ from ukarec.app.club.members import enrol
 from ukarec.app.club.naming import question_on_name
 from ukarec.app.inputs import InputModel, InvalidValueError, ShortText, require_one_of
 from ukarec.app.night.scorecard import Scorecard, glances_of
+from ukarec.archive import filings
 from ukarec.archive.connection import Archive
-from ukarec.archive.members import Members
+from ukarec.archive.members import Members, spelling_key
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.people import People
 from ukarec.engine.table import table_for
@@ -55,9 +56,11 @@ def roster_of(archive: Archive, night: ClubNight, card: Scorecard | None = None)
         if name_key(name) not in known:
             found.setdefault(name_key(name), (name, name))
     if card:
-        for seat, label in people.labels_in(card.game, card.stored_as or 0).items():
-            if name_key(label) in found and (player := card.game.players[seat]):
-                found[name_key(label)] = found[name_key(label)][0], player
+        filing = filings.of(archive, card.stored_as) if card.stored_as else filings.Filing(members=card.members)
+        for seat, player in card.game.players.items():
+            member = people.member_at(card.game, seat, filing)
+            if player and member and name_key(label := people.members.label(member)) in found:
+                found[name_key(label)] = label, player
     return dict(found[key] for key in sorted(found))
 
 
@@ -121,6 +124,16 @@ def seated(archive: Archive, rules: Rules, choices: SeatChoices, roster: Roster)
             raise InvalidValueError({f"{attribute}.{seat}": "This player already has a seat at this table."})
         players[seat] = player
     return players
+
+
+def members_picked(archive: Archive, choices: SeatChoices, players: Seated) -> dict[str, str]:
+    """For `Scorecard.members`. A player with an id needs no entry."""
+    keys = {person.label: person.key for person in People(archive)}
+    return {
+        spelling_key(player): keys[choices.player[seat]]
+        for seat, player in players.items()
+        if isinstance(player, str) and choices.player[seat] in keys
+    }
 
 
 def reseated(card: Scorecard, players: Seated, follow_players: bool) -> Scorecard:

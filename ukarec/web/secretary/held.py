@@ -66,7 +66,7 @@ def answers_to(question: Question, may_wait: bool) -> list[tuple[str, str, str]]
     else:
         answers.append((Answer.CORRECTS, f"It corrects {earlier}", f"{corrects} Each game counts once."))
     answers.append(
-        (Answer.SAME, "It is the same games, from another hand", "Where they differ, what is already here is right.")
+        (Answer.SAME, "It is the same games, written down twice", "Where they differ, what is already here is right.")
     )
     answers.append((Answer.MORE, "It is more games", "They were played again, so both count."))
     if may_wait:
