@@ -8,6 +8,7 @@ import pytest
 from tests.support.browser import AS_IOS_14, PHONE
 from tests.support.night import NAMES, running
 from tests.support.web import Served
+from ukarec.app.games.browsing import stored_game
 from ukarec.archive.disk import DiskFull
 from ukarec.web.site import Site
 
@@ -371,7 +372,8 @@ def test_the_referee_from_nothing_with_a_slip(evening, scan):
     phone.shows("No infraction is proven")
     phone.tap("text=Record the ruling")
     phone.shows("The ruling is recorded")
-    [stored] = evening.stored()
+    stored = stored_game(evening.path, "1").checked.replay
+    assert evening.stored() == []
     assert (phone.taps, stored.score, "W play QC" in stored.game.hands[0].moves) == (27, {"NS": 1, "EW": 0}, True)
 
 

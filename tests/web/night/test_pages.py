@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.night import Evening, words_of
 from tests.support.web import Served
+from ukarec.app.club.members import count_as
 from ukarec.app.games.changes import changing
-from ukarec.archive import people
 from ukarec.archive.club_text import set_club_text
 
 GAME = "/night/1/table/1/game/1"
@@ -62,7 +62,7 @@ def test_a_game_of_so_many_deals_counts_them_and_can_be_drawn(tmp_path):
 def test_the_roster_marks_who_is_playing_and_drops_a_spelling_that_was_joined(evening):
     evening.seat()
     with changing(evening.path) as archive:
-        people.join(archive, "Tui", "Tūī Rata")
+        count_as(archive, "Tui", "Tūī Rata")
     assert "Mere (playing at table 1) Tūī Rata Wiremu Name" in page(evening, "/night/1/table/2")
     assert "playing at" not in page(evening, f"{GAME}/seats")
 

@@ -24,17 +24,16 @@ NEXT_WEEK = "Date,Round,Pair 1,Pair 2,Score\n20 March 2026,1,Tui & Sue,Tama & Wi
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
 def test_a_night_withdrawn_by_mistake_comes_back(visit, served, size):
     page = visit(served, size=size)
-    drop(page, SHEET)
+    drop(page, SHEET + NEXT_WEEK.partition("\n")[2])
     press(page, "Confirm and save")
     drop(page, NEXT_WEEK)
-    with page.expect_navigation():
-        page.get_by_label("This replaces the earlier friday.csv").check()
+    page.get_by_label("Withdraw what it lacks").check()
     press(page, "Confirm and save")
     assert scores(served) == [(10, 4)]
 
     press(page, "Backups")
     listed = page.get_by_role("listitem").filter(has_text="before replacing")
-    assert "3 games, up to 13 Mar 2026" in listed.inner_text()
+    assert "4 games, up to 20 Mar 2026" in listed.inner_text()
     with page.expect_navigation():
         listed.get_by_role("link", name="Restore").click()
     assert "Bring back 3 withdrawn games" in words(page) and "Hēmi & Ben" in words(page)

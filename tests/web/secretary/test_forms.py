@@ -175,7 +175,7 @@ def test_the_first_page_lists_only_what_can_be_put_right(season):
     numbers = re.findall('/games/([0-9]+)" class="game"', get(season, "/games?having=errors").text)
     for number in numbers:
         post(season, f"/games/{number}/withdraw", {})
-    season.add(SHEET + "20 March 2026,1,Aroha & Hemi,Ben & Mere,10-1\n")
+    season.add(SHEET.replace("March", "June") + "20 June 2026,1,Aroha & Hemi,Ben & Mere,10-1\n")
     assert len(numbers) == 2 and "1 name that may be misspelt" in get(season, "/home").text
     post(season, "/player", {"name": "Hemi", "right": "Hēmi"})
     assert "To look at" not in get(season, "/home").text

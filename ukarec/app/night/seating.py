@@ -19,7 +19,7 @@ from ukarec.model.cards import SEAT_NUMBER
 from ukarec.model.errors import listed
 from ukarec.model.fields import Seat
 from ukarec.model.names import NameKind, name_key, read_name
-from ukarec.model.record import Game, Hand, Player
+from ukarec.model.record import Hand, Player
 from ukarec.model.rules import Rules
 
 #: What is chosen for someone who is not on the roster. No name starts with a space.
@@ -39,10 +39,17 @@ class SeatChoices(InputModel):
     follow: Literal["players", "seats"] = "players"
 
 
+def _labels_at(archive: Archive, people: People, card: Scorecard) -> dict[str, str]:
+    """By seat, what each member at a table is called now."""
+    filing = filings.of(archive, card.stored_as) if card.stored_as else filings.Filing(members=card.members)
+    members = {seat: people.member_at(card.game, seat, filing) for seat in card.game.players}
+    return {seat: people.members.label(member) for seat, member in members.items() if member}
+
+
 def roster_of(archive: Archive, night: ClubNight, card: Scorecard | None = None) -> Roster:
     """The club's members by label, in order: those with a game, tonight's included, and those the secretary added.
 
-    The players of a `card` are given as it writes them, though they may have been renamed since.
+    The players of a `card` are given as it writes them, though renamed since, unless another has taken that name.
     """
     tonight = [name for game in glances_of(archive, night.number) if game.stored_as is None for name in game.members]
     people = People(archive)
@@ -56,11 +63,10 @@ def roster_of(archive: Archive, night: ClubNight, card: Scorecard | None = None)
         if name_key(name) not in known:
             found.setdefault(name_key(name), (name, name))
     if card:
-        filing = filings.of(archive, card.stored_as) if card.stored_as else filings.Filing(members=card.members)
-        for seat, player in card.game.players.items():
-            member = people.member_at(card.game, seat, filing)
-            if player and member and name_key(label := people.members.label(member)) in found:
-                found[name_key(label)] = label, player
+        for seat, label in _labels_at(archive, people, card).items():
+            written = card.game.players[seat]
+            if written and name_key(label) in found and name_key(str(written)) not in found:
+                found[name_key(label)] = label, written
     return dict(found[key] for key in sorted(found))
 
 
@@ -70,11 +76,14 @@ def playing_elsewhere(archive: Archive, night: ClubNight, table: int) -> dict[st
     return {name: game.table for game in games for name in game.members}
 
 
-def as_seated(game: Game, roster: Roster) -> SeatChoices:
+def as_seated(archive: Archive, card: Scorecard, roster: Roster) -> SeatChoices:
     """The choices that would seat this game's players."""
+    game, labels = card.game, _labels_at(archive, People(archive), card)
     chosen, names = {}, {}
     for seat, player in game.players.items():
-        if label := next((label for label, member in roster.items() if member == player), None):
+        if labels.get(seat) in roster:
+            chosen[seat] = labels[seat]
+        elif label := next((label for label, member in roster.items() if member == player), None):
             chosen[seat] = label
         else:
             chosen[seat] = GUEST if game.read_player(seat).kind is NameKind.GUEST else NEW_MEMBER

@@ -99,17 +99,19 @@ def start(night: int, table: int) -> ResponseReturnValue:
         return redirect(then, 303)
 
     def page() -> ResponseReturnValue:
-        values = _choice_of_players(found, table, last)
-        filled(form, seating.as_seated(last.game, values["roster"]).model_dump() if last else {})
+        values = _choice_of_players(found, table, last, form)
         values |= {"card": None, "number": games + 1, "rules": found.rules, "form": form, "stamp": games}
         return render_template("night/seats.html", **values), form.status
 
     return unless_seen(str(games), page)
 
 
-def _choice_of_players(night: ClubNight, table: int, card: Scorecard | None) -> dict[str, Any]:
+def _choice_of_players(night: ClubNight, table: int, card: Scorecard | None, form: Form) -> dict[str, Any]:
+    """The page's values. A form that was not sent is filled with the players of `card`."""
     with site().reading() as archive:
-        roster, elsewhere = seating.roster_of(archive, night, card), seating.playing_elsewhere(archive, night, table)
+        roster, elsewhere = seating.roster_of(archive, night), seating.playing_elsewhere(archive, night, table)
+        if card:
+            filled(form, seating.as_seated(archive, card, roster).model_dump())
     return {"night": night, "table": table, "roster": roster, "elsewhere": elsewhere, "seating": seating}
 
 
@@ -123,8 +125,7 @@ def seats(night: int, table: int, number: int) -> ResponseReturnValue:
     form = _entry_on_the_way_back(night, table, number)
     with site().reading() as archive:
         found, card = night_at(archive, night, table), card_at(archive, night, table, number)
-    values = _choice_of_players(found, table, card)
-    form = filled(form, seating.as_seated(card.game, values["roster"]).model_dump())
+    values = _choice_of_players(found, table, card, form)
     return card_page("seats", card, form, number=number, rules=card.game.rules, **values)
 
 

@@ -21,7 +21,7 @@ from ukarec.web.site import done, site
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backups")
 
-_GAME_OUTCOMES = {"added": "brought back", "revised": "changed", "withdrawn": "withdrawn"}
+_GAME_OUTCOMES = {"added": "brought back", "revised": "changed", "withdrawn": "withdrawn", "held": "held"}
 
 
 @blueprint.get("")
@@ -52,11 +52,7 @@ def _summary(restored: Restoration) -> str:
         parts.append(f"{counted(len(restored.names), 'name')} changed")
     if restored.settings:
         parts.append("the settings")
-    said = (
-        f"The backup is restored: {listed(parts)}."
-        if parts
-        else "The backup is restored. No result that counts has changed."
-    )
+    said = f"The backup is restored: {listed(parts)}." if parts else "The backup is restored. No result has changed."
     return " ".join([said, *restored.games.remarks])
 
 
