@@ -9,6 +9,7 @@ from html import unescape
 import pytest
 
 import ukarec
+from tests.support.secretary import get, post
 from tests.support.web import Served, form_fields
 from ukarec.app.club.members import list_aliases
 from ukarec.app.club.settings import read_club
@@ -20,14 +21,6 @@ from ukarec.web.secretary import reviews
 
 SHEET = "Date,Round,Pair 1,Pair 2,Score\n13 March 2026,1,Aroha & Hēmi,Ben & Mere,10-7\n"
 MARKUP = "<i>x</i>\"'{{7*7}}/?#%"
-
-
-def get(served, path):
-    return served.client.get(served.secretary + path, follow_redirects=True)
-
-
-def post(served, path, data):
-    return served.client.post(served.secretary + path, data=data, follow_redirects=True)
 
 
 def upload(served, content, name="friday.csv"):
@@ -182,7 +175,7 @@ def test_the_first_page_lists_only_what_can_be_put_right(season):
     numbers = re.findall('/games/([0-9]+)" class="game"', get(season, "/games?having=errors").text)
     for number in numbers:
         post(season, f"/games/{number}/withdraw", {})
-    season.add(SHEET + "20 March 2026,1,Aroha & Hemi,Ben & Mere,10-1\n")
+    season.add(SHEET.replace("March", "June") + "20 June 2026,1,Aroha & Hemi,Ben & Mere,10-1\n")
     assert len(numbers) == 2 and "1 name that may be misspelt" in get(season, "/home").text
     post(season, "/player", {"name": "Hemi", "right": "Hēmi"})
     assert "To look at" not in get(season, "/home").text

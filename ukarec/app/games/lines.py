@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ukarec.analysis.summary import GameSummary, summarise
 from ukarec.analysis.validation import Validation, check
-from ukarec.archive import listing, revisions
+from ukarec.archive import doubts, listing, revisions
 from ukarec.archive.people import People
 from ukarec.archive.selection import Selection
 from ukarec.replayer.game import Replay
@@ -16,6 +16,7 @@ class GameLine(NamedTuple):
     summary: GameSummary
     errors: int
     warnings: int
+    is_held: bool = False
 
     @property
     def text(self) -> str:
@@ -41,7 +42,8 @@ def summary_of(replay: Replay, called_on_time: bool = False) -> str:
 def stored_line(selection: Selection, number: int) -> GameLine:
     archive = selection.archive
     current = revisions.current_in(archive, number)
-    return line_of(check(revisions.entry_in(archive, current)), number, selection.people)
+    line = line_of(check(revisions.entry_in(archive, current)), number, selection.people)
+    return line._replace(is_held=doubts.is_held(archive, number))
 
 
 def latest_lines(selection: Selection, most: int, skip: int = 0) -> list[GameLine]:

@@ -5,16 +5,21 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from ukarec.app.club.members import enrol
+from ukarec.app.club.naming import question_on_name
 from ukarec.app.inputs import InputModel, InvalidValueError, ShortText, require_one_of
 from ukarec.app.night.scorecard import Scorecard, glances_of
+from ukarec.archive import filings
 from ukarec.archive.connection import Archive
+from ukarec.archive.members import Members, spelling_key
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.people import People
 from ukarec.engine.table import table_for
 from ukarec.model.cards import SEAT_NUMBER
+from ukarec.model.errors import listed
 from ukarec.model.fields import Seat
 from ukarec.model.names import NameKind, name_key, read_name
-from ukarec.model.record import Game, Hand, Player
+from ukarec.model.record import Hand, Player
 from ukarec.model.rules import Rules
 
 #: What is chosen for someone who is not on the roster. No name starts with a space.
@@ -28,12 +33,24 @@ class SeatChoices(InputModel):
     player: dict[Seat, str] = Field(default_factory=dict)
     #: The names of the guests and new members.
     name: dict[Seat, ShortText] = Field(default_factory=dict)
+    #: The new members who are said to be someone else than the member whom their name suggests.
+    another: dict[Seat, bool] = Field(default_factory=dict)
     #: When seats are corrected, what the hands entered so far stay with.
     follow: Literal["players", "seats"] = "players"
 
 
-def roster_of(archive: Archive, night: ClubNight) -> Roster:
-    """The club's members by label, in order: those with a game, tonight's included, and those the secretary added."""
+def _labels_at(archive: Archive, people: People, card: Scorecard) -> dict[str, str]:
+    """By seat, what each member at a table is called now."""
+    filing = filings.of(archive, card.stored_as) if card.stored_as else filings.Filing(members=card.members)
+    members = {seat: people.member_at(card.game, seat, filing) for seat in card.game.players}
+    return {seat: people.members.label(member) for seat, member in members.items() if member}
+
+
+def roster_of(archive: Archive, night: ClubNight, card: Scorecard | None = None) -> Roster:
+    """The club's members by label, in order: those with a game, tonight's included, and those the secretary added.
+
+    The players of a `card` are given as it writes them, though renamed since, unless another has taken that name.
+    """
     tonight = [name for game in glances_of(archive, night.number) if game.stored_as is None for name in game.members]
     people = People(archive)
     joined = {name_key(spelling): name for spelling, name in people.members.aliases().items()}
@@ -45,6 +62,11 @@ def roster_of(archive: Archive, night: ClubNight) -> Roster:
     for name in (joined.get(name_key(spelt), spelt) for spelt in (*night.newcomers, *tonight)):
         if name_key(name) not in known:
             found.setdefault(name_key(name), (name, name))
+    if card:
+        for seat, label in _labels_at(archive, people, card).items():
+            written = card.game.players[seat]
+            if written and name_key(label) in found and name_key(str(written)) not in found:
+                found[name_key(label)] = label, written
     return dict(found[key] for key in sorted(found))
 
 
@@ -54,11 +76,14 @@ def playing_elsewhere(archive: Archive, night: ClubNight, table: int) -> dict[st
     return {name: game.table for game in games for name in game.members}
 
 
-def as_seated(game: Game, roster: Roster) -> SeatChoices:
+def as_seated(archive: Archive, card: Scorecard, roster: Roster) -> SeatChoices:
     """The choices that would seat this game's players."""
+    game, labels = card.game, _labels_at(archive, People(archive), card)
     chosen, names = {}, {}
     for seat, player in game.players.items():
-        if label := next((label for label, member in roster.items() if member == player), None):
+        if labels.get(seat) in roster:
+            chosen[seat] = labels[seat]
+        elif label := next((label for label, member in roster.items() if member == player), None):
             chosen[seat] = label
         else:
             chosen[seat] = GUEST if game.read_player(seat).kind is NameKind.GUEST else NEW_MEMBER
@@ -66,7 +91,22 @@ def as_seated(game: Game, roster: Roster) -> SeatChoices:
     return SeatChoices(player=chosen, name=names)
 
 
-def _named_player(choices: SeatChoices, seat: str, roster: Roster) -> str | Player:
+def _member_meant(archive: Archive, name: str, seat: str, is_another: bool, roster: Roster) -> str:
+    """The label or name of a member who was typed in. Raises until it is said that a doubtful name is someone new."""
+    members = Members(archive)
+    question = question_on_name(members, name, roster)
+    if question is None:
+        member = members.likely(name)
+        return members.label(member) if member and not members.going_by(name) else name
+    if not is_another:
+        ask = f"Is this {listed(question.members, 'or')}? If so, choose them from the list above."
+        raise InvalidValueError({f"name.{seat}": f"{ask} If not, tick “Someone else” and go on."})
+    if question.is_theirs:
+        enrol(archive, name)
+    return name
+
+
+def _named_player(archive: Archive, choices: SeatChoices, seat: str, roster: Roster) -> str | Player:
     """The guest or new member in a seat. A name that is on the roster after all is that member."""
     if not (typed := choices.name.get(seat)):
         raise InvalidValueError({f"name.{seat}": "Type this player's name."})
@@ -77,20 +117,32 @@ def _named_player(choices: SeatChoices, seat: str, roster: Roster) -> str | Play
         raise InvalidValueError({f"name.{seat}": "A bye is not a player. Type the name of whoever sits here."})
     if kind is NameKind.GUEST or choices.player[seat] == GUEST:
         return Player(name=name, guest=True)
+    name = _member_meant(archive, name, seat, choices.another.get(seat, False), roster)
     return next((member for label, member in roster.items() if name_key(label) == name_key(name)), name)
 
 
-def seated(rules: Rules, choices: SeatChoices, roster: Roster) -> Seated:
+def seated(archive: Archive, rules: Rules, choices: SeatChoices, roster: Roster) -> Seated:
+    """A new member who takes another's former name is enrolled, so a refusal must undo the transaction."""
     players: Seated = {}
     offered = {*roster, GUEST, NEW_MEMBER}
     for seat in rules.seats:
         chosen = require_one_of(offered, choices.player.get(seat), f"player.{seat}", "Choose who sits here.")
-        player = roster.get(chosen) or _named_player(choices, seat, roster)
+        player = roster.get(chosen) or _named_player(archive, choices, seat, roster)
         if any(name_key(str(player)) == name_key(str(other)) for other in players.values()):
             attribute = "player" if chosen in roster else "name"
             raise InvalidValueError({f"{attribute}.{seat}": "This player already has a seat at this table."})
         players[seat] = player
     return players
+
+
+def members_picked(archive: Archive, choices: SeatChoices, players: Seated) -> dict[str, str]:
+    """For `Scorecard.members`. A player with an id needs no entry."""
+    keys = {person.label: person.key for person in People(archive)}
+    return {
+        spelling_key(player): keys[choices.player[seat]]
+        for seat, player in players.items()
+        if isinstance(player, str) and choices.player[seat] in keys
+    }
 
 
 def reseated(card: Scorecard, players: Seated, follow_players: bool) -> Scorecard:
