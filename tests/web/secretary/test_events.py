@@ -8,6 +8,7 @@ from ukarec.app.club.events import list_events
 from ukarec.app.games.changes import changing
 from ukarec.app.upkeep.verifying import verify_archive
 from ukarec.archive import decisions
+from ukarec.archive.club_text import set_club_text
 from ukarec.archive.selection import opened
 
 SHEET = f"""{HEADINGS}13 March 2026,1,Aroha & Hēmi,Ben & Mere,10-7
@@ -84,3 +85,14 @@ def test_home_shows_the_upgrade_notes_until_they_are_dismissed(club):
     assert "until 5 a.m." in get(club, "/home").text
     submit(club, get(club, "/home"), "I have read this")
     assert "until 5 a.m." not in get(club, "/home").text
+
+
+def test_the_team_standings_ask_whom_a_split_side_played_for(served):
+    with changing(served.path) as archive:
+        set_club_text(archive, '[teams]\nOwls = ["Ann", "Bob"]\nKea = ["Cy", "Di"]\nWeka = ["Ed", "Flo"]\n')
+    served.add("Date,Pair 1,Pair 2,Score\n2026-03-13,Ann & Ed,Cy & Di,10-2")
+    address = f"{served.secretary}/standings?by=team-standings"
+    assert "Whom did Ann & Ed play for?" in words_of(served.client.get(address))
+    served.client.post(f"{served.secretary}/standings/team", data={"game": 1, "side": "NS", "team": "Owls"})
+    page = words_of(served.client.get(address))
+    assert ("Whom did" in page, "1 Owls" in page) == (False, True)

@@ -9,6 +9,7 @@ from ukarec.archive.connection import Archive
 from ukarec.archive.events import KNOCK_OUT, LEAGUE, Event, Events, Stage, contents_of
 from ukarec.archive.proposing import follow_event
 from ukarec.archive.revisions import storable
+from ukarec.model import limits
 from ukarec.model.errors import UkarecError, listed, quoted
 from ukarec.model.names import name_key, tidy_name
 
@@ -128,6 +129,8 @@ def say_team(archive: Archive, game: int, side: str, team: str) -> None:
     """Say whom a side played for. An empty `team` takes that back."""
     if side not in (sides := current_game(archive, game).rules.sides):
         raise UkarecError(f"Game {game} has no side {quoted(side)}. Its sides are {listed(sides)}.")
+    if len(team) > limits.NAME_CHARACTERS:
+        raise UkarecError(f"A team's name has at most {limits.NAME_CHARACTERS} characters. Shorten it.")
     filing = filings.of(archive, game)
     teams = {**filing.teams, side: storable(tidy_name(team))}
     with keeping(archive) as keeper:
