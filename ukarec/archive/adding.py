@@ -90,6 +90,7 @@ class Adder:
     def withdraw(self, game: int, by: str) -> None:
         history = revisions.history(self.archive, game)
         self.keeper.withdraw(history, by)
+        doubts.pass_on(self.archive, game)
         checked = check(revisions.current_of(history).entry())
         self.done(Outcome(WITHDRAWN, game, checked, before=checked))
 

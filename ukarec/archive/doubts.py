@@ -1,5 +1,6 @@
 """Pairs of games that may be one. The newcomer is held, and not counted, until someone says which they are."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -77,6 +78,25 @@ def is_held(archive: Archive, game: int) -> bool:
     return bool(archive.value(f"{HELD} AND other = ?", game))
 
 
+def open_for(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
+    """The doubts that hold any of these games."""
+    where = f"other IN (SELECT value FROM json_each(?)) AND state = '{OPEN}'"
+    found = rows(archive, f"{where} AND {_is_current('game')} AND {_is_current('other')}", json.dumps(list(games)))
+    return sorted(found, key=lambda row: row.other)
+
+
+def about(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
+    """The doubts, merged or open, that others are copies of these games."""
+    return list(
+        rows(archive, f"game IN (SELECT value FROM json_each(?)) AND state = '{OPEN}'", json.dumps(list(games)))
+    )
+
+
+def holding_back(archive: Archive, games: Iterable[int]) -> set[int]:
+    """The games that any of these are held as copies of."""
+    return {row.game for row in open_for(archive, games)}
+
+
 def record(archive: Archive, game: int, held: int, reason: str, state: str = OPEN) -> bool:
     """Returns whether the pair is new. A pair that is on record stays as it is."""
     if game == held or between(archive, game, held):
@@ -99,7 +119,15 @@ def adopt(archive: Archive, one: int, other: int, reason: str, state: str) -> No
         separate(archive, one, other)
 
 
+def pass_on(archive: Archive, leaving: int) -> None:
+    """When a held game leaves, whatever was held as its copy is held as a copy of the game that it looked like."""
+    for earlier in list(rows(archive, f"other = ? AND state = '{OPEN}'", leaving)):
+        for later in list(rows(archive, f"game = ? AND state = '{OPEN}'", leaving)):
+            record(archive, earlier.game, later.other, earlier.reason)
+
+
 def forget(archive: Archive, game: int) -> None:
+    pass_on(archive, game)
     _delete(archive, "game = ?1 OR other = ?1", game)
 
 

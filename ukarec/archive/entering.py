@@ -2,24 +2,13 @@
 
 from collections.abc import Iterable
 
-from ukarec.archive import doubts, filings, sources
+from ukarec.archive import doubts, filings, revisions, sources
 from ukarec.archive.events import event_key, night_of
-from ukarec.archive.finding import Finder, closest
+from ukarec.archive.finding import Finder, closest, fixture_among
 from ukarec.archive.keeping import Keeper
-from ukarec.archive.likeness import Likeness
 from ukarec.archive.outlines import Outline
 from ukarec.archive.sources import Origin
 from ukarec.model.record import Game
-
-
-def _fixture_among(alike: list[Likeness]) -> Likeness | None:
-    """The one drawn for this table, or else the first."""
-    fixtures = [two for two in alike if two.old.game.kind == "fixture" and two.is_one_game()]
-    return min(
-        fixtures,
-        key=lambda two: (two.old.labels.get("table") != two.new.labels.get("table"), two.old.revision.game),
-        default=None,
-    )
 
 
 def enter(keeper: Keeper, game: Game, source: str, origin: Origin, event: str = "") -> int:
@@ -30,22 +19,25 @@ def enter(keeper: Keeper, game: Game, source: str, origin: Origin, event: str = 
     archive, finder = keeper.archive, Finder(keeper.archive, keeper.last_game)
     revision, checked = keeper.typed(game, source, str(origin))
     assert checked.replay
-    finder.met.update(sources.games_from(archive, origin.source))
+    own = sources.games_from(archive, origin.source)
+    # Each of a paper's games can be the copy of only one of these.
+    finder.met.update(own, revisions.standing_for(archive, own), doubts.holding_back(archive, own))
     new = Outline(revision, checked.replay, finder.people)
-    alike = list(finder.counting(finder.near(new), new))
+    alike = finder.counting(finder.near(new), new)
+    if not revision.is_from_a_table:
+        alike = [two for two in alike if two.fills_a_fixture]
     is_of_usual_event = keeper.events.with_key(event) == keeper.events.with_key(
         event_key(night_of(game.date), game.event or "")
     )
     filing = filings.Filing(event="" if is_of_usual_event else event)
-    if fixture := _fixture_among(alike):
-        number = fixture.old.revision.game
+    if fixture := fixture_among(alike):
+        number = fixture.old_game
         keeper.refile(number, filings.in_place_of(fixture.old.game, game, filing))
         keeper.follow(finder.history(number), revision, checked)
         return number
     number = keeper.add(revision, checked, filing)
-    if revision.is_from_a_table:
-        for two in closest([two for two in alike if two.reason]):
-            doubts.record(archive, two.old.revision.game, number, two.reason or "")
+    for two in closest([two for two in alike if two.reason]):
+        doubts.record(archive, two.old_game, number, two.reason or "")
     return number
 
 
@@ -56,6 +48,6 @@ def stored_lookalikes(keeper: Keeper, games: Iterable[Game]) -> list[int | None]
         revision, checked = keeper.typed(game, "")
         assert checked.replay
         alike = finder.lookalikes(Outline(revision, checked.replay, finder.people))
-        found.append(alike[0].old.revision.game if alike else None)
-        finder.met.update(two.old.revision.game for two in alike if two.is_same_kind)
+        found.append(alike[0].old_game if alike else None)
+        finder.met.update(two.old_game for two in alike if two.is_same_kind)
     return found

@@ -4,18 +4,23 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 
 from ukarec.archive import filings, lookup_keys, revisions
 from ukarec.archive.connection import Archive
 from ukarec.archive.likeness import Likeness
+from ukarec.archive.line_ups import may_be_one_name
+from ukarec.archive.members import Member
 from ukarec.archive.outlines import Outline
 from ukarec.archive.people import People
 from ukarec.archive.revisions import Revision
+from ukarec.model.names import name_key
 from ukarec.replayer.game import Replay
 
 #: A bound on the work for one lookup, which only a heap of games with the same players and night reaches.
 _MOST_CANDIDATES = 24
+#: Comparing each new name with every member is too slow for a crowd.
+_MOST_MEMBERS_COMPARED = 500
 
 #: A query for some games, and its parameters.
 _Lookup = tuple[str, tuple[object, ...]]
@@ -39,8 +44,14 @@ class Finder:
         self.archive, self.last, self._may_be = archive, last, may_be
         self.people = people or People(archive)
         self.met: set[int] = set()
-        self._found: dict[_Lookup, deque[int]] = {}
+        self._found = lru_cache(4096)(self._look_up)
         self._outlines = lru_cache(256)(self._outline)
+
+    def among(self, games: set[int]) -> "Finder":
+        """One that looks only among these, and passes over whatever this one has met."""
+        finder = Finder(self.archive, self.last if games - self.met else 0, games.__contains__, self.people)
+        finder.met = self.met
+        return finder
 
     def _outline(self, revision: Revision) -> Outline:
         return Outline(revision, Replay(revision.read()), self.people, filings.of(self.archive, revision.game))
@@ -56,93 +67,113 @@ class Finder:
     def history(self, game: int) -> list[Revision]:
         return revisions.history(self.archive, game)
 
-    def with_keys(self, keys: Iterable[int], after: int, up_to: int) -> list[int]:
-        """The latest games with any of these lookup keys, met or not."""
-        query = "SELECT game FROM clue WHERE clue = ? AND game > ? AND game <= ? ORDER BY game DESC LIMIT ?"
-        rows = (row for key in keys for row in self.archive.execute(query, (key, after, up_to, _MOST_CANDIDATES)))
+    def is_withdrawn(self, game: int) -> bool:
+        return not self.archive.value("SELECT 1 FROM game WHERE game = ?", game)
+
+    def with_keys(self, keys: Iterable[int]) -> list[int]:
+        """The latest games with any of these lookup keys, even if they are met or after `last`."""
+        query = "SELECT game FROM clue WHERE clue = ? ORDER BY game DESC LIMIT ?"
+        rows = (row for key in keys for row in self.archive.execute(query, (key, _MOST_CANDIDATES)))
         return list(dict.fromkeys(game for (game,) in rows))
 
-    def _unmet(self, lookups: Iterable[_Lookup]) -> Iterator[int]:
-        return _once_each(game for lookup in lookups if self.last for game in self._first_unmet(lookup))
+    def _look_up(self, lookup: _Lookup) -> deque[int]:
+        found = {game for (game,) in self.archive.execute(*lookup) if game <= self.last and self._may_be(game)}
+        return deque(sorted(found))
 
-    def _first_unmet(self, lookup: _Lookup) -> list[int]:
-        if (games := self._found.get(lookup)) is None:
-            found = {game for (game,) in self.archive.execute(*lookup) if game <= self.last and self._may_be(game)}
-            games = deque(sorted(found))
-            # A short list is as quickly found again, and keeping them all would make memory grow with the source.
-            if len(games) > _MOST_CANDIDATES:
-                self._found[lookup] = games
-        while games and games[0] in self.met:
-            games.popleft()
-        return list(islice((game for game in games if game not in self.met), _MOST_CANDIDATES))
+    def _unmet(self, lookups: Iterable[_Lookup]) -> list[int]:
+        """The first few of each lookup's games that have not been met."""
+        if not self.last:
+            return []
+        found: list[int] = []
+        for games in map(self._found, lookups):
+            while games and games[0] in self.met:
+                games.popleft()
+            found += islice((game for game in games if game not in self.met), _MOST_CANDIDATES)
+        return list(dict.fromkeys(found))
 
-    def by_keys(self, keys: Iterable[int]) -> Iterator[int]:
+    def by_keys(self, keys: Iterable[int]) -> list[int]:
         """Withdrawn games and earlier revisions have lookup keys too."""
         return self._unmet(("SELECT game FROM clue WHERE clue = ?", (key,)) for key in keys)
 
+    def _members_like(self, name: str) -> list[Member]:
+        members = list(islice(self.people.members, _MOST_MEMBERS_COMPARED + 1))
+        if len(members) > _MOST_MEMBERS_COMPARED:
+            return []
+        return [one for one in members if one.key[0] == name[0] and may_be_one_name(name, name_key(one.name))]
+
     def _entrants(self, new: Outline) -> Iterator[tuple[str, tuple[object, ...], int | None]]:
-        """For each of its members and teams: a condition on `seat` with its parameters, and their points."""
-        for side in new.game.rules.sides:
-            members = (new.members[seat] for seat in side if seat in new.members)
-            for spellings in filter(None, (self.people.spellings_of([member]) for member in members)):
-                yield f"spelling IN ({', '.join(map(str, spellings))})", (), new.points.get(side)
-            if team := new.line_up.teams.get(side):
-                yield "team_key = ?", (team,), new.points.get(side)
+        """For each of its members and teams: a query for their games with its parameters, and their points.
 
-    def _lookups(self, new: Outline) -> Iterator[_Lookup]:
-        """The likeliest first. Games with cards are told apart by them, so they seek only games with none."""
+        Games with cards are told apart by them, so they seek only games with none.
+        """
         start = "SELECT game FROM seat JOIN game USING (game) WHERE " + ("NOT has_cards AND " if new.cards else "")
-        entrants, days = list(self._entrants(new)), _days_around(new.day) if new.day else []
-        for who, values, points in entrants:
-            if points is not None and days:
-                yield f"{start}{who} AND record_day = ? AND points_for = ?", (*values, new.day, points)
-            undated = "AND record_day IS NULL" if days else ""
-            yield f"{start}{who} {undated} AND points_for IS ?", (*values, points)
-        for who, values, _ in entrants:
-            yield from ((f"{start}{who} AND record_day = ?", (*values, day)) for day in days)
-            yield f"{start}{who} AND record_day IS NULL AND points_for IS NULL", values
-        if days and new.points and len(new.members) < len(new.game.players):
-            yield f"{start}day = ? AND +points_for = ?", (new.day, min(new.points.values()))
+        for side in new.game.rules.sides:
+            members = [new.members[seat] for seat in side if seat in new.members]
+            if not members:
+                members = [member for name in sorted(new.line_up.names_on(side)) for member in self._members_like(name)]
+            for spellings in filter(None, (self.people.spellings_of([member]) for member in members)):
+                yield f"{start}spelling IN ({', '.join(map(str, spellings))})", (), new.points.get(side)
+            if team := new.line_up.teams.get(side):
+                yield f"{start}team_key = ?", (team,), new.points.get(side)
 
-    def near(self, new: Outline) -> Iterator[int]:
+    def _lookups_near(self, new: Outline) -> Iterator[_Lookup]:
+        for query, values, points in self._entrants(new):
+            if new.day:
+                yield f"{query} AND record_day = ? AND points_for IS ?", (*values, new.day, points)
+                yield from ((f"{query} AND record_day = ?", (*values, day)) for day in _days_around(new.day))
+                yield f"{query} AND record_day IS NULL AND points_for IS ?", (*values, points)
+            else:
+                yield f"{query} AND points_for IS ?", (*values, points)
+            yield f"{query} AND record_day IS NULL AND points_for IS NULL", values
+        if new.day and new.game.kind == "bye":
+            yield "SELECT game FROM game WHERE day = ? AND record_kind = 'bye'", (new.day,)
+        elif new.day and new.points and len(new.members) < len(new.game.players):
+            # One record may name only the teams, and the other only the players.
+            query = "SELECT game FROM game JOIN seat USING (game) WHERE day = ? AND +points_for = ? AND has_cards <= ?"
+            yield query, (new.day, min(new.points.values()), not new.cards)
+
+    def near(self, new: Outline) -> list[int]:
         """The games with its cards or id, and those of its players on about its night."""
-        by_keys = self.by_keys([*new.cards, *lookup_keys.id_keys(new.game)])
-        return _once_each(chain(by_keys, self._unmet(self._lookups(new))))
+        if not self.last:
+            return []
+        return [*self.by_keys([*new.cards, *lookup_keys.id_keys(new.game)]), *self._unmet(self._lookups_near(new))]
 
-    def of_its_players(self, new: Outline, among: set[int]) -> list[int]:
-        """Some of `among` with one of its players, on any night: those with the same points first."""
-        found: dict[int, None] = {}
-        for same_points in (True, False):
-            for who, values, points in self._entrants(new) if among else ():
-                condition = "points_for IS ?" if same_points else "record_day IS ?"
-                last = points if same_points else new.day or None
-                rows = self.archive.execute(f"SELECT game FROM seat WHERE {who} AND {condition}", (*values, last))
-                unmet = (game for (game,) in rows if game in among and game not in self.met)
-                found |= dict.fromkeys(islice(unmet, _MOST_CANDIDATES))
-        return list(found)
+    def of_its_players(self, new: Outline) -> list[int]:
+        """Games of any night with one of its players, those with the same points first."""
+        if not self.last:
+            return []
+        entrants = list(self._entrants(new))
+        with_points = [(f"{query} AND points_for IS ?", (*values, points)) for query, values, points in entrants]
+        return self._unmet([*with_points, *((query, values) for query, values, _ in entrants)])
 
-    def counting(self, games: Iterable[int], new: Outline) -> Iterator[Likeness]:
-        """The newcomer beside the current record of each of these games that is not withdrawn."""
-        for history in filter(None, map(self.history, games)):
-            is_at_tables = new.revision.is_from_a_table and history[0].is_from_a_table
-            if not revisions.withdrawal_of(history) and not is_at_tables:
-                yield from filter(None, [self.compare(revisions.current_of(history), new)])
+    def beside(self, games: Iterable[int], new: Outline) -> list[Likeness]:
+        """The newcomer beside each of these games' current records. No table's game is a copy of another table's."""
+        histories = filter(None, map(self.history, dict.fromkeys(games)))
+        others = (one for one in histories if not (new.revision.is_from_a_table and one[0].is_from_a_table))
+        return list(filter(None, (self.compare(revisions.current_of(history), new) for history in others)))
+
+    def counting(self, games: Iterable[int], new: Outline) -> list[Likeness]:
+        """As `beside`, without the games that are withdrawn."""
+        return self.beside((game for game in games if not self.is_withdrawn(game)), new)
 
     def lookalikes(self, new: Outline) -> list[Likeness]:
         return closest([two for two in self.counting(self.near(new), new) if two.reason])
 
 
-def closest(alike: list[Likeness]) -> list[Likeness]:
-    """The closest of the newcomer's own kind; or else all, as a game can overlap each of its players' tallies."""
-    of_its_kind = [two for two in alike if two.is_same_kind]
-    if of_its_kind:
-        return [min(of_its_kind, key=lambda two: (two.differences, two.is_next_day, two.names.differing))]
-    return alike[:1] if alike and alike[0].new.game.kind != "game" else alike
+def closest(alike: list[Likeness], strength: Callable[[int], int] = lambda game: 0) -> list[Likeness]:
+    """The closest of the newcomer's own kind; or else all, as a game can overlap each of its players' tallies.
+
+    Of those with equally few slips, the game with the greatest `strength` is taken.
+    """
+    ranked = sorted(alike, key=lambda two: (two.distance[0], -strength(two.old_game), two.distance, two.old_game))
+    if of_its_kind := [two for two in ranked if two.is_same_kind]:
+        return of_its_kind[:1]
+    return ranked if ranked and ranked[0].new.game.kind == "game" else ranked[:1]
 
 
-def _once_each(games: Iterable[int]) -> Iterator[int]:
-    seen = set()
-    for game in games:
-        if game not in seen:
-            seen.add(game)
-            yield game
+def fixture_among(alike: list[Likeness]) -> Likeness | None:
+    """The fixture that a game fills, unless its result seems to be in already: the same players may be drawn twice."""
+    if any(two.reason and two.has_same_score for two in alike):
+        return None
+    fixtures = [two for two in alike if two.fills_a_fixture]
+    return min(fixtures, key=lambda two: (two.distance, two.old_game), default=None)

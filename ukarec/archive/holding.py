@@ -32,10 +32,10 @@ def hold_lookalikes(adder: Adder, games: Iterable[int], may_be: Callable[[int], 
         by_source[revisions.history(archive, game)[0].file].append(game)
     for key, own in by_source.items():
         finder = Finder(archive, adder.keeper.last_game, may_be, people)
-        finder.met.update(own, sources.find(archive, key).games)
+        finder.met.update(own, revisions.standing_for(archive, sources.find(archive, key).games))
         for game in own:
             for two in finder.lookalikes(stored_newcomer(adder, people, game).outline):
-                other = two.old.revision.game
+                other = two.old_game
                 if two.is_same_kind:
                     finder.met.add(other)
                 row = DoubtRow(min(game, other), max(game, other), two.reason or "")
@@ -79,11 +79,19 @@ def held_imports(archive: Archive) -> list[HeldImport]:
 
 
 def lacking_from(archive: Archive, held: HeldImport) -> list[int]:
-    """The games that the earlier sources have on the nights in question, and that the import has not."""
+    """The games that the earlier sources have on the import's nights, and that it has not.
+
+    One with nothing held lacks games only if it has most of them.
+    """
     listed = sources.find(archive, held.source_key).games
-    accounted_for = {*(_standing_for(archive, game) for game in listed), *(row.game for row in held.doubts)}
-    keys = {old.file for row in held.doubts for old in revisions.history(archive, row.game)}
-    return sources.lacking(archive, {game for key in keys for game in sources.games_from(archive, key)}, accounted_for)
+    if not {row.other for row in held.doubts} <= set(listed):
+        # Its file has been imported again since, so it is no longer known what else it had.
+        return []
+    has = revisions.standing_for(archive, listed) | doubts.holding_back(archive, listed)
+    keys = sources.keys_of(archive, {*listed, *has, *(row.other for row in doubts.about(archive, has))})
+    earlier = sources.on_nights_of(archive, has, keys)
+    lacking = earlier - has - {row.other for row in doubts.open_for(archive, earlier)}
+    return sorted(lacking) if held.doubts or 2 * len(lacking) < len(earlier) else []
 
 
 def merge(adder: Adder, keep: int, other: int, by: str) -> None:
@@ -112,7 +120,7 @@ def _replaces(two: Likeness, corrects: bool) -> bool:
         # A bye and a game cannot both be right. Of a game and a tally, the fuller stands.
         return corrects if "bye" in (old.kind, new.kind) else FULLNESS.get(new.kind, 0) > FULLNESS.get(old.kind, 0)
     if corrects:
-        only_lacks_hands = old.hands and not new.hands and not two.differences
+        only_lacks_hands = old.hands and not new.hands and not two.slips and two.may_be_one_night
         return not only_lacks_hands
     adds_to_it = len(new.hands) > len(old.hands) or (two.new.replay.finished and not two.old.replay.finished)
     return adds_to_it and two.has_same_players and not two.play.conflicts
@@ -148,21 +156,11 @@ def _move_to_one_event(adder: Adder, held: HeldImport) -> None:
             adder.keeper.refile(game, filings.of(archive, game)._replace(event=min(keys)))
 
 
-def _standing_for(archive: Archive, game: int) -> int:
-    kept = revisions.merged_into(archive, revisions.history(archive, game))
-    return kept[0].game if kept else game
-
-
-def _list_the_standing_games(archive: Archive, held: HeldImport) -> None:
-    """The source now has the games that its own were merged into."""
-    source, were_held = sources.find(archive, held.source_key), {row.other for row in held.doubts}
-    games = [_standing_for(archive, game) if game in were_held else game for game in source.games]
-    if games != source.games and not held.origin.endswith(" -"):
-        sources.store(archive, source._replace(games=list(dict.fromkeys(games))))
-
-
-def settle(adder: Adder, held: HeldImport, answer: Answer, lacking: list[int]) -> None:
+def settle(adder: Adder, held: HeldImport, answer: Answer) -> None:
     archive, finder = adder.archive, Finder(adder.archive, adder.keeper.last_game)
+    # An earlier answer may have settled some of its doubts, or passed them on to other games.
+    held = held._replace(doubts=doubts.open_for(archive, (row.other for row in held.doubts)))
+    lacking = lacking_from(archive, held) if answer is Answer.REPLACES else []
     if answer is Answer.SAME:
         _move_to_one_event(adder, held)
     for row in held.doubts:
@@ -172,7 +170,6 @@ def settle(adder: Adder, held: HeldImport, answer: Answer, lacking: list[int]) -
             _settle_as_one(adder, finder, row, corrects=answer is not Answer.SAME)
     for game in revisions.not_withdrawn(archive, (row.other for row in held.doubts)):
         adder.done(Outcome(ADDED, game, adder.keeper.checked(revisions.current_in(archive, game))))
-    for game in revisions.not_withdrawn(archive, lacking if answer is Answer.REPLACES else ()):
+    for game in revisions.not_withdrawn(archive, lacking):
         adder.withdraw(game, held.source)
-    _list_the_standing_games(archive, held)
     adder.finish()

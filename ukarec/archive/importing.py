@@ -1,6 +1,5 @@
 """Import one source, so that each game counts once and nothing that counts is changed without proof."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, tzinfo
@@ -8,82 +7,104 @@ from functools import cached_property
 from pathlib import PureWindowsPath
 
 from ukarec.analysis.validation import Validation
-from ukarec.archive import filings, lookup_keys, revisions, sources
+from ukarec.archive import doubts, filings, lookup_keys, revisions, sources
 from ukarec.archive.adding import Adder, Outcome
 from ukarec.archive.doubts import DoubtRow
 from ukarec.archive.events import night_of
-from ukarec.archive.finding import Finder, closest
+from ukarec.archive.finding import Finder, closest, fixture_among
 from ukarec.archive.holding import HeldImport
 from ukarec.archive.likeness import Likeness
 from ukarec.archive.newcomers import Newcomer, Waiting
 from ukarec.archive.outlines import Outline
+from ukarec.archive.overlaps import Overlaps
 from ukarec.archive.revising import KNOWN
 from ukarec.archive.revisions import Revision
 from ukarec.archive.sources import Import, StoredSource
 from ukarec.formats.entry import ReadOptions
 
-#: So many results do not come again in the same rows by chance.
-_TELLING_ROWS = 4
-
 
 class Importer:
     """Give it each of a source's games with `take`, then call `finish`.
 
-    A game that is proven to be a stored one is merged at once. The rest wait until it is known which earlier sources
-    this one overlaps, and are then added or held. With `replace`, the source's own games become what it now says.
+    A row that is proven to be a stored game is merged at once. The rest wait until it is known which earlier sources
+    this one overlaps. Each is then paired with a game that it equals, or else with the closest that is left, and held;
+    or it is added. With `replace`, the source's own games become what it now says.
     """
 
     def __init__(self, adder: Adder, name: str, data: bytes | None, options: ReadOptions, replace: bool) -> None:
         self._adder, self._archive, self._options, self.replaces = adder, adder.archive, options, replace
-        self.name, self.origin = name, sources.origin_of(name, data)
+        self.name, self._origin = name, sources.origin_of(name, data)
         self._finder = Finder(self._archive, adder.keeper.last_game)
-        self._earlier = sources.find(self._archive, self.origin.source)
-        copied = sources.import_of(self._archive, self.origin.content)
-        #: The sources that this is, or is a byte-for-byte copy of, and all the games that they list or gave.
-        self._own_sources = {self.origin.source, *([copied.source] if copied else [])}
-        self._own = {game for key in self._own_sources for game in self._games_of(key)}
-        self._is_a_copy = copied is not None
+        self._earlier = sources.find(self._archive, self._origin.source)
+        self._overlaps = Overlaps(self._archive, self._earlier)
+        copied = sources.import_of(self._archive, self._origin.content)
+        #: Whether these very bytes have been imported before.
+        self.is_a_copy = copied is not None
+        own_sources = {self._origin.source, copied.source if copied else self._origin.source}
+        #: The games that those sources last listed; and these with all that they have ever given.
+        self._listed = {game for key in own_sources for game in sources.find(self._archive, key).games}
+        self._own = self._listed.union(*(sources.games_from(self._archive, key) for key in own_sources))
+        self._has_unchanged_rows = False
         self._waiting = Waiting(self._newcomer)
-        #: By row, the stored game that each became; that each has the players and score of; that each may copy.
-        self._games: dict[int, int] = {}
-        self._claims: dict[int, tuple[int, bool]] = {}
-        self._twins: dict[int, int] = {}
-        #: By source, how many rows match one of its games, and how many are its rows under another date.
-        self._matching, self._redated = Counter[str](), Counter[str]()
-        self._rows = self._unchanged = 0
+        #: By row: the game that it is stored as.
+        self._stored_as: dict[int, int] = {}
+        #: By row: a game with the very same record, which is proof only if most of that game's source has come again.
+        self._identical: dict[int, int] = {}
+        #: By row: the games with its players, round and score, the closest first, and whether that alone holds it.
+        self._equals: dict[int, list[tuple[int, bool]]] = {}
+        #: By row: an earlier row of which the reader says that it may be a copy.
+        self._copy_of_row: dict[int, int] = {}
         self._zone: tzinfo | None = None
-        self._in_utc: list[int] = []
-        #: The games that this source, or one that it overlaps, has on its nights and that it lacks.
-        self.lacking: list[int] = []
-        self.held = HeldImport(str(self.origin), name, [])
+        self._rows_in_utc: list[int] = []
+        self.held = HeldImport(str(self._origin), name, [])
         #: The games that it had when last imported and has no longer, unless it is being used afresh.
         self.gone: list[int] = []
 
-    def _games_of(self, key: str) -> set[int]:
-        return {*sources.find(self._archive, key).games, *sources.games_from(self._archive, key)}
+    def take(self, checked: Validation) -> None:
+        checked, now = self._without_readers_doubt(checked), self._adder.keeper.now
+        new = self._newcomer(checked, revisions.unnumbered(checked, now, str(self._origin), self._options.force_rules))
+        self._note_zone(new)
+        if self._finder.last and self._take_if_identical(new):
+            return
+        alike = self._finder.beside([*self._finder.near(new.outline), *self._last_in_row(new)], new.outline)
+        for two in alike:
+            if two.is_one_game(is_same_source=two.old_game in self._own) and not two.fills_a_fixture:
+                self._meet(two.old_game)
+                self._merge(new, two.old_game)
+                return
+        alike = [two for two in alike if not self._finder.is_withdrawn(two.old_game)]
+        self._note_resemblances(new, alike)
+        # Cards tell a new game from any other at once. Games are numbered in the order of their rows.
+        if self._waiting or alike or (self._finder.last and not new.outline.cards):
+            self._waiting.append(new)
+        else:
+            self._add(new, [])
+
+    def finish(self, is_whole: bool) -> None:
+        """Unless all of the source was read, nothing is taken to be gone from it."""
+        archive, met = self._archive, self._finder.met
+        # A game that a row was held against is still spoken for by that row.
+        met.update(doubts.holding_back(archive, self._stored_as.values()) - self._replaced)
+        paired = dict(self._pair_equals())
+        for new in self._waiting.drain():
+            self._settle(new, paired.get(new.row))
+        self._file_by_local_time()
+        listed = [game for _, game in sorted(self._stored_as.items())]
+        missing = [game for game in self._earlier.games if game not in met]
+        if is_whole:
+            self._account_for(missing)
+            imported = Import(self._origin.source, archive.now, self._overlaps.rows)
+            sources.note_import(archive, self._origin.content, imported)
+        sources.store(archive, StoredSource(self._origin.source, self.name, listed if is_whole else listed + missing))
+        self._adder.finish()
 
     def _newcomer(self, checked: Validation, revision: Revision) -> Newcomer:
         assert checked.replay
-        outline = Outline(revision, checked.replay, self._finder.people)
-        outline.has_default_rules = not revision.states_rules and self._options.rules is None
-        outline.has_default_rules &= not self._options.force_rules
+        outline, options = Outline(revision, checked.replay, self._finder.people), self._options
+        outline.has_default_rules = not (revision.states_rules or options.rules or options.force_rules)
         return Newcomer(checked, outline)
 
-    def take(self, checked: Validation) -> None:
-        checked = self._without_doubt(checked)
-        origin, finder = str(self.origin), self._finder
-        new = self._newcomer(
-            checked, revisions.unnumbered(checked, self._adder.keeper.now, origin, self._options.force_rules)
-        )
-        self._rows += 1
-        self._note_zone(new)
-        if not finder.last or not self._match_with_earlier(new):
-            if self._waiting or (finder.last and not new.outline.cards):
-                self._waiting.append(new)
-            else:
-                self._add(new, [])
-
-    def _without_doubt(self, checked: Validation) -> Validation:
+    def _without_readers_doubt(self, checked: Validation) -> Validation:
         """A reader's doubt becomes the archive's, unless the two rows have nothing to place them but their score."""
         entry, game = checked.entry, checked.entry.game
         raised = [one for one in entry.findings if one.code == "possible_duplicate"]
@@ -92,199 +113,176 @@ class Importer:
         has_a_place = any(label is not None for label in (game.round, game.game_number, game.id))
         if not (has_a_place or raised[0].suggestion or "T" in (game.date or "")):
             return checked
-        if twins := [int(one.about) for one in raised if one.about and one.about.isdigit()]:
-            self._twins[entry.number] = min(twins)
+        if rows := [int(one.about) for one in raised if one.about and one.about.isdigit()]:
+            self._copy_of_row[entry.number] = min(rows)
         entry = replace(entry, findings=[one for one in entry.findings if one not in raised])
         return Validation(entry, checked.replay, [one for one in checked.findings if one.code != "possible_duplicate"])
+
+    # While the rows are read
+
+    def _last_in_row(self, new: Newcomer) -> list[int]:
+        """The game that this source last had in that row, unless another row has turned out to be it."""
+        return [game for game in self._earlier.games[new.row - 1 : new.row] if game not in self._finder.met]
+
+    def _take_if_identical(self, new: Newcomer) -> bool:
+        """Whether it is a stored record itself: read from the same bytes, with cards, or given by this source."""
+        finder, outline, revision = self._finder, new.outline, new.revision
+        by_keys = finder.by_keys(outline.cards or [lookup_keys.record_key(revision)])
+        for game in [*self._last_in_row(new), *sorted(by_keys, key=lambda game: game not in self._listed)]:
+            history = finder.history(game)
+            # The same bytes can be read under other rules or another order of dates.
+            is_reread = any(_is_same_text(old, revision) and finder.compare(old, outline) for old in history)
+            if not is_reread and all(old.record != revision.record for old in history):
+                continue
+            kept = revisions.merged_into(self._archive, history)
+            if kept and kept[0].game in finder.met and not (is_reread or game in self._listed):
+                continue
+            if game in self._own or is_reread or outline.cards:
+                self._meet(game)
+                if outline.day or is_reread or outline.cards or self.is_a_copy:
+                    self._merge(new, game)
+                else:  # An undated file may be in use afresh, and a result can come again by chance.
+                    self._identical[new.row] = game
+                    self._waiting.append(new)
+                return True
+            if revisions.withdrawal_of(history) and not kept:
+                self._identical.setdefault(new.row, game)
+        return False
+
+    def _meet(self, game: int) -> None:
+        """Note that a row is this stored game, so that no other row can be."""
+        games = {game, *revisions.standing_for(self._archive, [game])}
+        self._finder.met |= games
+        self._overlaps.count_row(equal=games)
+        self._has_unchanged_rows |= game in self._own
+
+    def _note_resemblances(self, new: Newcomer, alike: list[Likeness]) -> None:
+        alike = sorted((two for two in alike if two.suggests_an_overlap), key=lambda two: two.distance)
+        equals = [(two.old_game, bool(two.reason)) for two in alike if two.is_same_kind and not two.slips]
+        if equals:
+            self._equals[new.row] = equals
+        row_keys = [] if new.outline.cards else lookup_keys.row_keys(new.outline.replay, new.row)
+        self._overlaps.count_row(dict(equals), (two.old_game for two in alike), self._finder.by_keys(row_keys))
+
+    # When all have been read
+
+    def _pair_equals(self) -> Iterator[tuple[int, int]]:
+        """Rows and games that are equal are paired first, so that a row with a slip cannot take another's game."""
+        met, strength = self._finder.met, self._overlaps.strength
+        for row, equals in self._equals.items():
+            free = [game for game, is_enough in equals if game not in met and (is_enough or strength(game) >= 0)]
+            if free:
+                met.add(game := max(free, key=strength))
+                yield row, game
+
+    def _settle(self, new: Newcomer, equal: int | None) -> None:
+        finder, outline = self._finder, new.outline
+        if identical := self._identical.get(new.row):
+            (standing,) = revisions.standing_for(self._archive, [identical])
+            if standing in self._overlaps.repeated or identical in self._replaced:
+                return self._merge(new, identical)
+            equal = equal or standing
+        alike = finder.counting([equal] if equal else [], outline) or self._resembling(outline)
+        if fixture := fixture_among(alike):
+            finder.met.add(fixture.old_game)
+            return self._merge(new, fixture.old_game)
+        # Nothing is held for or as a fixture, which is in no standings.
+        alike = [two for two in alike if "fixture" not in two.kinds or two.old_game in self._replaced]
+        alike = closest(alike, self._overlaps.strength)
+        if alike and alike[0].is_same_kind:
+            finder.met.add(game := alike[0].old_game)
+            if game in self._replaced or self._is_corrected_in_place(alike[0]):
+                return self._merge(new, game, game in self._replaced)
+        return self._add(new, [(two.old_game, _reason_for(two)) for two in alike])
+
+    def _resembling(self, new: Outline) -> list[Likeness]:
+        finder, found = self._finder, []
+        for two in finder.counting([*finder.near(new), *self._left_over.of_its_players(new)], new):
+            is_replaced = two.old_game in self._replaced and (two.may_be_one_night or not two.slips)
+            is_edited = self._overlaps.may_be_edited(two) or (is_replaced and two.may_be_edited)
+            if two.reason or two.fills_a_fixture or is_edited:
+                found.append(two)
+        return found
+
+    @cached_property
+    def _left_over(self) -> Finder:
+        """For the games of this source, and of those that it overlaps, that no row has been paired with."""
+        return self._finder.among(self._overlaps.games | self._replaced)
+
+    def _is_corrected_in_place(self, two: Likeness) -> bool:
+        return self._has_unchanged_rows and two.is_same_place and two.old.revision.file == self._origin.source
+
+    @cached_property
+    def _replaced(self) -> set[int]:
+        """With `replace`, the games from this file, under this path or under its name in another folder."""
+        if not self.replaces:
+            return set()
+        name = PureWindowsPath(self.name).name.casefold()
+        moved = [source.key for source in self._overlaps.sources if source.short_name.casefold() == name]
+        games = sources.games_given_by(self._archive, {self._origin.source, *moved})
+        return {game for game in games if game <= self._finder.last}
+
+    def _account_for(self, missing: list[int]) -> None:
+        archive, met = self._archive, self._finder.met
+        for game in revisions.not_withdrawn(archive, self._replaced - met):
+            self._adder.withdraw(game, self.name)
+        if self._has_unchanged_rows:
+            gone = revisions.not_withdrawn(archive, revisions.standing_for(archive, missing) - met)
+            self.gone = [game for game in gone if not doubts.is_held(archive, game)]
+
+    # Storing
+
+    def _add(self, new: Newcomer, resembles: list[tuple[int, str]]) -> None:
+        """Add it, unless its cards or id prove it to be an earlier game of this import."""
+        finder, outline = self._finder, new.outline
+        keyed = finder.with_keys([*outline.cards, *lookup_keys.id_keys(outline.game)])
+        for two in finder.counting((game for game in keyed if game > finder.last or game in finder.met), outline):
+            if two.is_one_game(is_same_import=True):
+                self._stored_as[new.row] = two.old_game
+                return self._adder.merge(finder, new, finder.history(two.old_game))
+            if two.reason == "cards" and not resembles:
+                resembles = [(two.old_game, two.reason)]
+        if not resembles and (copied := self._stored_as.get(self._copy_of_row.get(new.row, 0))):
+            resembles = [(game, "result") for game in revisions.standing_for(self._archive, [copied])]
+        self._stored_as[new.row] = game = self._adder.add(new, resembles)
+        self.held.doubts.extend(DoubtRow(other, game, reason) for other, reason in resembles)
+        return None
+
+    def _merge(self, new: Newcomer, game: int, is_replaced: bool = False) -> None:
+        self._stored_as[new.row], history = game, self._finder.history(game)
+        follows = is_replaced or (self.replaces and game in self._own)
+        kept = revisions.merged_into(self._archive, history)
+        if kept and any(old.record == new.revision.record for old in kept):
+            history = kept
+        elif kept and not (follows and revisions.withdrawal_of(kept)):
+            # The secretary has said that they are one game, and which record stands.
+            return self._adder.done(Outcome(KNOWN, kept[0].game, new.checked))
+        return self._adder.merge(self._finder, new, history, follows)
 
     def _note_zone(self, new: Newcomer) -> None:
         if (date := new.outline.game.date) and (time := datetime.fromisoformat(date)).tzinfo:
             if time.utcoffset():
                 self._zone = time.tzinfo
             else:
-                self._in_utc.append(new.row)
-
-    def _in_its_row(self, new: Newcomer) -> list[int]:
-        """The game that this source last had there, unless another row has turned out to be it."""
-        return [game for game in self._earlier.games[new.row - 1 : new.row] if game not in self._finder.met]
-
-    def _stored_as_it_is(self, new: Newcomer) -> Iterator[tuple[list[Revision], bool]]:
-        """Each game with a revision that is this very row, and whether that is beyond doubt."""
-        revision, outline = new.revision, new.outline
-        for game in [
-            *self._in_its_row(new),
-            *self._finder.by_keys(outline.cards or [lookup_keys.record_key(revision)]),
-        ]:
-            history = self._finder.history(game)
-            for old in history:
-                # The same bytes can be read under other rules or another order of dates.
-                is_reread = (old.content, old.source_game) == (revision.content, new.row)
-                is_reread &= old.source_text == revision.source_text and self._finder.compare(old, outline) is not None
-                if is_reread or (old.record == revision.record and (outline.cards or game in self._own)):
-                    yield history, bool(is_reread or outline.cards or outline.day or self._is_a_copy)
-
-    def _match_with_earlier(self, new: Newcomer) -> bool:
-        """Merge it if it is proven to be a game from before this import. Otherwise note what it is like."""
-        finder = self._finder
-        for history, is_sure in self._stored_as_it_is(new):
-            self._unchanged += history[0].game in self._own
-            self._meet(history)
-            if is_sure:
-                self._merge(new, history)
-            else:
-                self._claims[new.row] = history[0].game, True
-            return is_sure
-        alike = []
-        for history in filter(
-            None, map(finder.history, dict.fromkeys([*finder.near(new.outline), *self._in_its_row(new)]))
-        ):
-            two = finder.compare(revisions.current_of(history), new.outline)
-            if two and two.is_one_game(is_same_source=history[0].game in self._own):
-                self._unchanged += history[0].game in self._own
-                self._meet(history)
-                self._merge(new, history)
-                return True
-            if two and not revisions.withdrawal_of(history):
-                alike.append(two)
-        self._note_likeness(new, alike)
-        if new.outline.cards and any(two.reason for two in alike) and not self._waiting:
-            self._waiting.append(new)
-            return True
-        return False
-
-    def _note_likeness(self, new: Newcomer, alike: list[Likeness]) -> None:
-        finder = self._finder
-        for two in closest([two for two in alike if two.reason or (two.may_be_edited and two.has_same_score)])[:1]:
-            history = finder.history(game := two.old.revision.game)
-            self._matching.update({old.file for old in history})
-            # The surest pairs are made first, so that a row with a slip cannot take another row's game.
-            if two.reason and two.is_same_kind and not two.differences:
-                finder.met.add(game)
-                self._claims[new.row] = game, False
-        redated = finder.by_keys(lookup_keys.row_keys(new.outline.replay, new.row)) if not new.outline.cards else ()
-        self._redated.update({old.file for game in redated for old in finder.history(game)})
-
-    def _meet(self, history: list[Revision]) -> None:
-        self._finder.met.add(history[0].game)
-        self._matching.update({old.file for old in history})
-
-    @cached_property
-    def _overlapped(self) -> list[StoredSource]:
-        """The sources that match half of this one, or half of which it matches; and any that it is but for its date."""
-        found = []
-        for key in self._matching.keys() | self._redated.keys():
-            source = sources.find(self._archive, key)
-            half = min(self._rows, len(source.games)) / 2
-            least_redated = 1 if key in self._own_sources else _TELLING_ROWS
-            if self._matching[key] >= half or (self._redated[key] > half and self._redated[key] >= least_redated):
-                found.append(source)
-        return found
-
-    @cached_property
-    def _of_overlapped(self) -> set[int]:
-        return {game for source in self._overlapped for game in source.games}
-
-    @cached_property
-    def _replaced(self) -> set[int]:
-        """The games that came from this file, under this path or under its name in another folder."""
-        name = PureWindowsPath(self.name).name.casefold()
-        moved = [source.key for source in self._overlapped if source.short_name.casefold() == name]
-        games = (game for key in (self.origin.source, *moved) for game in sources.games_from(self._archive, key))
-        return {game for game in games if game <= self._finder.last}
-
-    def _settle(self, new: Newcomer) -> None:
-        finder, outline = self._finder, new.outline
-        claimed, is_identical = self._claims.get(new.row, (0, False))
-        # An undated file that has lost most of its rows is being used afresh, and a result can come again by chance.
-        if is_identical and (self.replaces or 2 * self._unchanged > len(self._earlier.games)):
-            return self._merge(new, finder.history(claimed))
-        alike = list(finder.counting([claimed], outline)) or closest(list(self._like(outline)))
-        for two in (two for two in alike if two.is_same_kind):
-            old = two.old.revision
-            finder.met.add(old.game)
-            is_corrected_in_place = two.is_same_place and self._unchanged and old.file == self.origin.source
-            if is_corrected_in_place or (self.replaces and old.game in self._replaced):
-                return self._merge(new, finder.history(old.game))
-        reasons = [
-            (two.old.revision.game, two.reason or ("edited" if two.is_about_one_night else "redated")) for two in alike
-        ]
-        return self._add(new, reasons if outline.game.kind != "fixture" else [])
-
-    def _like(self, new: Outline) -> Iterator[Likeness]:
-        """The games that it looks like, and those of this or an overlapped source that one slip would explain."""
-        finder, related = self._finder, self._related
-        for two in finder.counting(dict.fromkeys([*finder.near(new), *finder.of_its_players(new, related)]), new):
-            game = two.old.revision.game
-            is_of_this_night = game in related and two.is_about_one_night and not two.is_next_day
-            is_related = game in self._of_overlapped or is_of_this_night or (self.replaces and game in self._replaced)
-            if two.reason or (is_related and two.may_be_edited):
-                yield two
-
-    @cached_property
-    def _related(self) -> set[int]:
-        related = {*self._of_overlapped, *self._earlier.games, *(self._replaced if self.replaces else ())}
-        return related - self._finder.met
-
-    def _add(self, new: Newcomer, resembles: list[tuple[int, str]]) -> None:
-        """Add it, unless its cards or id prove it to be an earlier game of this import."""
-        finder, outline = self._finder, new.outline
-        keys = [*outline.cards, *lookup_keys.id_keys(outline.game)]
-        beside = (game for game in finder.with_keys(keys, 0, self._adder.keeper.last_game) if self._is_listed(game))
-        for two in finder.counting(beside, outline):
-            game = two.old.revision.game
-            if two.is_one_game(is_same_import=True):
-                self._games[new.row] = game
-                return self._adder.merge(finder, new, finder.history(game))
-            if two.reason == "cards" and not resembles:
-                resembles = [(game, two.reason)]
-        if not resembles and (twin := self._games.get(self._twins.get(new.row, 0))):
-            resembles = [(twin, "result")]
-        self._games[new.row] = game = self._adder.add(new, resembles)
-        self.held.doubts.extend(DoubtRow(other, game, reason) for other, reason in resembles)
-        return None
-
-    def _is_listed(self, game: int) -> bool:
-        return game > self._finder.last or game in self._finder.met
-
-    def _merge(self, new: Newcomer, history: list[Revision]) -> None:
-        self._games[new.row] = game = history[0].game
-        follow = self.replaces and game in self._own
-        kept = revisions.merged_into(self._archive, history)
-        if kept and not (follow and revisions.withdrawal_of(kept)):
-            # The secretary has said that they are one game, and which record stands.
-            self._finder.met.add(kept[0].game)
-            self._games[new.row] = kept[0].game
-            self._adder.done(Outcome(KNOWN, kept[0].game, new.checked))
-        else:
-            self._adder.merge(self._finder, new, history, follow)
-
-    def finish(self, is_whole: bool) -> None:
-        """Unless all of the source was read, nothing is taken to be gone from it."""
-        if self.replaces:
-            self._own |= self._replaced
-        for new in self._waiting.drain():
-            self._settle(new)
-        self._file_by_local_time()
-        archive, met = self._archive, self._finder.met
-        listed = [game for _, game in sorted(self._games.items())]
-        if not is_whole:
-            listed += [game for game in self._earlier.games if game not in met]
-        elif self.replaces:
-            for game in revisions.not_withdrawn(archive, self._replaced - met):
-                self._adder.withdraw(game, self.name)
-        if is_whole:
-            self.lacking = sources.lacking(archive, self._of_overlapped, met.union(listed))
-            self.gone = revisions.not_withdrawn(archive, set(self._earlier.games) - met) if self._unchanged else []
-        sources.store(archive, StoredSource(self.origin.source, self.name, list(dict.fromkeys(listed))))
-        if is_whole:
-            sources.note_import(archive, self.origin.content, Import(self.origin.source, archive.now, self._rows))
-        self._adder.finish()
+                self._rows_in_utc.append(new.row)
 
     def _file_by_local_time(self) -> None:
         """A time in UTC is of the night that it was in the zone of the source's other times."""
+        if not self._zone:
+            return
         keeper = self._adder.keeper
-        for game in (self._games[row] for row in self._in_utc if self._zone):
+        for game in map(self._stored_as.__getitem__, self._rows_in_utc):
             record = revisions.current_in(self._archive, game).read()
             if game > self._finder.last and (day := night_of(record.date, self._zone)) != night_of(record.date):
                 event = keeper.events.proposed_for(day, record.event or "")
                 keeper.refile(game, filings.of(self._archive, game)._replace(event=event.key))
+
+
+def _is_same_text(old: Revision, new: Revision) -> bool:
+    return (old.content, old.source_game, old.source_text) == (new.content, new.source_game, new.source_text)
+
+
+def _reason_for(two: Likeness) -> str:
+    if not two.is_same_kind:
+        return two.reason or "overlap"
+    return two.reason or ("edited" if two.may_be_one_night else "redated")

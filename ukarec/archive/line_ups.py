@@ -1,10 +1,26 @@
 """Who played in two records, however each seats them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from ukarec.model.names import look_alike
+from ukarec.model.names import look_alike, name_letters
+
+
+@lru_cache(4096)
+def may_be_one_name(one: str, other: str) -> bool:
+    """Whether they look alike, or one has only the start of the other's words, as `a. ngata` has of `aroha ngata`."""
+    words = [list(map(name_letters, name.split())) for name in (one, other)]
+    if len(words[0]) == len(words[1]) > 1 and any(ours == theirs for ours, theirs in zip(*words, strict=True)):
+        pairs = (sorted(pair, key=len) for pair in zip(*words, strict=True))
+        if all(short == long or (short.isalpha() and long.startswith(short)) for short, long in pairs):
+            return True
+    return look_alike(one, other)
+
+
+def _count_respelt(ours: set[str], theirs: set[str]) -> int:
+    return min(len(theirs), sum(any(may_be_one_name(one, other) for other in theirs) for one in ours))
 
 
 class LineUp(NamedTuple):
@@ -25,8 +41,8 @@ class LineUps:
         order = max(permutations(old.sides), key=lambda sides: sum(map(self._in_common, sides, new.sides)))
         #: The old side that each new side is.
         self.sides = dict(zip(new.sides, order, strict=True))
-        #: How many players and teams both name, how many they name differently, and how many of those look alike.
-        self.shared = self.differing = self.respelt = 0
+        #: How many players and teams they name alike to the letter, spell differently, and name as someone else.
+        self.shared = self.respelt = self.others = 0
         for side, old_side in self.sides.items():
             ours, theirs = old.names_on(old_side), new.names_on(side)
             self.shared += len(ours & theirs)
@@ -34,17 +50,17 @@ class LineUps:
             if old_side in old.teams and side in new.teams:
                 self.shared += old.teams[old_side] == new.teams[side]
                 self._count_differences({old.teams[old_side]} - {new.teams[side]}, {new.teams[side]})
+        self.alike = self.shared + self.respelt
 
     def _in_common(self, old_side: str, side: str) -> float:
         ours, theirs = self.old.names_on(old_side), self.new.names_on(side)
         is_same_team = side in self.new.teams and self.old.teams.get(old_side) == self.new.teams[side]
-        initials = {name[:3] for name in ours} & {name[:3] for name in theirs}
-        return len(ours & theirs) + is_same_team + len(initials) / 10
+        return len(ours & theirs) + is_same_team + _count_respelt(ours - theirs, theirs - ours) / 2
 
     def _count_differences(self, ours: set[str], theirs: set[str]) -> None:
-        count = min(len(ours), len(theirs))
-        self.differing += count
-        self.respelt += min(count, sum(any(look_alike(one, other) for other in theirs) for one in ours))
+        respelt = _count_respelt(ours, theirs)
+        self.respelt += respelt
+        self.others += min(len(ours), len(theirs)) - respelt
 
     @property
     def seats(self) -> dict[str, str]:

@@ -180,6 +180,15 @@ def merged_into(archive: Archive, merged: list[Revision]) -> list[Revision] | No
     return kept
 
 
+def standing_for(archive: Archive, games: Iterable[int]) -> set[int]:
+    """These games, with each that was merged replaced by the one that it was merged into."""
+    games = set(games)
+    query = f"SELECT game FROM revision WHERE game IN (SELECT value FROM json_each(?)) AND kind = ? AND {_IS_LAST}"
+    merged = {game for (game,) in archive.execute(query, (json.dumps(list(games)), MERGED))}
+    kept = {game: merged_into(archive, history(archive, game)) for game in merged}
+    return (games - merged) | {into[0].game if into else game for game, into in kept.items()}
+
+
 def not_withdrawn(archive: Archive, games: Iterable[int]) -> list[int]:
     """In order. The archive must have its derived rows."""
     query = "SELECT game FROM game WHERE game IN (SELECT value FROM json_each(?)) ORDER BY game"

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from ukarec.archive import decisions, revisions
 from ukarec.archive.connection import Archive
 from ukarec.archive.decisions import Kind
 from ukarec.archive.lookup_keys import source_key
+from ukarec.archive.revisions import Revision
 
 _DIGEST_CHARACTERS = 12
 
@@ -17,7 +19,7 @@ _DIGEST_CHARACTERS = 12
 class StoredSource(NamedTuple):
     key: str
     name: str
-    #: The games that its last import listed, in order.
+    #: The game that each row of its last import was stored as, which may since have been merged into another.
     games: list[int]
 
     @property
@@ -81,6 +83,23 @@ def games_from(archive: Archive, key: str) -> list[int]:
     return [game for (game,) in archive.execute("SELECT game FROM clue WHERE clue = ?", (source_key(key),))]
 
 
+def games_given_by(archive: Archive, keys: set[str]) -> set[int]:
+    """As `games_from`, without the games that these sources only drew, or gave a poorer copy of."""
+
+    def gave(revision: Revision, current: Revision) -> bool:
+        is_its_record = revision.file in keys and revision.kind == revisions.REVISION
+        return is_its_record and (revision is current or revision.read().kind != "fixture")
+
+    histories = (revisions.history(archive, game) for key in keys for game in games_from(archive, key))
+    return {one[0].game for one in histories if any(gave(old, revisions.current_of(one)) for old in one)}
+
+
+def keys_of(archive: Archive, games: Iterable[int]) -> set[str]:
+    """Of the sources that these games' revisions came from."""
+    query = "SELECT origin FROM revision WHERE game = ?"
+    return {str(origin).partition(" ")[0] for game in games for (origin,) in archive.execute(query, (game,))}
+
+
 def find(archive: Archive, key: str) -> StoredSource:
     """If no list of its games is stored, those that came from it stand in."""
     stored = decisions.value_of(archive, Kind.SOURCE, key) or {}
@@ -94,12 +113,13 @@ def store(archive: Archive, source: StoredSource) -> None:
         decisions.decide(archive, Kind.SOURCE, source.key, value)
 
 
-def lacking(archive: Archive, earlier: set[int], accounted_for: set[int]) -> list[int]:
-    """Those of the `earlier` games, but for fixtures, that are of a night with a game accounted for, and are not."""
-    query = """SELECT game FROM game WHERE game IN (SELECT value FROM json_each(?)) AND record_kind != 'fixture'
-        AND night IN (SELECT night FROM game WHERE game IN (SELECT value FROM json_each(?))) ORDER BY game"""
-    lists = [json.dumps(list(games)) for games in (earlier - accounted_for, earlier & accounted_for)]
-    return [game for (game,) in archive.execute(query, lists)]
+def on_nights_of(archive: Archive, games: set[int], keys: set[str]) -> set[int]:
+    """The games from these sources, but for fixtures, on any night on which they have one of `games`."""
+    is_theirs = "EXISTS (SELECT 1 FROM json_each(:keys) CROSS JOIN clue WHERE clue = value AND clue.game = game.game)"
+    query = f"""SELECT game FROM game WHERE record_kind != 'fixture' AND {is_theirs}
+        AND night IN (SELECT night FROM game WHERE game IN (SELECT value FROM json_each(:games)) AND {is_theirs})"""
+    lists = {"games": json.dumps(list(games)), "keys": json.dumps(list(map(source_key, keys)))}
+    return {game for (game,) in archive.execute(query, lists)}
 
 
 def every(archive: Archive) -> list[StoredSource]:

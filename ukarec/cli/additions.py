@@ -86,8 +86,14 @@ class Teller:
             tell(f"Kept as written, and marked: {counted(self.marked, 'game')} with findings. See `ukarec validate`.")
 
 
+def _lacking_lines(question: Question) -> list[str]:
+    return [f"  Not in this: game {line.number}, {line.text}" for line in question.lacking[:_MOST_TOLD]]
+
+
 def _question_lines(path: str, question: Question) -> Iterator[str]:
     if not question.held:
+        yield f"{question.sentence} To withdraw what it lacks, add it again with --answer replaces."
+        yield from _lacking_lines(question)
         return
     yield f"{question.sentence} Until you say what they are, they are not counted."
     for pair in [pair for pair in question.pairs if not pair.agrees][:_MOST_TOLD]:
@@ -95,7 +101,7 @@ def _question_lines(path: str, question: Question) -> Iterator[str]:
         yield f"    but this has {pair.held.text}"
     if question.agreeing:
         yield f"  Just the same in both: {counted(question.agreeing, 'result')}."
-    yield from (f"  Not in this: game {line.number}, {line.text}" for line in question.lacking[:_MOST_TOLD])
+    yield from _lacking_lines(question)
     meanings = {"corrects": "Does it correct them?"}
     if question.lacking:
         meanings["replaces"] = f"Does it replace them, withdrawing the {question.lacking_count:,} that it lacks?"

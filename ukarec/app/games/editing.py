@@ -67,8 +67,9 @@ def correct_game(archive: Archive, number: int, game: Game, source: str = TYPED_
 
 def withdraw_game(archive: Archive, number: int, source: str = "withdrawn by hand") -> None:
     """Any games that were held as its copies then count, unless they look like each other."""
-    history, adder = counting(archive, number), Adder(archive)
-    adder.keeper.withdraw(history, source)
+    counting(archive, number)
+    adder = Adder(archive)
+    adder.withdraw(number, source)
     adder.finish()
     released = {row.other for row in doubts.rows(archive, "game = ?", number) if row.state == doubts.OPEN}
     if len(released) > 1:

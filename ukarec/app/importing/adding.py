@@ -154,7 +154,9 @@ def list_sources(archive: Archive) -> list[ListedSource]:
     for one in sources.imports(archive):
         times[one.source].append(one.added)
     return [
-        ListedSource(one.name, revisions.not_withdrawn(archive, one.games), times[one.key])
+        ListedSource(
+            one.name, revisions.not_withdrawn(archive, revisions.standing_for(archive, one.games)), times[one.key]
+        )
         for one in sources.every(archive)
     ]
 
@@ -195,12 +197,15 @@ def load(
 def _follow_up(adder: Adder, importer: Importer, answer: Answer | None, loaded: Loaded) -> None:
     """Settle what an import holds or lacks if there is an answer, and otherwise note what to ask."""
     archive, held = adder.archive, importer.held
+    if archive.temporary and not answer:
+        return
     if answer:
-        holding.settle(adder, held, answer, importer.lacking)
-    elif (held.doubts or importer.lacking) and not archive.temporary:
-        loaded.questions.append(question_about(archive, importer.name, held.doubts, importer.lacking))
-    resembled = {row.game for row in held.doubts}
-    if gone := [game for game in revisions.not_withdrawn(archive, importer.gone) if game not in resembled]:
+        holding.settle(adder, held, answer)
+    elif held.doubts or not (importer.is_a_copy or importer.replaces):
+        lacking = holding.lacking_from(archive, held)
+        if held.doubts or lacking:
+            loaded.questions.append(question_about(archive, importer.name, held.doubts, lacking))
+    if gone := revisions.not_withdrawn(archive, importer.gone):
         said = f"No longer in {importer.name}, but still counted: game{'s' if gone[1:] else ''} {_some_of(gone)}."
         kept = Notice(f"{said} Only what came from this file is withdrawn, not what another file gave.")
         loaded.remarks.append(kept if importer.replaces else Notice(said, Suggestion("follow")))

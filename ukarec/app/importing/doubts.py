@@ -146,11 +146,12 @@ def answer_question(
     backup = Occasion.REPLACEMENT if answer is Answer.REPLACES else None
     with changing(path, notify, totals=totals, backup=backup) as archive:
         adder = Adder(archive, on_outcome)
-        # One answer can pass a doubt on to another game, so the rest are looked up again.
-        while found := _imports_with(archive, game):
-            holding.settle(adder, found[0], answer, holding.lacking_from(archive, found[0]))
-            if game is not None:
-                break
+        found = _imports_with(archive, game)
+        while found:
+            for held in found:
+                holding.settle(adder, held, answer)
+            # A merged game passes its other doubts on to the one that stands for it.
+            found = holding.held_imports(archive) if game is None else []
         return adder.tally
 
 
