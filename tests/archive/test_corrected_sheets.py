@@ -25,12 +25,14 @@ def sheet(run, club, tmp_path):
 @pytest.mark.parametrize(
     ("before", "outcome"),
     [
-        ("13/3/26,Ann & Cy,Bob & Wiremu,6-10", "revised"),
+        ("13/3/26,Ann & Cy,Bob & Wiremu,6-10", "added like 2"),
         ("13/3/26,Ann & Di,Bob & Cy,6-10", "added like 2"),
         ("13/3/26,Ann & Cy,Bob & Di,", "revised"),
         ("14/3/26,Ann & Cy,Bob & Di,6-10", "added like 2"),
         ("13/3/26,Ed & Flo,Gus & Hal,6-10", "added"),
-        ("14/3/26,Ann & Cy,Bob & Di,5-10", "added"),
+        ("14/3/26,Ann & Cy,Bob & Di,5-10", "added like 2"),
+        ("20/3/26,Ann & Cy,Bob & Di,6-10", "added like 2"),
+        ("20/3/26,Ann & Cy,Bob & Di,5-10", "added"),
     ],
 )
 def test_a_row_is_changed(sheet, before, outcome):
@@ -49,32 +51,52 @@ def test_a_correction_is_found_among_many_new_rows(sheet, monkeypatch):
     monkeypatch.setattr("ukarec.archive.newcomers._MOST_IN_MEMORY", 4)
     sheet(FIRST, SECOND)
     later = [FIRST.replace("13/", f"{day}/") for day in range(14, 24)]
-    assert sorted(sheet(FIRST, SECOND.replace("6-10", "5-10"), *later)) == ["added"] * 10 + ["known", "revised"]
+    assert sorted(sheet(FIRST, SECOND.replace("6-10", "5-10"), *later)) == ["added"] * 10 + ["added like 2", "known"]
 
 
-def test_a_file_used_again_next_week_holds_new_games(sheet):
+def test_a_file_used_again_next_week_has_new_games_though_a_result_recurs(sheet):
     sheet(FIRST, SECOND)
-    assert sheet("20/3/26,Ann & Bob,Cy & Di,10-7", "20/3/26,Ann & Cy,Bob & Di,10-1") == ["added like 1", "added"]
+    assert sheet("20/3/26,Ann & Bob,Cy & Di,10-7", "20/3/26,Ann & Cy,Bob & Di,10-1") == ["added", "added"]
 
 
-def test_a_correction_under_another_file_name_is_in_doubt(sheet):
+def test_a_correction_under_another_file_name_is_held_with_its_unchanged_rows(sheet):
     sheet(FIRST, THIRD, SECOND)
-    assert sheet(FIRST, THIRD, SECOND.replace("6-10", "5-10"), name="copy.csv") == ["known", "known", "added like 3"]
+    actions = sheet(FIRST, THIRD, SECOND.replace("6-10", "5-10"), name="copy.csv")
+    assert actions == ["added like 1", "added like 2", "added like 3"]
+
+
+def test_a_place_in_the_draw_is_corrected_unasked_only_by_its_own_file(run, club, tmp_path, listed):
+    def add(name, score):
+        rows = ["Round,Date,Pair 1,Pair 2,Score", f"1,{FIRST}", f"2,{SECOND.replace('6-10', score)}"]
+        (tmp_path / name).write_text("\n".join(rows), "utf-8")
+        run("archive", "add", club, tmp_path / name)
+        return [(row["score"]["NS"], row["held"]) for row in listed()][1:]
+
+    assert [add("night.csv", "6-10"), add("night.csv", "5-10")] == [[(6, False)], [(5, False)]]
+    assert add("other.csv", "4-10") == [(5, False), (4, True)]
+
+
+def test_a_withdrawn_game_stays_out_of_a_corrected_copy(run, club, sheet):
+    sheet(FIRST, THIRD, SECOND)
+    run("archive", "withdraw", club, 1)
+    actions = sheet(FIRST, THIRD, SECOND.replace("6-10", "5-10"), name="copy.csv")
+    assert actions == ["known", "added like 2", "added like 3"]
+    assert "game 1, which was withdrawn" in sheet.said
 
 
 def test_going_back_to_an_earlier_revision_is_said_to_change_nothing(sheet):
     sheet(FIRST, SECOND)
-    sheet(FIRST, SECOND.replace("6-10", "5-10"))
+    sheet(FIRST, SECOND.replace("6-10", "5-10"), options=["--answer", "corrects"])
     assert sheet(FIRST, SECOND) == ["known"] * 2
     assert sheet.said.count("is an earlier revision of game") == 1
 
 
 @pytest.mark.parametrize("names", [("Bob", "Robert"), ("Robert", "Bob"), ("Bob", "Bert")])
-def test_a_copy_under_an_alias_is_known(run, club, sheet, names):
+def test_a_copy_under_an_alias_is_held(run, club, sheet, names):
     sheet(FIRST.replace("Bob", names[0]), THIRD)
     for odd in ("Bob", "Bert"):
         run("archive", "alias", club, odd, "Robert")
-    assert sheet(f"13/3/26,Cy & Di,{names[1]} & Ann,7-10", THIRD, name="other.csv") == ["known"] * 2
+    assert sheet(f"13/3/26,Cy & Di,{names[1]} & Ann,7-10", THIRD, name="other.csv") == ["added like 1", "added like 2"]
     assert run("archive", "verify", club).exit_code == 0
 
 

@@ -1,4 +1,4 @@
-"""What is not proven one game counts as two, in doubt, from files and from an archive alike."""
+"""What looks like a stored game but is not proven to be it is held, from files and from an archive alike."""
 
 import sqlite3
 from contextlib import closing
@@ -19,18 +19,19 @@ BYE = [ROUND_1[0], f"1,{DAY},Ann & Ed,Bye,"]
 LONG_NIGHT = [*NIGHT, f"{DAY},{ONE},10-2", f"{DAY},{TWO},8-10"]
 NEXT_WEEK = [row.replace(DAY, "2026-03-20") for row in LONG_NIGHT]
 WINS = [DATED, *(f"{DAY},{pairs},1-0" for pairs in (ONE, TWO, THREE)), f"{DAY},{ONE},0-1"]
+#: Two sheets, how many games count after both, and how many doubts there are.
 TWO_FILES = {
     "a game, then a bye in its round": (ROUND_1, BYE, 1, 1),
-    "a bye, then a game in its round": (BYE, ROUND_1, 1, 1),
+    "a bye, then a game in its round": (BYE, ROUND_1, 0, 1),
     "a bye in another round": (ROUND_1, [BYE[0], "2" + BYE[1][1:]], 1, 0),
     "a bye on another day": (ROUND_1, [BYE[0], BYE[1].replace(DAY, "2026-03-20")], 1, 0),
     "a bye for others": (ROUND_1, [BYE[0], BYE[1].replace("Ann", "Flo")], 1, 0),
-    "a night under another date": (LONG_NIGHT, NEXT_WEEK, 10, 5),
+    "a night under another date": (LONG_NIGHT, NEXT_WEEK, 5, 5),
     "a night under another date, its last score changed": (
         LONG_NIGHT,
         [*NEXT_WEEK[:5], NEXT_WEEK[5][:-4] + "10-8"],
-        10,
-        4,
+        5,
+        5,
     ),
     "three results that recur a week later": (NIGHT, NEXT_WEEK[:4], 6, 0),
     "the same results in another order": (LONG_NIGHT, [DATED, *NEXT_WEEK[:0:-1]], 10, 0),
@@ -38,8 +39,8 @@ TWO_FILES = {
     "an undated sheet used again": (
         [ROUNDS, f"1,{ONE},10-7", f"2,{TWO},4-10", f"3,{THREE},10-1"],
         [ROUNDS, f"1,{ONE},10-7", f"2,{TWO},10-5", f"3,{THREE},2-10"],
-        6,
-        3,
+        5,
+        1,
     ),
     "two games of a final": (
         [f"Round,Game,{DATED}", f"Final,1,{DAY},{ONE},10-7"],
@@ -47,23 +48,31 @@ TWO_FILES = {
         2,
         0,
     ),
-    "one id twice": (["Id,Pair 1,Pair 2,Score", f"G1,{ONE},10-7"], ["Id,Pair 1,Pair 2,Score", f"G1,{ONE},7-10"], 2, 1),
-    "a name and a score corrected": (NIGHT[:2], [DATED, f"{DAY},Ann & Rob,Cy & Di,10-6"], 2, 1),
-    "the event renamed": ([f"Event,{DATED}", f"Cup,{NIGHT[1]}"], [f"Event,{DATED}", f"Shield,{NIGHT[1]}"], 2, 1),
-    "a longer copy": (NIGHT[:3], NIGHT, 3, 0),
+    "one id twice": (["Id,Pair 1,Pair 2,Score", f"G1,{ONE},10-7"], ["Id,Pair 1,Pair 2,Score", f"G1,{ONE},7-10"], 1, 1),
+    "a name and a score corrected": (NIGHT[:2], [DATED, f"{DAY},Ann & Rob,Cy & Di,10-6"], 1, 1),
+    "the event renamed": ([f"Event,{DATED}", f"Cup,{NIGHT[1]}"], [f"Event,{DATED}", f"Shield,{NIGHT[1]}"], 1, 1),
+    "a longer copy": (NIGHT[:3], NIGHT, 3, 2),
+    "the same players and score in another round": (ROUND_1, [ROUND_1[0], f"2,{NIGHT[1]}"], 2, 0),
+    "a night in two halves, with no rounds": (
+        [*NIGHT[:3], f"{DAY},Ed & Flo,Gus & Hal,10-2"],
+        [DATED, f"{DAY},Ann & Bob,Cy & Ed,3-10", f"{DAY},Di & Flo,Gus & Ian,10-8", f"{DAY},Ann & Hal,Bob & Ian,10-0"],
+        6,
+        0,
+    ),
+    "the same players on the next day": (NIGHT[:2], [DATED, f"2026-03-14,{ONE},10-2"], 2, 0),
     "a fixture played": (
         [f"Round,{DATED}", f"1,{NIGHT[1]}", f"2,{DAY},{TWO},"],
         [f"Round,{DATED}", f"2,{NIGHT[2]}"],
         2,
         0,
     ),
-    "a copy without its dates": (NIGHT, UNDATED, 3, 0),
-    "one undated result": (NIGHT, UNDATED[:2], 4, 1),
+    "a copy without its dates": (NIGHT, UNDATED, 3, 3),
+    "one undated result": (NIGHT, UNDATED[:2], 3, 1),
     "two results that recur in a long undated sheet": (
         [UNDATED[0], *(f"{ONE},10-{points}" for points in range(9))],
         [UNDATED[0], f"{ONE},10-7", f"{ONE},3-10", f"{ONE},10-2"],
-        12,
-        2,
+        9,
+        3,
     ),
     "teams, then their players too": (
         [f"Round,{DATED}", f"1,{DAY},Owls,Foxes,10-7"],
@@ -71,11 +80,12 @@ TWO_FILES = {
         1,
         0,
     ),
-    "a game, then its tallies": (ROUND_1, [f"Date,{CARDS[0]}", *(f"{DAY},{row}" for row in CARDS[1:])], 9, 4),
-    "undated tallies, then their game": (CARDS, ROUND_1, 9, 4),
-    "undated tallies with one like score": ([CARDS[0], "Ann,10,1", "Bob,2,1", "Cy,3,1", "Di,4,1"], ROUND_1, 9, 0),
+    "a game, then its tallies": (ROUND_1, [f"Date,{CARDS[0]}", *(f"{DAY},{row}" for row in CARDS[1:])], 5, 4),
+    "undated tallies, then their game": (CARDS, ROUND_1, 8, 4),
+    "undated tallies with one like score": ([CARDS[0], "Ann,10,1", "Bob,2,1", "Cy,3,1", "Di,4,1"], ROUND_1, 8, 1),
+    "undated tallies with no like score": ([CARDS[0], "Ann,9,1", "Bob,2,1", "Cy,3,1", "Di,4,1"], ROUND_1, 9, 0),
     "tallies of another day": (ROUND_1, [f"Date,{CARDS[0]}", *(f"2026-03-20,{row}" for row in CARDS[1:])], 9, 0),
-    "a game, then the night's totals": (ROUND_1, [f"Name,{DAY},2026-03-20", "Ann,30,1", "Ed,9,2", "Flo,8,3"], 7, 1),
+    "a game, then the night's totals": (ROUND_1, [f"Name,{DAY},2026-03-20", "Ann,30,1", "Ed,9,2", "Flo,8,3"], 6, 1),
 }
 
 
@@ -103,11 +113,11 @@ def test_two_files_count_as_their_archive_does(run, add, listed, club, sheet, ca
     files = [sheet(first, "a.csv"), sheet(second, "b.csv")]
     for file in files * 2:
         add(file)
-    assert (len(listed()), len(pairs(run, club))) == (games, doubts)
+    assert (sum(not row["held"] for row in listed()), len(pairs(run, club))) == (games, doubts)
     assert len(doubted(run, *files)) == len({later for _, later in pairs(run, club)})
     kept, read = (run("stats", *sources, "--format", "json") for sources in ([club], files))
     assert kept.rows() == read.rows()
-    assert ("In doubt" in kept.stderr) == ("In doubt" in read.stderr) == bool(doubts)
+    assert ("Held as" in kept.stderr) == ("Held as" in read.stderr) == bool(doubts)
 
 
 def test_an_undated_sheet_overwritten_loses_no_result(run, add, club, sheet):
@@ -130,6 +140,15 @@ def test_a_doubt_is_settled_for_good(run, add, save, listed, club, tmp_path, com
     run("archive", "add", copy, backup)
     assert run("archive", "export", copy, "--full").stdout == backup.read_text("utf-8")
     assert run("archive", "verify", copy).exit_code == run("archive", "verify", club, "--rebuild").exit_code == 0
+
+
+@pytest.mark.parametrize("leave", ["withdraw", "remove"])
+def test_a_copy_of_a_held_game_stays_held_when_that_one_leaves(run, add, club, sheet, leave):
+    corrected = f"{DAY},{ONE},10-6"
+    add(sheet(NIGHT[:2], "a.csv"), sheet([DATED, corrected], "b.csv"), sheet([f"Table,{DATED}", f"1,{corrected}"]))
+    assert pairs(run, club) == [[1, 2], [2, 3]]
+    run("archive", leave, club, 2)
+    assert pairs(run, club) == [[1, 3]]
 
 
 def test_replacing_follows_every_edit_and_erases_nothing(run, add, club, sheet):
@@ -161,11 +180,11 @@ def test_a_number_is_never_taken_for_an_id_in_silence(run, add, save, listed, cl
     assert [row["game"] for row in listed()] == [1, 3]
 
 
-def test_two_logs_of_a_bare_score_are_two_games_in_doubt(run, add, save, club, tmp_path):
-    logs = [tmp_path / "first.log", tmp_path / "second.log"]
+def test_a_bare_score_is_known_in_the_same_bytes_and_held_in_others(run, add, save, club, tmp_path):
+    record, logs = save("one.json", game(score=(11, 7), date=DAY)), [tmp_path / "first.log", tmp_path / "second.log"]
     for log in logs:
-        run("convert", save("one.json", game(score=(11, 7), date=DAY)), "--to", "log", "-o", log)
-    assert add(*logs) + add(*logs) == ["added", "added", "known", "known"]
+        run("convert", record, "--to", "log", "-o", log)
+    assert add(*logs, record) + add(*logs, record) == ["added", "known", "added", "known", "known", "known"]
     assert pairs(run, club) == [[1, 2]]
 
 
@@ -212,7 +231,7 @@ def test_a_report_of_the_winners_never_displaces_the_score(add, listed, sheet, m
 
 def test_a_tally_is_merged_into_its_game_and_never_the_other_way(run, add, club, sheet):
     add(sheet(ROUND_1))
-    assert "Newly in doubt" in run("archive", "add", club, sheet(CARDS, "cards.csv")).stderr
+    assert "not counted" in run("archive", "add", club, sheet(CARDS, "cards.csv")).stderr
     doubts = run("archive", "doubts", club, "--format", "json").rows()
     assert doubts[0]["summaries"][1] == "undated, round 1: Ann 10 (tally)"
     assert run("archive", "merge", club, *reversed(doubts[0]["games"])).exit_code == 2
@@ -232,13 +251,13 @@ def test_a_bye_that_changes_or_goes_is_told(run, add, club, sheet):
     assert "now counts again" in run("archive", "add", club, again, "--replace").stderr
 
 
-@pytest.mark.parametrize("one_file", [False, True])
-def test_an_alias_that_makes_two_games_alike_raises_a_doubt(run, add, club, sheet, one_file):
+@pytest.mark.parametrize(("one_file", "doubts"), [(False, [[1, 4]]), (True, [])])
+def test_an_alias_holds_a_game_that_it_makes_like_another_sources(run, add, club, sheet, one_file, doubts):
     respelt = f"{DAY},Cy & Di,Robert & Nancy,7-10"
     add(sheet([*NIGHT, respelt])) if one_file else add(sheet(NIGHT), sheet([DATED, respelt], "other.csv"))
     assert pairs(run, club) == []
     said = [run("archive", "alias", club, *names).stderr for names in (("Robert", "Bob"), ("Nancy", "Ann"))]
-    assert (pairs(run, club), "".join(said).count("Newly in doubt")) == ([[1, 4]], 1)
+    assert (pairs(run, club), sum("held" in text.lower() for text in said)) == (doubts, len(doubts))
     assert run("archive", "verify", club).exit_code == 0
 
 
@@ -249,10 +268,10 @@ def test_the_games_of_a_version_1_archive_are_searched_for_doubts(run, add, club
     with closing(sqlite3.connect(club)) as connection:
         connection.executescript("DROP TABLE doubt; DELETE FROM setting WHERE name = 'facts'; PRAGMA user_version = 1")
     before = club.read_bytes()
-    assert (pairs(run, club), "In doubt" in run("stats", club).stderr) == ([[1, 4]], True)
+    assert (pairs(run, club), "Held as" in run("stats", club).stderr) == ([[1, 4]], True)
     run("archive", "add", tmp_path / "copy.db", club)
     assert (pairs(run, tmp_path / "copy.db"), club.read_bytes()) == ([[1, 4]], before)
-    assert "Newly in doubt" in run("archive", "separate", club, "--all").stderr
+    assert "1 pair separated" in run("archive", "separate", club, "--all").stdout
     assert pairs(run, club) == []
 
 
@@ -260,10 +279,11 @@ def test_six_handed_games_are_corrected_doubted_and_restored(run, add, club, she
     rows = [DATED, f"{DAY},Ann & Bob & Cy,Di & Ed & Flo,10-7", f"{DAY},Ann & Di & Cy,Bob & Ed & Flo,3-10"]
     six = "--rules", "six-handed"
     assert add(sheet(rows), *six) == ["added"] * 2
-    assert add(sheet([*rows[:2], rows[2].replace("Flo", "Gus")]), *six) == ["known", "revised"]
+    assert add(sheet([*rows[:2], rows[2].replace("Flo", "Gus")]), *six) == ["known", "added"]
+    run("archive", "answer", club, "corrects", 3)
     assert add(sheet([DATED, f"{DAY},Flo & Di & Ed,Cy & Ann & Bob,7-10"], "other.csv"), *six) == ["added"]
-    assert pairs(run, club) == [[1, 3]]
-    run("archive", "merge", club, 1, 3)
+    assert pairs(run, club) == [[1, 4]]
+    run("archive", "merge", club, 1, 4)
     run("archive", "export", club, "--full", "-o", backup := tmp_path / "backup.jsonl")
     run("archive", "add", copy := tmp_path / "copy.db", backup)
     assert run("archive", "verify", copy).exit_code == 0

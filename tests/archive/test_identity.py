@@ -5,6 +5,7 @@ import copy
 import pytest
 
 from tests.support.club import game, told
+from tests.support.season import held
 from ukarec.archive import database, revisions
 
 HEADING = "Date,Player 1,Player 2,Player 3,Player 4,Score 1,Score 2\n"
@@ -60,17 +61,21 @@ def test_a_poorer_copy_never_replaces_a_richer(run, add, save, season, club):
     assert add(save("d.json", whole | {"notes": "A fine game"})) == ["revised"]
 
 
-def test_cards_enrich_a_game_known_by_its_score(run, add, save, season, club):
+def test_cards_enrich_a_game_known_by_its_score(run, add, save, season, club, listed):
     whole = season[0] | {"date": "2026-03-13"}
-    assert add(save("a.json", whole | {"hands": []}), save("b.json", whole)) == ["added", "revised"]
-    assert current(run, club) == [whole]
+    assert add(save("a.json", whole | {"hands": []}), save("b.json", whole)) == ["added", "added"]
+    assert held(run, club) == [2]
+    run("archive", "merge", club, "--all")
+    assert (current(run, club), [row["game"] for row in listed()]) == ([whole], [1])
 
 
-def test_a_respelt_name_is_a_revision_but_other_players_or_days_are_not(add, save, season):
+def test_the_same_cards_are_held_under_a_respelt_name_or_another_day_but_not_other_players(
+    run, add, save, season, club
+):
     whole = season[0] | {"date": "2026-03-13", "players": game("Holly,Ben,Sue,Mere")["players"]}
     changes = [{}, game("Hollly,Ben,Sue,Mere"), game("Tui,Rua,Pio,Kim"), {"date": "2026-03-20"}]
     actions = add(*(save(f"{n}.json", whole | change) for n, change in enumerate(changes)))
-    assert actions == ["added", "revised", "added", "added"]
+    assert (actions, held(run, club)) == (["added"] * 4, [2, 4])
 
 
 @pytest.mark.parametrize(("others", "doubts"), [("Holly,Ben,Pio,Kim", 1), ("Holly,Rua,Pio,Kim", 0)])
@@ -80,23 +85,26 @@ def test_the_same_cards_are_in_doubt_only_with_half_the_same_players(run, add, s
     assert len(run("archive", "doubts", club, "--format", "json").rows()) == doubts
 
 
-def test_a_shared_id_does_not_make_one_game(run, add, save, season, club):
+def test_a_shared_id_does_not_make_other_cards_one_game(run, add, save, season, club):
     same = {"id": "x", "players": season[0]["players"]}
     assert add(save("a.json", season[0] | same), save("b.json", season[1] | same)) == ["added", "added"]
+    assert held(run, club) == []
     refused = run("archive", "remove", club, "x")
     assert refused.exit_code == 2 and "Games 1 and 2" in refused.stderr
 
 
-def test_same_players_and_score_are_two_games_and_it_is_said(run, add, save, club):
+def test_same_players_and_score_are_held_unless_their_nights_differ(run, add, save, club):
     first, second = save("a.json", game(score=(10, 7))), save("b.json", game(score=(10, 7), notes="Rematch"))
     add(first)
     assert "like game 1" in run("archive", "add", club, second).stderr
     assert add(first, second) == ["known", "known"]
     nights = [game(score=(10, 7), date=f"2026-03-{day}") for day in (13, 20)]
     assert add(save("c.json", nights[0]), save("d.json", nights[1])) == ["added", "added"]
+    run("archive", "add", other := club.with_name("other.db"), *(club.with_name(f"{name}.json") for name in "cd"))
+    assert held(run, other) == []
 
 
-def test_equal_rows_of_a_sheet_are_counted_through_edits(add, listed, tmp_path):
+def test_equal_rows_of_a_sheet_are_counted_through_edits(run, add, listed, club, tmp_path):
     sheet, row = tmp_path / "sheet.csv", "2026-03-13,Aroha,Hēmi,Ben,Mere,10,{}\n"
 
     def add_rows(*scores):
@@ -106,8 +114,12 @@ def test_equal_rows_of_a_sheet_are_counted_through_edits(add, listed, tmp_path):
     assert add_rows(7, 7, 3) == ["added"] * 3
     assert add_rows(7, 7, 3) == ["known"] * 3
     assert add_rows(5, 7, 7, 3, 7) == ["added"] * 2 + ["known"] * 3
-    assert add_rows(5, 7, 7, 4, 7) == ["known"] * 4 + ["revised"]
+    assert held(run, club) == []
+    assert (add_rows(5, 7, 7, 4, 7), held(run, club)) == (["added"] + ["known"] * 4, [6])
+    run("archive", "answer", club, "corrects", 6)
     assert sorted(row["score"]["EW"] for row in listed()) == [4, 5, 7, 7, 7]
+    assert add_rows(5, 7, 7, 4, 7, 4) == ["added"] + ["known"] * 5
+    assert sorted(row["score"]["EW"] for row in listed() if not row["held"]) == [4, 4, 5, 7, 7, 7]
 
 
 def test_many_equal_rows_are_each_met_once(add, save):
@@ -121,9 +133,10 @@ def test_a_pair_is_the_same_from_either_side_of_the_table(add, save):
     assert add(save("a.json", one), save("b.json", other)) == ["added", "known"]
 
 
-def test_a_second_game_in_an_overwritten_file_is_not_a_correction(add, save):
+def test_a_second_game_in_an_overwritten_file_is_not_a_correction(run, add, save, club):
     for score in ((10, 7), (4, 10)):
         assert add(save("tonight.json", game(score=score, date="2026-03-13"))) == ["added"]
+    assert held(run, club) == [2]
 
 
 def test_a_growing_hand_by_hand_record_is_revised(add, save):

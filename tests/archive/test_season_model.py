@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -47,7 +48,7 @@ class Sheet:
 
 
 class Season:
-    """`truth` is what happened, and `told` what the club has said so far, slips and all. People are P0, P1 and so on."""
+    """`truth` is what happened, and `told` what the club has said so far, slips and all. People go by keys."""
 
     def __init__(self, seed, run, folder):
         self.random, self.run, self.folder, self.club = random.Random(seed), run, folder, folder / "club.db"
@@ -55,11 +56,11 @@ class Season:
         self.has_fixed_pairs = self.random.random() < 0.5
         self.truth, self.told = [], []
         self.slips, self.files, self.backups = [], set(), []
-        self.made = 0
+        self.made, self.surnames = 0, ["Young", "Zane", "Quinn", "Upton", "Vance", "Oakes"]
 
     def play(self):
         nights = [self.tables, self.tables_and_paper, self.paper_and_tables, self.draw_and_tables, self.two_nights]
-        nights += [self.tables_with_a_slip, self.sheet_with_a_slip, self.sheet_with_a_slip, self.split_sheet, self.finals]
+        nights += [self.tables_with_a_slip, *[self.sheet_with_a_slip] * 3, self.split_sheet, self.finals]
         chores = [self.correct, self.correct, self.add_again, self.rename, self.withdraw, self.back_up, self.restore]
         for week in range(WEEKS):
             self.do(self.random.choice(nights), str(date(2026, 3, 6) + timedelta(weeks=week)))
@@ -126,10 +127,8 @@ class Season:
         """Until the answer, what counted is as it was, and only what is truly `new` can have joined it."""
         now, before, most = self.standings(), self.expected(self.told), self.expected([*self.told, *new])
         assert before.keys() <= now.keys()
-        assert all(before.get(name, now[name] - now[name]) <= now[name] for name in now)
-        if not new:
-            assert now == before
-        assert all(name in most and now[name] <= most[name] for name in now)
+        assert now.keys() <= most.keys()
+        assert all(before.get(name, Counter()) <= now[name] <= most[name] for name in now)
         self.run("archive", "answer", self.club, word, "--all")
         self.told += new
 
@@ -247,21 +246,21 @@ class Season:
         sheet, written = self.slips.pop(self.random.randrange(len(self.slips)))
         way = self.random.choice(["same file", "replace", "new name", "paste"])
         name = {"new name": self.fresh("v{}.csv"), "paste": self.fresh("paste {}")}.get(way, sheet.name)
-        # A name that was not in the row before has to be today's.
         rows = [self.as_corrected(one, sheet, written) for one in sheet.rows]
         text, mended = paper(rows, *sheet.shapes), [one for one in self.told if one not in written] + sheet.rows
         self.add(name, text, *(["--replace"] if way == "replace" else []))
-        is_proven = way == "replace" or (way == "same file" and "rounds" in sheet.shapes)
-        if not (is_proven and self.standings() == self.expected(mended)):
+        if held(self.run, self.club):
             assert way != "replace"
-            if held(self.run, self.club):
-                self.answer("replaces")
-            else:
-                assert self.standings() == self.expected(self.told)
-                self.add(name, text, "--answer", "replaces")
+            self.answer("replaces")
+        elif way != "replace" and self.standings() == self.expected(self.told):
+            # It only lacks a row, or else it has a new score in the same place of the draw, which is proof.
+            self.add(name, text, "--answer", "replaces")
+        else:
+            assert way == "replace" or (way == "same file" and "rounds" in sheet.shapes)
         self.told = mended
 
     def as_corrected(self, one, sheet, written):
+        """A row whose players have changed is written in today's names."""
         is_unchanged = any((one.round, one.home, one.away) == (old.round, old.home, old.away) for old in written)
         return self.named([one], sheet.people if is_unchanged else None)[0]
 
@@ -273,7 +272,8 @@ class Season:
     def rename(self):
         played = sorted({who for one in self.told for who in one.home + one.away})
         who = self.random.choice(played)
-        former, self.names[who] = self.names[who], self.fresh(f"{self.names[who].split()[0]} Young{'abc'[self.made % 3]}{{}}")
+        former = self.names[who]
+        self.names[who] = f"{self.names[who].split()[0]} {self.surnames.pop()}"
         assert self.run("archive", "alias", self.club, former, self.names[who]).exit_code == 0
         print(former, "is now", self.names[who])
         if self.chance():
@@ -289,15 +289,13 @@ class Season:
         if not games:
             return
         one = self.random.choice(games)
-        players = [word for who in one.home + one.away for word in ("--player", self.names[who])]
-        partner = "--partner", self.names[one.home[1]]
-        rows = self.run("archive", "list", self.club, "--format", "json", *players[:2], *partner).rows()
-        sharing = {row["game"] for row in self.run("archive", "list", self.club, "--format", "json", *players).rows()}
-        for row in (row for row in rows if row["game"] in sharing and row["date"] == one.day):
-            if sorted(row["score"].values()) == sorted(one.score) and len(sharing) == 1:
-                assert self.run("archive", "withdraw", self.club, row["game"]).exit_code == 0
-                self.told.remove(one)
-                self.truth.remove(one)
+        filters = [word for who in one.home + one.away for word in ("--player", self.names[who])]
+        filters += ["--since", one.day, "--until", one.day]
+        rows = self.run("archive", "list", self.club, "--format", "json", *filters).rows()
+        if len(rows) == 1:
+            assert self.run("archive", "withdraw", self.club, rows[0]["game"]).exit_code == 0
+            self.told.remove(one)
+            self.truth.remove(one)
 
     def back_up(self):
         self.backups.append(self.folder / self.fresh("backup {}.jsonl"))

@@ -210,5 +210,5 @@ def is_an_export(old: Game, new: Replay, kind: str) -> bool:
     echo = next(read_source(Source("", io.BytesIO(text.encode())), ReadOptions(old.rules))).game
     if echo is None:
         return False
-    unnamed = LineUp(tuple(old.rules.sides), {}, {})
+    unnamed = LineUp(tuple(old.rules.sides), {}, {}, {})
     return RecordComparison(Replay(echo), new, LineUps(unnamed, unnamed)).is_equivalent

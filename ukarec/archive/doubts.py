@@ -92,9 +92,11 @@ def about(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
     )
 
 
-def holding_back(archive: Archive, games: Iterable[int]) -> set[int]:
-    """The games that any of these are held as copies of."""
-    return {row.game for row in open_for(archive, games)}
+def spoken_for(archive: Archive, games: Iterable[int]) -> set[int]:
+    """The games that any of these are held as copies of, and that no other row of theirs can be a copy of."""
+    is_a_tally = "SELECT 1 FROM game WHERE game = ? AND record_kind = 'tally'"
+    found = open_for(archive, games)
+    return {row.game for row in found if row.reason != "overlap" or archive.value(is_a_tally, row.game)}
 
 
 def record(archive: Archive, game: int, held: int, reason: str, state: str = OPEN) -> bool:

@@ -21,7 +21,7 @@ def enter(keeper: Keeper, game: Game, source: str, origin: Origin, event: str = 
     assert checked.replay
     own = sources.games_from(archive, origin.source)
     # Each of a paper's games can be the copy of only one of these.
-    finder.met.update(own, revisions.standing_for(archive, own), doubts.holding_back(archive, own))
+    finder.met.update(own, revisions.standing_for(archive, own), doubts.spoken_for(archive, own))
     new = Outline(revision, checked.replay, finder.people)
     alike = finder.counting(finder.near(new), new)
     if not revision.is_from_a_table:
@@ -49,5 +49,5 @@ def stored_lookalikes(keeper: Keeper, games: Iterable[Game]) -> list[int | None]
         assert checked.replay
         alike = finder.lookalikes(Outline(revision, checked.replay, finder.people))
         found.append(alike[0].old_game if alike else None)
-        finder.met.update(two.old_game for two in alike if two.is_same_kind)
+        finder.met.update(two.old_game for two in alike if two.is_exclusive)
     return found

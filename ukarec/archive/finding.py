@@ -45,6 +45,7 @@ class Finder:
         self.people = people or People(archive)
         self.met: set[int] = set()
         self._found = lru_cache(4096)(self._look_up)
+        self._members_like = lru_cache(4096)(self._find_members_like)
         self._outlines = lru_cache(256)(self._outline)
 
     def among(self, games: set[int]) -> "Finder":
@@ -95,11 +96,12 @@ class Finder:
         """Withdrawn games and earlier revisions have lookup keys too."""
         return self._unmet(("SELECT game FROM clue WHERE clue = ?", (key,)) for key in keys)
 
-    def _members_like(self, name: str) -> list[Member]:
+    def _find_members_like(self, name: str) -> list[Member]:
         members = list(islice(self.people.members, _MOST_MEMBERS_COMPARED + 1))
         if len(members) > _MOST_MEMBERS_COMPARED:
             return []
-        return [one for one in members if one.key[0] == name[0] and may_be_one_name(name, name_key(one.name))]
+        named = ((one, name_key(one.name)) for one in members if one.name[:1].casefold() == name[:1])
+        return [one for one, theirs in named if theirs != name and may_be_one_name(name, theirs)]
 
     def _entrants(self, new: Outline) -> Iterator[tuple[str, tuple[object, ...], int | None]]:
         """For each of its members and teams: a query for their games with its parameters, and their points.
@@ -109,8 +111,7 @@ class Finder:
         start = "SELECT game FROM seat JOIN game USING (game) WHERE " + ("NOT has_cards AND " if new.cards else "")
         for side in new.game.rules.sides:
             members = [new.members[seat] for seat in side if seat in new.members]
-            if not members:
-                members = [member for name in sorted(new.line_up.names_on(side)) for member in self._members_like(name)]
+            members += [member for name in sorted(new.line_up.names_on(side)) for member in self._members_like(name)]
             for spellings in filter(None, (self.people.spellings_of([member]) for member in members)):
                 yield f"{start}spelling IN ({', '.join(map(str, spellings))})", (), new.points.get(side)
             if team := new.line_up.teams.get(side):
@@ -161,14 +162,24 @@ class Finder:
 
 
 def closest(alike: list[Likeness], strength: Callable[[int], int] = lambda game: 0) -> list[Likeness]:
-    """The closest of the newcomer's own kind; or else all, as a game can overlap each of its players' tallies.
+    """The closest of the newcomer's own kind; or else, for a game, the closest tally or total of each player.
 
-    Of those with equally few slips, the game with the greatest `strength` is taken.
+    `strength` is as in `Overlaps`. With no dates to go by, a game from a source with none may be alike by chance.
     """
-    ranked = sorted(alike, key=lambda two: (two.distance[0], -strength(two.old_game), two.distance, two.old_game))
+
+    def rank(two: Likeness) -> tuple[object, ...]:
+        is_by_chance = two.days_apart is None and strength(two.old_game) < 0
+        return is_by_chance, two.distance[0], -strength(two.old_game), two.distance, two.old_game
+
+    ranked = sorted(alike, key=rank)
     if of_its_kind := [two for two in ranked if two.is_same_kind]:
         return of_its_kind[:1]
-    return ranked if ranked and ranked[0].new.game.kind == "game" else ranked[:1]
+    if not ranked or ranked[0].new.game.kind != "game":
+        return ranked[:1]
+    by_player: dict[frozenset[str], Likeness] = {}
+    for two in ranked:
+        by_player.setdefault(frozenset(two.old.line_up.players.values()), two)
+    return list(by_player.values())
 
 
 def fixture_among(alike: list[Likeness]) -> Likeness | None:

@@ -36,7 +36,7 @@ def hold_lookalikes(adder: Adder, games: Iterable[int], may_be: Callable[[int], 
         for game in own:
             for two in finder.lookalikes(stored_newcomer(adder, people, game).outline):
                 other = two.old_game
-                if two.is_same_kind:
+                if two.is_exclusive:
                     finder.met.add(other)
                 row = DoubtRow(min(game, other), max(game, other), two.reason or "")
                 if doubts.record(archive, *row):
@@ -87,7 +87,7 @@ def lacking_from(archive: Archive, held: HeldImport) -> list[int]:
     if not {row.other for row in held.doubts} <= set(listed):
         # Its file has been imported again since, so it is no longer known what else it had.
         return []
-    has = revisions.standing_for(archive, listed) | doubts.holding_back(archive, listed)
+    has = revisions.standing_for(archive, listed) | {row.game for row in doubts.open_for(archive, listed)}
     keys = sources.keys_of(archive, {*listed, *has, *(row.other for row in doubts.about(archive, has))})
     earlier = sources.on_nights_of(archive, has, keys)
     lacking = earlier - has - {row.other for row in doubts.open_for(archive, earlier)}

@@ -50,7 +50,7 @@ class Importer:
         self._stored_as: dict[int, int] = {}
         #: By row: a game with the very same record, which is proof only if most of that game's source has come again.
         self._identical: dict[int, int] = {}
-        #: By row: the games with its players, round and score, the closest first, and whether that alone holds it.
+        #: By row: the games with its players, round and score, the closest first, and whether each has its date.
         self._equals: dict[int, list[tuple[int, bool]]] = {}
         #: By row: an earlier row of which the reader says that it may be a copy.
         self._copy_of_row: dict[int, int] = {}
@@ -69,7 +69,7 @@ class Importer:
         alike = self._finder.beside([*self._finder.near(new.outline), *self._last_in_row(new)], new.outline)
         for two in alike:
             if two.is_one_game(is_same_source=two.old_game in self._own) and not two.fills_a_fixture:
-                self._meet(two.old_game)
+                self._meet(new, two.old_game)
                 self._merge(new, two.old_game)
                 return
         alike = [two for two in alike if not self._finder.is_withdrawn(two.old_game)]
@@ -83,8 +83,7 @@ class Importer:
     def finish(self, is_whole: bool) -> None:
         """Unless all of the source was read, nothing is taken to be gone from it."""
         archive, met = self._archive, self._finder.met
-        # A game that a row was held against is still spoken for by that row.
-        met.update(doubts.holding_back(archive, self._stored_as.values()) - self._replaced)
+        met.update(doubts.spoken_for(archive, self._stored_as.values()) - self._replaced)
         paired = dict(self._pair_equals())
         for new in self._waiting.drain():
             self._settle(new, paired.get(new.row))
@@ -138,7 +137,7 @@ class Importer:
             if kept and kept[0].game in finder.met and not (is_reread or game in self._listed):
                 continue
             if game in self._own or is_reread or outline.cards:
-                self._meet(game)
+                self._meet(new, game)
                 if outline.day or is_reread or outline.cards or self.is_a_copy:
                     self._merge(new, game)
                 else:  # An undated file may be in use afresh, and a result can come again by chance.
@@ -149,16 +148,17 @@ class Importer:
                 self._identical.setdefault(new.row, game)
         return False
 
-    def _meet(self, game: int) -> None:
+    def _meet(self, new: Newcomer, game: int) -> None:
         """Note that a row is this stored game, so that no other row can be."""
         games = {game, *revisions.standing_for(self._archive, [game])}
-        self._finder.met |= games
+        # The game that a tally was merged into still has its other players' tallies to come.
+        self._finder.met |= {game} if new.outline.game.kind in ("tally", "total") else games
         self._overlaps.count_row(equal=games)
         self._has_unchanged_rows |= game in self._own
 
     def _note_resemblances(self, new: Newcomer, alike: list[Likeness]) -> None:
         alike = sorted((two for two in alike if two.suggests_an_overlap), key=lambda two: two.distance)
-        equals = [(two.old_game, bool(two.reason)) for two in alike if two.is_same_kind and not two.slips]
+        equals = [(two.old_game, two.days_apart == 0) for two in alike if two.is_same_kind and not two.slips]
         if equals:
             self._equals[new.row] = equals
         row_keys = [] if new.outline.cards else lookup_keys.row_keys(new.outline.replay, new.row)
@@ -170,7 +170,7 @@ class Importer:
         """Rows and games that are equal are paired first, so that a row with a slip cannot take another's game."""
         met, strength = self._finder.met, self._overlaps.strength
         for row, equals in self._equals.items():
-            free = [game for game, is_enough in equals if game not in met and (is_enough or strength(game) >= 0)]
+            free = [game for game, is_same_day in equals if game not in met and (is_same_day or strength(game) >= 0)]
             if free:
                 met.add(game := max(free, key=strength))
                 yield row, game
@@ -182,22 +182,26 @@ class Importer:
             if standing in self._overlaps.repeated or identical in self._replaced:
                 return self._merge(new, identical)
             equal = equal or standing
-        alike = finder.counting([equal] if equal else [], outline) or self._resembling(outline)
+        alike = finder.counting([equal] if equal else [], outline) or self._resembling(new)
         if fixture := fixture_among(alike):
             finder.met.add(fixture.old_game)
             return self._merge(new, fixture.old_game)
         # Nothing is held for or as a fixture, which is in no standings.
         alike = [two for two in alike if "fixture" not in two.kinds or two.old_game in self._replaced]
         alike = closest(alike, self._overlaps.strength)
+        finder.met.update(two.old_game for two in alike if two.is_exclusive)
         if alike and alike[0].is_same_kind:
-            finder.met.add(game := alike[0].old_game)
+            game = alike[0].old_game
             if game in self._replaced or self._is_corrected_in_place(alike[0]):
                 return self._merge(new, game, game in self._replaced)
         return self._add(new, [(two.old_game, _reason_for(two)) for two in alike])
 
-    def _resembling(self, new: Outline) -> list[Likeness]:
-        finder, found = self._finder, []
-        for two in finder.counting([*finder.near(new), *self._left_over.of_its_players(new)], new):
+    def _resembling(self, new: Newcomer) -> list[Likeness]:
+        finder, outline, found = self._finder, new.outline, []
+        games = [*finder.near(outline), *self._last_in_row(new)]
+        if self._overlaps.sources or not outline.day:
+            games += self._left_over.of_its_players(outline)
+        for two in finder.counting(games, outline):
             is_replaced = two.old_game in self._replaced and (two.may_be_one_night or not two.slips)
             is_edited = self._overlaps.may_be_edited(two) or (is_replaced and two.may_be_edited)
             if two.reason or two.fills_a_fixture or is_edited:
@@ -207,7 +211,7 @@ class Importer:
     @cached_property
     def _left_over(self) -> Finder:
         """For the games of this source, and of those that it overlaps, that no row has been paired with."""
-        return self._finder.among(self._overlaps.games | self._replaced)
+        return self._finder.among(self._overlaps.games)
 
     def _is_corrected_in_place(self, two: Likeness) -> bool:
         return self._has_unchanged_rows and two.is_same_place and two.old.revision.file == self._origin.source

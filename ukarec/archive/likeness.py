@@ -25,6 +25,8 @@ class Likeness:
         self.kinds = {old.game.kind, new.game.kind}
         #: A fixture is a game with no result yet.
         self.is_same_kind = len(self.kinds) == 1 or self.kinds == {"fixture", "game"}
+        #: Whether the old record can be a copy of only one newcomer. A game has four tallies, and a total many games.
+        self.is_exclusive = self.is_same_kind or (old.game.kind, new.game.kind) == ("tally", "game")
         self.has_same_players = not (self.names.respelt or self.names.others)
         #: None if either has no date.
         self.days_apart = None
@@ -41,7 +43,7 @@ class Likeness:
         return any(name in old and name in new and old[name] != new[name] for name in labels)
 
     @cached_property
-    def _is_another_round(self) -> bool:
+    def is_another_round(self) -> bool:
         """Only these are trusted to tell two games apart, since each scorer numbers tables and games in their way."""
         return self._differs_in("time", "round")
 
@@ -168,7 +170,7 @@ class Likeness:
             return None
         if self._has_same_hands:
             return "cards" if names.others <= names.alike else None
-        if self.days_apart or self._is_another_round:
+        if self.days_apart or self.is_another_round:
             return None
         if self._shares("id") and not names.others:
             return "occasion"
@@ -199,7 +201,7 @@ class Likeness:
     @property
     def _has_most_players_that_night(self) -> bool:
         """With another score, another title or another game of the round is enough to make it another game."""
-        if self.days_apart != 0 or self._is_another_round or not self._has_most_players:
+        if self.days_apart != 0 or self.is_another_round or not self._has_most_players:
             return False
         is_labelled_apart = self._differs_in("title") or (self._shares("round") and self._differs_in("game_number"))
         return self.has_same_score or not is_labelled_apart
@@ -208,7 +210,7 @@ class Likeness:
     def slips(self) -> int:
         """In how many of these they differ: the players, the round and the score."""
         has_other_score = not self.has_same_score and "fixture" not in self.kinds
-        return sum([bool(self.names.others), self._is_another_round, has_other_score])
+        return sum([bool(self.names.others), self.is_another_round, has_other_score])
 
     @cached_property
     def may_be_edited(self) -> bool:
@@ -216,7 +218,7 @@ class Likeness:
         if not self.is_same_kind:
             is_a_games_tally = self.kinds == {"game", "tally"} and self.names.alike and not self.names.others
             return bool(is_a_games_tally) and not self.slips
-        if self.kinds == {"bye"} and self.days_apart == 0 and not self._is_another_round:
+        if self.kinds == {"bye"} and self.days_apart == 0 and not self.is_another_round:
             return True
         if not self.names.alike or self.names.others > self.names.alike:
             return False

@@ -19,15 +19,13 @@ def may_be_one_name(one: str, other: str) -> bool:
     return look_alike(one, other)
 
 
-def _count_respelt(ours: set[str], theirs: set[str]) -> int:
-    return min(len(theirs), sum(any(may_be_one_name(one, other) for other in theirs) for one in ours))
-
-
 class LineUp(NamedTuple):
     sides: tuple[str, ...]
     #: By seat, each player's name as tables show it, and by side each team's. All are `name_key`s.
     players: Mapping[str, str]
     teams: Mapping[str, str]
+    #: For each of those players' names, the one in the record. A member's former name may now be another's.
+    written: Mapping[str, str]
 
     def names_on(self, side: str) -> set[str]:
         return {self.players[seat] for seat in side if seat in self.players}
@@ -55,10 +53,18 @@ class LineUps:
     def _in_common(self, old_side: str, side: str) -> float:
         ours, theirs = self.old.names_on(old_side), self.new.names_on(side)
         is_same_team = side in self.new.teams and self.old.teams.get(old_side) == self.new.teams[side]
-        return len(ours & theirs) + is_same_team + _count_respelt(ours - theirs, theirs - ours) / 2
+        return len(ours & theirs) + is_same_team + self._count_respelt(ours - theirs, theirs - ours) / 2
+
+    def _count_respelt(self, ours: set[str], theirs: set[str]) -> int:
+        written = {self.new.written.get(name, name) for name in theirs}
+        respelt = sum(
+            self.old.written.get(one, one) in written or any(may_be_one_name(one, other) for other in theirs)
+            for one in ours
+        )
+        return min(respelt, len(theirs))
 
     def _count_differences(self, ours: set[str], theirs: set[str]) -> None:
-        respelt = _count_respelt(ours, theirs)
+        respelt = self._count_respelt(ours, theirs)
         self.respelt += respelt
         self.others += min(len(ours), len(theirs)) - respelt
 

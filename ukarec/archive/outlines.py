@@ -51,7 +51,8 @@ class Outline:
                 is_a_namesake = game.player_id(seat) and self._people.members.going_by(name)
                 players[seat] = name_key(f"{name} ({game.player_id(seat)})" if is_a_namesake else name)
         teams = {side: name_key(team) for side in game.rules.sides if (team := team_label(game, side))}
-        return LineUp(tuple(game.rules.sides), players, teams)
+        written = {label: name_key(game.read_player(seat).name) for seat, label in players.items()}
+        return LineUp(tuple(game.rules.sides), players, teams, written)
 
     @cached_property
     def points(self) -> Mapping[str, int]:

@@ -87,7 +87,8 @@ class Overlaps:
         if game in self._of_redated_sources:
             is_near_enough = True
         elif two.may_be_one_night:
-            is_near_enough = game in self._overlapped or (game in self._own and not two.days_apart)
+            is_its_own_round = game in self._own and not (two.days_apart or two.is_another_round)
+            is_near_enough = game in self._overlapped or is_its_own_round
         else:
             is_near_enough = game in self.repeated and not two.slips
         return is_near_enough and two.may_be_edited
