@@ -1,7 +1,5 @@
 """A night reaches the archive by two ways, or twice by one, and each of its games counts once."""
 
-import json
-
 import pytest
 
 from tests.support.season import Played, held, paper, score_at_tables, standings, true_standings
@@ -219,7 +217,7 @@ def test_next_weeks_sheet_under_the_same_name_is_not_held(run, club, put, shapes
 @pytest.mark.parametrize("second_name", ["first.csv", "second.csv"])
 def test_a_night_split_over_two_files_is_not_held(run, club, put, second_name):
     put("first.csv", paper([*NIGHT[:2], BYE], "rounds"))
-    put(second_name, paper([*NIGHT[2:], BYE._replace(round=2)], "rounds"))
+    assert "Not in this" not in put(second_name, paper([*NIGHT[2:], BYE._replace(round=2)], "rounds")).stderr
     assert (standings(run, club), held(run, club)) == (true_standings([*NIGHT, BYE, BYE]), [])
 
 
@@ -236,7 +234,7 @@ def test_two_simulations_with_one_seed_all_count(run, tmp_path, names, other):
     files = [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
     for file, options in zip(files, ([], other), strict=True):
         run("simulate", "-n", 6, "--seed", 3, *names, *options, "-o", file)
-    hands = [len(json.loads(line)["hands"]) for file in files for line in file.read_text("utf-8").splitlines()]
+    hands = [run("stats", file, "--by", "rules", "--format", "json").rows()[0]["hands"] for file in files]
     for order in (files, files[::-1]):
         ran = run("stats", *order, "--by", "rules", "--format", "json")
         assert sum(row["hands"] for row in ran.rows()) == sum(hands)

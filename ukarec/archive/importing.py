@@ -39,7 +39,7 @@ class Importer:
         self._overlaps = Overlaps(self._archive, self._earlier)
         copied = sources.import_of(self._archive, self._origin.content)
         #: Whether these very bytes have been imported before.
-        self.is_a_copy = copied is not None
+        self._is_a_copy = copied is not None
         own_sources = {self._origin.source, copied.source if copied else self._origin.source}
         #: The games that those sources last listed; and these with all that they have ever given.
         self._listed = {game for key in own_sources for game in sources.find(self._archive, key).games}
@@ -97,6 +97,16 @@ class Importer:
         sources.store(archive, StoredSource(self._origin.source, self.name, listed if is_whole else listed + missing))
         self._adder.finish()
 
+    @property
+    def may_lack_games(self) -> bool:
+        """Whether it is worth asking what an earlier source has that this one has not."""
+        return self._overlaps.rows > 1 and bool(self._overlaps.sources)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether there is nothing to ask of it, since it replaces its own games or has been imported before."""
+        return not self.held.doubts and (self.replaces or self._is_a_copy)
+
     def _newcomer(self, checked: Validation, revision: Revision) -> Newcomer:
         assert checked.replay
         outline, options = Outline(revision, checked.replay, self._finder.people), self._options
@@ -138,7 +148,7 @@ class Importer:
                 continue
             if game in self._own or is_reread or outline.cards:
                 self._meet(new, game)
-                if outline.day or is_reread or outline.cards or self.is_a_copy:
+                if outline.day or is_reread or outline.cards or self._is_a_copy:
                     self._merge(new, game)
                 else:  # An undated file may be in use afresh, and a result can come again by chance.
                     self._identical[new.row] = game

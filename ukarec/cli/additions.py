@@ -92,8 +92,10 @@ def _lacking_lines(question: Question) -> list[str]:
 
 def _question_lines(path: str, question: Question) -> Iterator[str]:
     if not question.held:
-        yield f"{question.sentence} To withdraw what it lacks, add it again with --answer replaces."
-        yield from _lacking_lines(question)
+        # What a file has lost since its own last import has a notice already.
+        if question.earlier_sources != [question.source]:
+            yield f"{question.sentence} To withdraw what it lacks, add it again with --answer replaces."
+            yield from _lacking_lines(question)
         return
     yield f"{question.sentence} Until you say what they are, they are not counted."
     for pair in [pair for pair in question.pairs if not pair.agrees][:_MOST_TOLD]:

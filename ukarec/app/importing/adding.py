@@ -197,11 +197,10 @@ def load(
 def _follow_up(adder: Adder, importer: Importer, answer: Answer | None, loaded: Loaded) -> None:
     """Settle what an import holds or lacks if there is an answer, and otherwise note what to ask."""
     archive, held = adder.archive, importer.held
-    if archive.temporary and not answer:
-        return
-    if answer:
+    is_in_question = bool(held.doubts) or importer.may_lack_games
+    if is_in_question and answer:
         holding.settle(adder, held, answer)
-    elif held.doubts or not (importer.is_a_copy or importer.replaces):
+    elif is_in_question and not (importer.is_settled or archive.temporary):
         lacking = holding.lacking_from(archive, held)
         if held.doubts or lacking:
             loaded.questions.append(question_about(archive, importer.name, held.doubts, lacking))
