@@ -282,7 +282,8 @@ class Deriver:
         """Propose members for any new names, and whatever is not stated of the events that changed."""
         archive = self.archive
         if self._dropped:
-            used = "SELECT 1 FROM seat WHERE seat.spelling = spelling.spelling"
+            # Without the `+`, the two columns' types differ and the index is not used.
+            used = "SELECT 1 FROM seat WHERE seat.spelling = +spelling.spelling"
             archive.execute(f"DELETE FROM spelling WHERE NOT EXISTS ({used})")
             self._spellings = _Numbering(archive, "spelling", self._frozen)
         archive.set(_KEY_COUNT, archive.number(_KEY_COUNT) + self._more_keys)
