@@ -45,16 +45,16 @@ def a_file_each(run, folder, games):
 
 @pytest.mark.parametrize("commands", [bare, with_cards, a_file_each])
 def test_four_times_the_games_take_about_four_times_the_work(run, tmp_path, monkeypatch, commands):
-    steps, execute = [], Archive.execute
+    steps, open_archive = [], Archive.__init__
 
     def count():
         steps[-1] += _STEPS_A_CALL
 
-    def counted(archive, *arguments):
-        archive.connection.set_progress_handler(count, _STEPS_A_CALL)
-        return execute(archive, *arguments)
+    def open_counted(archive, connection, *arguments, **options):
+        connection.set_progress_handler(count, _STEPS_A_CALL)
+        open_archive(archive, connection, *arguments, **options)
 
-    monkeypatch.setattr(Archive, "execute", counted)
+    monkeypatch.setattr(Archive, "__init__", open_counted)
     for games in (50, 200):
         (folder := tmp_path / str(games)).mkdir()
         for command, *words in commands(run, folder, games):

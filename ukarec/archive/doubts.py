@@ -20,9 +20,10 @@ REASONS = {
     "bye": "One is a bye, and the other has the same player at a table in that round.",
     "redated": "Their two nights have the same players and scores, and only the date differs.",
 }
-#: A query for the games that are held, in an archive that has its derived rows.
-HELD = f"""SELECT other FROM doubt WHERE state = '{OPEN}' AND EXISTS (SELECT 1 FROM game WHERE game.game = doubt.game)
-    AND EXISTS (SELECT 1 FROM game WHERE game.game = doubt.other)"""
+#: A query for the games that are held, in an archive that has its derived rows. Their columns have no type, so
+#: without each `+` SQLite would scan them all for each doubt.
+HELD = f"""SELECT other FROM doubt WHERE state = '{OPEN}' AND EXISTS (SELECT 1 FROM game WHERE game.game = +doubt.game)
+    AND EXISTS (SELECT 1 FROM game WHERE game.game = +doubt.other)"""
 
 
 class DoubtRow(NamedTuple):
