@@ -221,6 +221,19 @@ def test_a_night_split_over_two_files_is_not_held(run, club, put, second_name):
     assert (standings(run, club), held(run, club)) == (true_standings([*NIGHT, BYE, BYE]), [])
 
 
+@pytest.mark.parametrize(("shapes", "games"), [([], 2), (["rounds"], 1)])
+def test_two_equal_rows_are_two_games_unless_they_have_one_place(run, club, put, tmp_path, shapes, games):
+    put("twice.csv", paper(NIGHT[:1] * 2, *shapes))
+    assert standings(run, club) == standings(run, tmp_path / "twice.csv") == true_standings(NIGHT[:1] * games)
+    assert len(held(run, club)) == 2 - games
+
+
+def test_a_time_in_utc_is_of_its_local_night(run, club, put):
+    times = ("2026-03-13T19:00:00-08:00", "2026-03-14T06:30:00Z")
+    put("zones.csv", paper([one._replace(day=time) for one, time in zip(NIGHT, times, strict=False)]))
+    assert [event["day"] for event in run("archive", "events", club, "--format", "json").rows()] == [DAY]
+
+
 def test_two_nights_at_the_tables_on_one_date_both_count(run, club):
     score_at_tables(club, NIGHT)
     score_at_tables(club, NIGHT)

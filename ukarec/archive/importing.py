@@ -1,25 +1,23 @@
 """Import one source, so that each game counts once and nothing that counts is changed without proof."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import datetime, tzinfo
 from functools import cached_property
 from pathlib import PureWindowsPath
 
 from ukarec.analysis.validation import Validation
-from ukarec.archive import doubts, filings, lookup_keys, revisions, sources
+from ukarec.archive import doubts, lookup_keys, revisions, sources
 from ukarec.archive.adding import Adder, Outcome
 from ukarec.archive.doubts import DoubtRow
-from ukarec.archive.events import night_of
 from ukarec.archive.finding import Finder, closest, fixture_among
 from ukarec.archive.holding import HeldImport
 from ukarec.archive.likeness import Likeness
-from ukarec.archive.newcomers import Newcomer, Waiting
+from ukarec.archive.newcomers import Newcomer, Waiting, take_over_doubt
 from ukarec.archive.outlines import Outline
 from ukarec.archive.overlaps import Overlaps
 from ukarec.archive.revising import KNOWN
 from ukarec.archive.revisions import Revision
 from ukarec.archive.sources import Import, StoredSource
+from ukarec.archive.time_zones import SourceZone
 from ukarec.formats.entry import ReadOptions
 
 
@@ -54,16 +52,18 @@ class Importer:
         self._equals: dict[int, list[tuple[int, bool]]] = {}
         #: By row: an earlier row of which the reader says that it may be a copy.
         self._copy_of_row: dict[int, int] = {}
-        self._zone: tzinfo | None = None
-        self._rows_in_utc: list[int] = []
+        self._zone = SourceZone()
         self.held = HeldImport(str(self._origin), name, [])
         #: The games that it had when last imported and has no longer, unless it is being used afresh.
         self.gone: list[int] = []
 
     def take(self, checked: Validation) -> None:
-        checked, now = self._without_readers_doubt(checked), self._adder.keeper.now
+        checked, copied_row = take_over_doubt(checked)
+        if copied_row:
+            self._copy_of_row[checked.entry.number] = copied_row
+        now = self._adder.keeper.now
         new = self._newcomer(checked, revisions.unnumbered(checked, now, str(self._origin), self._options.force_rules))
-        self._note_zone(new)
+        self._zone.note(new.row, new.outline.game.date)
         if self._finder.last and self._take_if_identical(new):
             return
         alike = self._finder.beside([*self._finder.near(new.outline), *self._last_in_row(new)], new.outline)
@@ -87,7 +87,7 @@ class Importer:
         paired = dict(self._pair_equals())
         for new in self._waiting.drain():
             self._settle(new, paired.get(new.row))
-        self._file_by_local_time()
+        self._zone.refile(self._adder.keeper, self._stored_as, self._finder.last)
         listed = [game for _, game in sorted(self._stored_as.items())]
         missing = [game for game in self._earlier.games if game not in met]
         if is_whole:
@@ -112,20 +112,6 @@ class Importer:
         outline, options = Outline(revision, checked.replay, self._finder.people), self._options
         outline.has_default_rules = not (revision.states_rules or options.rules or options.force_rules)
         return Newcomer(checked, outline)
-
-    def _without_readers_doubt(self, checked: Validation) -> Validation:
-        """A reader's doubt becomes the archive's, unless the two rows have nothing to place them but their score."""
-        entry, game = checked.entry, checked.entry.game
-        raised = [one for one in entry.findings if one.code == "possible_duplicate"]
-        if not (raised and game):
-            return checked
-        has_a_place = any(label is not None for label in (game.round, game.game_number, game.id))
-        if not (has_a_place or raised[0].suggestion or "T" in (game.date or "")):
-            return checked
-        if rows := [int(one.about) for one in raised if one.about and one.about.isdigit()]:
-            self._copy_of_row[entry.number] = min(rows)
-        entry = replace(entry, findings=[one for one in entry.findings if one not in raised])
-        return Validation(entry, checked.replay, [one for one in checked.findings if one.code != "possible_duplicate"])
 
     # While the rows are read
 
@@ -272,24 +258,6 @@ class Importer:
             # The secretary has said that they are one game, and which record stands.
             return self._adder.done(Outcome(KNOWN, kept[0].game, new.checked))
         return self._adder.merge(self._finder, new, history, follows)
-
-    def _note_zone(self, new: Newcomer) -> None:
-        if (date := new.outline.game.date) and (time := datetime.fromisoformat(date)).tzinfo:
-            if time.utcoffset():
-                self._zone = time.tzinfo
-            else:
-                self._rows_in_utc.append(new.row)
-
-    def _file_by_local_time(self) -> None:
-        """A time in UTC is of the night that it was in the zone of the source's other times."""
-        if not self._zone:
-            return
-        keeper = self._adder.keeper
-        for game in map(self._stored_as.__getitem__, self._rows_in_utc):
-            record = revisions.current_in(self._archive, game).read()
-            if game > self._finder.last and (day := night_of(record.date, self._zone)) != night_of(record.date):
-                event = keeper.events.proposed_for(day, record.event or "")
-                keeper.refile(game, filings.of(self._archive, game)._replace(event=event.key))
 
 
 def _is_same_text(old: Revision, new: Revision) -> bool:

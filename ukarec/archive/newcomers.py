@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import IO, NamedTuple
 
 from ukarec.analysis.validation import Validation, check
@@ -24,6 +25,24 @@ class Newcomer(NamedTuple):
     def row(self) -> int:
         """Its number in its source."""
         return self.revision.source_game
+
+
+def take_over_doubt(checked: Validation) -> tuple[Validation, int | None]:
+    """The game without its reader's warning that it may be a copy of an earlier row, and that row's number.
+
+    The archive holds it instead, unless the two rows have nothing to place them but their score, and so are two games.
+    """
+    entry, game = checked.entry, checked.entry.game
+    raised = [one for one in entry.findings if one.code == "possible_duplicate"]
+    if not (raised and game):
+        return checked, None
+    has_a_place = any(label is not None for label in (game.round, game.game_number, game.id))
+    if not (has_a_place or raised[0].suggestion or "T" in (game.date or "")):
+        return checked, None
+    row = min((int(one.about) for one in raised if one.about and one.about.isdigit()), default=None)
+    entry = replace(entry, findings=[one for one in entry.findings if one not in raised])
+    findings = [one for one in checked.findings if one.code != "possible_duplicate"]
+    return Validation(entry, checked.replay, findings), row
 
 
 class Waiting:
