@@ -92,6 +92,18 @@ def test_tally_cards_that_come_in_one_by_one_are_each_held(run, club, put):
             run("archive", "merge", club, "--all")
 
 
+@pytest.mark.parametrize("shapes", [["undated", "ids"], ["ids"]])
+def test_a_correction_with_no_date_or_title_leaves_each_game_in_its_night(run, club, put, shapes):
+    score_at_tables(club, [NIGHT[0]._replace(score=(10, 1)), *NIGHT[1:]], "Friday")
+    score_at_tables(club, [evening := NIGHT[2]._replace(score=(0, 10))], "Evening")
+    put("paper.csv", paper(NIGHT, *shapes), "--answer", "corrects")
+    assert standings(run, club, "--since", DAY) == true_standings([*NIGHT, evening])
+    events = run("archive", "events", club, "--format", "json").rows()
+    assert {event["name"]: len(event["games"]) for event in events} == {"Friday": 6, "Evening": 1}
+    put("later.csv", paper([NIGHT[0]._replace(day="2026-03-20")]))
+    assert held(run, club) == []
+
+
 def test_a_game_that_only_the_paper_has_counts_at_once(run, club, put):
     score_at_tables(club, NIGHT[2:])
     put("paper.csv", paper(NIGHT))

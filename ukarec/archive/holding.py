@@ -120,10 +120,18 @@ def _replaces(two: Likeness, corrects: bool) -> bool:
         # A bye and a game cannot both be right. Of a game and a tally, the fuller stands.
         return corrects if "bye" in (old.kind, new.kind) else FULLNESS.get(new.kind, 0) > FULLNESS.get(old.kind, 0)
     if corrects:
-        only_lacks_hands = old.hands and not new.hands and not two.slips and two.may_be_one_night
-        return not only_lacks_hands
+        tells_less = (old.hands and not new.hands) or (old.date and not new.date)
+        return not (tells_less and not two.slips and two.may_be_one_night)
     adds_to_it = len(new.hands) > len(old.hands) or (two.new.replay.finished and not two.old.replay.finished)
     return adds_to_it and two.has_same_players and not two.play.conflicts
+
+
+def _stay_in_its_event(adder: Adder, two: Likeness) -> None:
+    """A record that does not say which night or event it is of leaves its game where it was."""
+    old, new = two.old.game, two.new.game
+    if (old.date and not new.date) or (old.event and not new.event and not two.days_apart):
+        event = adder.archive.value("SELECT filed_as FROM game WHERE game = ?", two.old_game)
+        adder.keeper.refile(two.old_game, filings.of(adder.archive, two.old_game)._replace(event=event))
 
 
 def _settle_as_one(adder: Adder, finder: Finder, row: DoubtRow, corrects: bool) -> None:
@@ -134,6 +142,7 @@ def _settle_as_one(adder: Adder, finder: Finder, row: DoubtRow, corrects: bool) 
         adder.done(Outcome(KNOWN, row.game, new.checked))
         merge(adder, row.game, row.other, by)
     elif two.is_same_kind:
+        _stay_in_its_event(adder, two)
         adder.merge(finder, new, history, follow=corrects)
         merge(adder, row.game, row.other, by)
     else:

@@ -32,7 +32,8 @@ class Outline:
 
     @cached_property
     def day(self) -> str:
-        return night_of(self.game.date)
+        """That of its record, or else of the event that it is filed under, with which that event's key starts."""
+        return night_of(self.game.date) or self.filing.event.partition("\t")[0]
 
     @cached_property
     def members(self) -> dict[str, Member]:
