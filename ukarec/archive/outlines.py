@@ -36,7 +36,8 @@ class Outline:
 
     @cached_property
     def day(self) -> str:
-        return night_of(self.game.date)
+        """That of its record, or else of the event that it is filed under, with which that event's key starts."""
+        return night_of(self.game.date) or self.filing.event.partition("\t")[0]
 
     @cached_property
     def members(self) -> dict[str, Member]:
@@ -55,7 +56,8 @@ class Outline:
                 is_a_namesake = game.player_id(seat) and self._people.members.going_by(name)
                 players[seat] = name_key(f"{name} ({game.player_id(seat)})" if is_a_namesake else name)
         teams = {side: name_key(team) for side, team in self.summary.teams.items()}
-        return LineUp(tuple(game.rules.sides), players, teams)
+        written = {label: name_key(game.read_player(seat).name) for seat, label in players.items()}
+        return LineUp(tuple(game.rules.sides), players, teams, written)
 
     @cached_property
     def points(self) -> Mapping[str, int]:

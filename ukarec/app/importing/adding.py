@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ukarec.analysis.validation import Validation
 from ukarec.app.files import refuse_overwriting
 from ukarec.app.games.changes import changing
-from ukarec.app.importing.doubts import Question, question_about
+from ukarec.app.importing.doubts import ImportQuestion, question_about
 from ukarec.app.night.running import follow_restored_nights, running_night
 from ukarec.app.notices import Notice, ignore
 from ukarec.app.reading.batch import Batch
@@ -49,7 +49,7 @@ class Imported(NamedTuple):
     #: Pairs of an odd spelling and the name it may stand for, of which at least one is new.
     likely_aliases: list[tuple[str, str]]
     #: One for each source that has games held, or lacks some of an earlier one's.
-    questions: list[Question]
+    questions: list[ImportQuestion]
     #: By kind, the byes and fixtures that were added, which are not in `tally`.
     unplayed: Counter[str]
 
@@ -57,7 +57,7 @@ class Imported(NamedTuple):
 class Loaded(NamedTuple):
     #: By the name of each backup or archive.
     restored: dict[str, Restored]
-    questions: list[Question]
+    questions: list[ImportQuestion]
     remarks: list[Notice]
 
 
@@ -151,7 +151,9 @@ def list_sources(archive: Archive) -> list[ListedSource]:
     for one in sources.imports(archive):
         times[one.source].append(one.added)
     return [
-        ListedSource(one.name, revisions.not_withdrawn(archive, one.games), times[one.key])
+        ListedSource(
+            one.name, revisions.not_withdrawn(archive, revisions.standing_for(archive, one.games)), times[one.key]
+        )
         for one in sources.every(archive)
     ]
 
@@ -196,15 +198,17 @@ def load(
 
 def _follow_up(adder: Adder, importer: Importer, answer: Answer | None, loaded: Loaded, asks_first: bool) -> None:
     """Settle what an import holds or lacks if there is an answer, and otherwise note what to ask."""
-    archive, held, lacking = adder.archive, importer.held, importer.lacking
+    archive, held = adder.archive, importer.held
     resembled = {row.game for row in held.doubts}
     gone = [game for game in importer.gone if game not in resembled]
-    if asks_first:
-        lacking, gone = sorted({*lacking, *gone}), []
-    if answer:
-        holding.settle(adder, held, answer, lacking)
-    elif (held.doubts or lacking) and not archive.temporary:
-        loaded.questions.append(question_about(archive, importer.name, held.doubts, lacking))
+    dropped, gone = (gone, []) if asks_first else ([], gone)
+    is_in_question = bool(held.doubts or dropped) or importer.may_lack_games
+    if is_in_question and answer:
+        holding.settle(adder, held, answer, dropped)
+    elif is_in_question and not archive.temporary and (dropped or not importer.is_settled):
+        lacking = sorted({*holding.lacking_from(archive, held), *dropped})
+        if held.doubts or lacking:
+            loaded.questions.append(question_about(archive, importer.name, held.doubts, lacking))
     if gone := revisions.not_withdrawn(archive, gone):
         said = f"No longer in {importer.name}, but still counted: game{'s' if gone[1:] else ''} {_some_of(gone)}."
         kept = Notice(f"{said} Only what came from this file is withdrawn, not what another file gave.")

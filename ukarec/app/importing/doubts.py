@@ -69,7 +69,7 @@ class HeldPair(NamedTuple):
     differences: list[Difference]
 
 
-class Question(NamedTuple):
+class ImportQuestion(NamedTuple):
     """What to ask about one import, with what each answer would change. Long lists are cut short."""
 
     #: That of its first held game, by which it is answered. 0 if none is held, and it only lacks some games.
@@ -112,12 +112,12 @@ def _pair(finder: Finder, row: DoubtRow, agrees: bool) -> HeldPair:
     return HeldPair(_line(finder, row.game), _line(finder, row.other), agrees, row.why, differences(stored, held))
 
 
-def question_about(archive: Archive, source: str, rows: list[DoubtRow], lacking: list[int]) -> Question:
+def question_about(archive: Archive, source: str, rows: list[DoubtRow], lacking: list[int]) -> ImportQuestion:
     finder = Finder(archive, 0)
     compared = sorted(((_agrees(finder, row), row) for row in rows), key=lambda pair: pair[0])
     earlier = (revisions.history(archive, game)[0] for game in [row.game for row in rows] or lacking)
     held = {row.other for row in rows}
-    return Question(
+    return ImportQuestion(
         number=min(held, default=0),
         source=_source_name(revisions.history(archive, min(held))[0]) if held else PureWindowsPath(source).name,
         earlier_sources=[name for name, _ in Counter(map(_source_name, earlier)).most_common(3)],
@@ -129,13 +129,13 @@ def question_about(archive: Archive, source: str, rows: list[DoubtRow], lacking:
     )
 
 
-def questions_in(archive: Archive) -> Iterator[Question]:
+def questions_in(archive: Archive) -> Iterator[ImportQuestion]:
     """One for each import that has games held, the earliest first."""
     for held in holding.held_imports(archive):
         yield question_about(archive, held.source, held.doubts, holding.lacking_from(archive, held))
 
 
-def question_on(archive: Archive, game: int) -> Question | None:
+def question_on(archive: Archive, game: int) -> ImportQuestion | None:
     """That of the import that this game came in with, if the game is held."""
     for held in holding.held_imports(archive):
         if any(row.other == game for row in held.doubts):
@@ -162,11 +162,12 @@ def answer_question(
     backup = Occasion.REPLACEMENT if answer is Answer.REPLACES else None
     with changing(path, notify, totals=totals, backup=backup) as archive:
         adder = Adder(archive, on_outcome)
-        # One answer can pass a doubt on to another game, so the rest are looked up again.
-        while found := _imports_with(archive, game):
-            holding.settle(adder, found[0], answer, holding.lacking_from(archive, found[0]))
-            if game is not None:
-                break
+        found = _imports_with(archive, game)
+        while found:
+            for held in found:
+                holding.settle(adder, held, answer)
+            # A merged game passes its other doubts on to the one that stands for it.
+            found = holding.held_imports(archive) if game is None else []
         return adder.tally
 
 

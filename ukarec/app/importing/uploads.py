@@ -8,7 +8,7 @@ from ukarec.analysis.validation import Validation
 from ukarec.app.games.differences import Difference, differences
 from ukarec.app.games.lines import GameLine, line_of
 from ukarec.app.importing.adding import import_games
-from ukarec.app.importing.doubts import Question
+from ukarec.app.importing.doubts import ImportQuestion
 from ukarec.app.notices import Notice
 from ukarec.app.reading.batch import Batch
 from ukarec.app.reading.preview import Preview
@@ -48,7 +48,7 @@ class Plan:
     byes: Counter[str] = field(default_factory=Counter)
     #: By kind, the byes and fixtures that are added, which are not in `tally`.
     unplayed: Counter[str] = field(default_factory=Counter)
-    question: Question | None = None
+    question: ImportQuestion | None = None
     unreadable: int = 0
     #: The errors in the first few of those.
     refusals: list[Finding] = field(default_factory=list)
@@ -89,7 +89,7 @@ class Plan:
             shown.append(GameChange(line, differences(before, after) if before and after else [], outcome.resembles))
 
 
-def _without_trial_numbers(question: Question, last_game: int) -> Question:
+def _without_trial_numbers(question: ImportQuestion, last_game: int) -> ImportQuestion:
     """The numbers that a dry run gives out are no game's, and move whenever another game is stored."""
 
     def unnumbered(line: GameLine) -> GameLine:

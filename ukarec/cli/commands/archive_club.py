@@ -70,7 +70,7 @@ def _iso_day(path: str, typed: str | None) -> str | None:
     "--playoff", "playoffs", multiple=True, metavar="ROUND", help="A round that is a play-off. Give them all."
 )
 @click.option("--no-playoffs", is_flag=True, help="Every round is of the league.")
-@click.option("--into", type=NUMBER, metavar="N", help="Move all its games to this other event.")
+@click.option("--into", type=NUMBER, metavar="N", help="It is the same night as this other event.")
 def event(
     path: str,
     number: int,
@@ -82,7 +82,7 @@ def event(
     into: int | None,
 ) -> None:
     """Correct an event. No record is changed."""
-    from ukarec.app.club.events import change_event, describe_event, move_games
+    from ukarec.app.club.events import change_event, join_events
     from ukarec.app.games.changes import changing
 
     rounds = playoffs if playoffs or no_playoffs else None
@@ -92,7 +92,7 @@ def event(
     with changing(path, notify) as archive:
         change_event(archive, number, name, iso_day, "" if ranks == _FROM_THE_GAMES else ranks, rounds)
         if into:
-            move_games(archive, describe_event(archive, number).games, into)
+            join_events(archive, number, into)
     say_lines(f"{path}: event {number} is " + (f"now part of event {into}." if into else "changed."))
 
 

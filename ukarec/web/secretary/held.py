@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec.app.importing import doubts
-from ukarec.app.importing.doubts import Question
+from ukarec.app.importing.doubts import ImportQuestion
 from ukarec.app.importing.uploads import Plan
 from ukarec.archive.doubts import unsettled
 from ukarec.archive.holding import Answer
@@ -49,7 +49,7 @@ def outcome_sentence(start: str, plan: Plan) -> str:
 
 
 @blueprint.app_template_global()
-def answers_to(question: Question, may_wait: bool) -> list[tuple[str, str, str]]:
+def answers_to(question: ImportQuestion, may_wait: bool) -> list[tuple[str, str, str]]:
     """Each answer's value, words and explanation."""
     lacking = counted(question.lacking_count, "result")
     if not question.held:
@@ -74,7 +74,7 @@ def answers_to(question: Question, may_wait: bool) -> list[tuple[str, str, str]]
     return answers
 
 
-def read_answer(form: Form, question: Question | None, may_wait: bool) -> Answer | None:
+def read_answer(form: Form, question: ImportQuestion | None, may_wait: bool) -> Answer | None:
     """None settles nothing. The form is refused unless it answers this very question."""
     chosen = form.text("answer")
     if form.text("asked") != mark_of(question):
