@@ -110,7 +110,16 @@ def test_version_3_opens_whole(run, club, listed, from_backup):
     run("archive", "add", club, THIRD / "backup.jsonl") if from_backup else shutil.copy(THIRD / "club.db", club)
     assert run("archive", "verify", club).exit_code == 0
     assert run("archive", "export", club).stdout == (THIRD / "records.jsonl").read_text("utf-8")
-    assert [(row["game"], row["players"]["E"]) for row in listed()] == [(1, "Hēmi"), (3, "Benjamin")]
+    assert [(row["game"], row["players"]["N"], row["players"]["S"], row["held"]) for row in listed()] == [
+        (1, "Stephen", "Benjamin", False),
+        (3, "Aroha", "Hēmi", False),
+        (4, "Ben", "Tui", False),
+        (5, "Ben", "Mere", False),
+        (6, "Ben", "Tui", True),
+    ]
+    assert listed()[2]["teams"] == {"NS": "Owls"}
+    assert "4  2026-03-20 Cup; 3 records; ranks players; play-offs: Final" in run("archive", "events", club).stdout
+    assert "3  Benjamin" in run("archive", "members", club).stdout
     assert "Made-up club" in run("archive", "club", club).stdout
     with opened(str(club)) as archive:
         assert [table.games[0].score for table in tables_now(archive, running_night(archive))] == [[12, 0], [4, 0]]
