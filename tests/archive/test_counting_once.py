@@ -172,7 +172,7 @@ def test_a_second_version_under_another_name_is_asked_about(run, club, put, slip
 
 def test_a_second_paste_is_asked_about_before_it_is_saved(run, club):
     def paste(name, results, dry_run=False, answer=None):
-        return add_file(str(club), Input(name, data=paper(results).encode()), ReadOptions(), False, dry_run, answer)
+        return add_file(str(club), Input(name, data=paper(results).encode()), ReadOptions(), dry_run, answer)
 
     paste("first paste", [*NIGHT, BYE])
     assert paste("second paste", [*NIGHT, BYE]).question is None

@@ -117,7 +117,7 @@ class Season:
         print(name, *options, "\n" + text)
         if name.startswith("paste"):
             answer = Answer(options[-1]) if options else None
-            add_file(str(self.club), Input(name, data=text.encode()), ReadOptions(), False, False, answer)
+            add_file(str(self.club), Input(name, data=text.encode()), ReadOptions(), False, answer)
         else:
             (self.folder / name).write_text(text, "utf-8")
             self.files.add(name)

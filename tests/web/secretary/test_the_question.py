@@ -155,9 +155,9 @@ def test_bringing_back_a_game_says_if_that_holds_one(served):
 
 def test_joining_names_says_if_that_holds_a_game(served):
     served.add(HEADINGS + ROWS[0], "ours.csv")
-    served.add(HEADINGS + "13 March 2026,,Tui & Kiri,Sam & Mere,10-3\n", "theirs.csv")
+    served.add(HEADINGS + "13 March 2026,,Tui & Kiri,Sam & Mere,10-7\n", "theirs.csv")
     assert "Held" not in post(served, "/player", {"name": "Tui", "right": "Aroha"}).text
-    assert counted_scores(served) == [(10, 7), (10, 3)]
+    assert counted_scores(served) == [(10, 7), (10, 7)]
     assert "as one player. Held, and not counted" in post(served, "/player", {"name": "Sam", "right": "Ben"}).text
     assert counted_scores(served) == [(10, 7)]
 
