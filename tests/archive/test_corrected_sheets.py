@@ -114,3 +114,34 @@ def test_a_seat_with_no_player_is_damage(run, club, sheet):
         connection.execute("UPDATE seat SET spelling = 99")
     result = run("archive", "list", club)
     assert (result.exit_code, "is damaged" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("answer", ["same", "corrects"])
+def test_a_forgotten_round_is_the_new_game_though_it_renumbers_the_rest(run, add, listed, club, tmp_path, answer):
+    def add_rounds(*results):
+        rows = [f"2026-03-06,{number},{result}" for number, result in enumerate(results, 1)]
+        (tmp_path / "a.csv").write_text("\n".join(["Date,Round,Pair 1,Pair 2,Score", *rows]), "utf-8")
+        add(tmp_path / "a.csv")
+
+    first, *rest = "Ann & Bob,Cy & Di,10-7", "Ann & Cy,Bob & Di,4-10", "Ann & Di,Bob & Cy,10-1"
+    add_rounds(first, *rest)
+    add_rounds(first, "Ann & Bob,Cy & Di,2-10", *rest)
+    expected = [(2, 10), (4, 10), (10, 1), (10, 7)]
+    assert sorted(tuple(row["score"].values()) for row in listed() if not row["held"]) == expected
+    run("archive", "answer", club, answer, "--all")
+    assert sorted(tuple(row["score"].values()) for row in listed()) == expected
+
+
+@pytest.mark.parametrize(("time", "is_held"), [("19:02", True), ("19:40", False)])
+def test_two_scorers_clocks_may_differ(sheet, listed, time, is_held):
+    sheet(FIRST.replace("26", "26 19:00"))
+    sheet(FIRST.replace("26", f"26 {time}"), name="other.csv")
+    assert [row["held"] for row in listed()] == [False, is_held]
+
+
+@pytest.mark.parametrize(("answer", "games"), [((), 1), (("--answer", "same"), 1), (("--answer", "more"), 2)])
+def test_what_files_would_hold_can_be_answered_without_an_archive(run, tmp_path, answer, games):
+    for name, heading in (("a.csv", "Pair 1,Pair 2,Score"), ("b.csv", "pair 1,pair 2,score")):
+        (tmp_path / name).write_text(f"{heading}\nAnn & Bob,Cy & Di,10-7", "utf-8")
+    told = run("stats", tmp_path / "a.csv", tmp_path / "b.csv", "--format", "json", *answer)
+    assert (told.rows()[0]["games"], "--answer more" in told.stderr) == (games, not answer)

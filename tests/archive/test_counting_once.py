@@ -9,6 +9,7 @@ from ukarec.app.importing.uploads import add_file
 from ukarec.app.night.disputes import HandRuling
 from ukarec.app.night.entries import enter_loose_ruling
 from ukarec.app.reading.sources import Input
+from ukarec.archive import database
 from ukarec.archive.holding import Answer
 from ukarec.archive.selection import opened
 from ukarec.formats.entry import ReadOptions
@@ -174,6 +175,8 @@ def test_a_second_paste_is_asked_about_before_it_is_saved(run, club):
     def paste(name, results, dry_run=False, answer=None):
         return add_file(str(club), Input(name, data=paper(results).encode()), ReadOptions(), dry_run, answer)
 
+    with database.writing(str(club), may_create=True):
+        pass
     paste("first paste", [*NIGHT, BYE])
     assert paste("second paste", [*NIGHT, BYE]).question is None
     question = paste("third paste", CORRECTIONS["a bye"], dry_run=True).question

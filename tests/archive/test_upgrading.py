@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 from tests.conftest import ROOT
+from tests.support.club import game
 
 #: Made up. Its 2025 is ordinary, and its 2026 has one of each thing that is now counted differently.
 SEASON = ROOT / "tests" / "fixtures" / "version-2-season"
@@ -93,3 +94,13 @@ def test_a_kill_in_mid_migration_leaves_the_old_archive_or_the_new(run, club, po
     assert run("archive", "export", club).rows() == lines_of("records.jsonl")
     assert ("Diana" in run("archive", "members", club).stdout) == (version == 3)
     assert run("archive", "backups", club, "--format", "json").rows()[0]["occasion"] == "before-upgrading"
+
+
+def test_an_alias_renames_each_of_several_namesakes(run, add, save, club):
+    sams = [{"name": "Sam", "id": "s0"}, {"name": "Sam", "id": "s1"}, "Sam"]
+    add(save("a.jsonl", *(game([sam, "X", "Y", "Z"], (10, points)) for points, sam in enumerate(sams))))
+    _, *lines = run("archive", "export", club, "--full").stdout.splitlines()
+    head = json.dumps({"ukarec_backup": 1, "last_game": 3, "aliases": {"Sam": "Samuel"}})
+    (backup := club.with_name("old.jsonl")).write_text("\n".join([head, *lines[-4:]]), "utf-8")
+    rows = run("stats", backup, "--format", "json").rows()
+    assert [row["player"] for row in rows][:3] == ["Samuel", "Samuel (s0)", "Samuel (s1)"]

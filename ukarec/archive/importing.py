@@ -1,7 +1,7 @@
 """Import one source, so that each game counts once and nothing that counts is changed without proof."""
 
-from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import PureWindowsPath
 
 from ukarec.analysis.validation import Validation
@@ -50,6 +50,8 @@ class Importer:
         self._identical: dict[int, int] = {}
         #: By row: the games with its players, round and score, the closest first, and whether each has its date.
         self._equals: dict[int, list[tuple[int, bool]]] = {}
+        #: By row: the games of its night with its players and score, but of another round.
+        self._renumbered: dict[int, list[tuple[int, bool]]] = {}
         #: By row: an earlier row of which the reader says that it may be a copy.
         self._copy_of_row: dict[int, int] = {}
         self._zone = SourceZone()
@@ -84,7 +86,7 @@ class Importer:
         """Unless all of the source was read, nothing is taken to be gone from it."""
         archive, met = self._archive, self._finder.met
         met.update(doubts.spoken_for(archive, self._stored_as.values()) - self._replaced)
-        paired = dict(self._pair_equals())
+        paired = self._pair_equals()
         for new in self._waiting.drain():
             self._settle(new, paired.get(new.row))
         self._zone.refile(self._adder.keeper, self._stored_as, self._finder.last)
@@ -153,6 +155,8 @@ class Importer:
         self._has_unchanged_rows |= game in self._own
 
     def _note_resemblances(self, new: Newcomer, alike: list[Likeness]) -> None:
+        if renumbered := [(two.old_game, False) for two in alike if two.is_renumbered]:
+            self._renumbered[new.row] = renumbered
         alike = sorted((two for two in alike if two.suggests_an_overlap), key=lambda two: two.distance)
         equals = [(two.old_game, two.days_apart == 0) for two in alike if two.is_same_kind and not two.slips]
         if equals:
@@ -162,14 +166,15 @@ class Importer:
 
     # When all have been read
 
-    def _pair_equals(self) -> Iterator[tuple[int, int]]:
-        """Rows and games that are equal are paired first, so that a row with a slip cannot take another's game."""
-        met, strength = self._finder.met, self._overlaps.strength
-        for row, equals in self._equals.items():
+    def _pair_equals(self) -> dict[int, int]:
+        """Rows are first paired with equal games, then with renumbered ones, so that no slip takes another's game."""
+        met, strength, paired = self._finder.met, self._overlaps.strength, {}
+        for row, equals in chain(self._equals.items(), self._renumbered.items()):
             free = [game for game, is_same_day in equals if game not in met and (is_same_day or strength(game) >= 0)]
-            if free:
-                met.add(game := max(free, key=strength))
-                yield row, game
+            if free and row not in paired:
+                paired[row] = max(free, key=strength)
+                met.add(paired[row])
+        return paired
 
     def _settle(self, new: Newcomer, equal: int | None) -> None:
         finder, outline = self._finder, new.outline

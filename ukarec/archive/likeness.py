@@ -12,6 +12,8 @@ from ukarec.replayer.game import Replay
 FULLNESS = {"total": 0, "tally": 1, "game": 2}
 #: So many hands do not go the same way twice by chance.
 _TELLING_HANDS = 5
+#: In minutes. Two scorers note different times for one game.
+_CLOCKS_DIFFER_BY = 10
 #: The labels that place a game in a night's draw.
 _PLACE = ("time", "round", "table", "game_number", "id")
 
@@ -45,7 +47,9 @@ class Likeness:
     @cached_property
     def is_another_round(self) -> bool:
         """Only these are trusted to tell two games apart, since each scorer numbers tables and games in their way."""
-        return self._differs_in("time", "round")
+        times = [one.labels.get("time") for one in (self.old, self.new)]
+        minutes = [int(str(time)[:2]) * 60 + int(str(time)[3:]) for time in times if time]
+        return self._differs_in("round") or (len(minutes) == 2 and abs(minutes[0] - minutes[1]) > _CLOCKS_DIFFER_BY)
 
     @property
     def _rules_agree(self) -> bool:
@@ -225,6 +229,12 @@ class Likeness:
         if not self.names.alike or self.names.others > self.names.alike:
             return False
         return (self.slips <= 1 or self._has_most_players_that_night) and self._has_same_hands is not False
+
+    @property
+    def is_renumbered(self) -> bool:
+        """Whether only the round differs, as when a forgotten one is put into a sheet."""
+        is_only_slip = self.is_another_round and self.slips == 1 and "fixture" not in self.kinds
+        return self.days_apart == 0 and is_only_slip and self.is_same_kind and self.may_be_edited
 
     @property
     def suggests_an_overlap(self) -> bool:

@@ -86,6 +86,12 @@ class People:
     def labels(self) -> list[str]:
         return [person.label for person in self]
 
+    def _are_namesakes(self, one: Person, other: Person) -> bool:
+        """Whether one has taken a name that the other had, which shows them to be two people."""
+        members = [self.members.with_key(person.key) for person in (one, other)]
+        ours, theirs = ({name_key(name) for name in member.names} if member else set() for member in members)
+        return not (one.id or other.id or ours.isdisjoint(theirs))
+
     def likely_aliases(self, newer_than: int = 0) -> Iterator[tuple[str, str]]:
         """Pairs of names that look alike and never sat at one table: the rarer spelling, then the commoner.
 
@@ -99,7 +105,7 @@ class People:
             one, other = pair
             if max(one.number, other.number) <= newer_than or (one.id and other.id):
                 continue
-            if look_alike(one.label, other.label):
+            if look_alike(one.label, other.label) and not self._are_namesakes(one, other):
                 games = {person: self.games_of([person]) for person in pair}
                 if games[one].isdisjoint(games[other]):
                     rare, common = sorted(pair, key=lambda it: (len(games[it]), not it.label.isascii(), len(it.label)))

@@ -17,7 +17,7 @@ from ukarec.archive.members import Members
 from ukarec.archive.migration import UNFINISHED_UPGRADE
 from ukarec.archive.sources import StoredSource
 from ukarec.model.errors import counted, listed, quoted
-from ukarec.model.names import name_key
+from ukarec.model.names import NameKind, name_key, read_name
 
 _MOST_NAMED = 8
 
@@ -29,14 +29,16 @@ def _some_of(things: list[Any]) -> str:
 def _apply_aliases(archive: Archive, aliases: dict[str, str]) -> None:
     members = Members(archive)
     for spelling, name in aliases.items():
+        if read_name(spelling).kind is not NameKind.MEMBER:
+            continue
         if not members.going_by(spelling) and len(members.going_by(name)) < 2:
             members.count_as(None, spelling, name)
         for member in members.going_by(spelling):
-            # An alias never made one person of two with different ids.
-            if member.id and any(other.id for other in members.going_by(name)):
-                members.rename(member, name)
-            elif len(members.going_by(name)) < 2:
-                members.count_as(member, spelling, name)
+            # An alias never joined two with different ids, nor chose between two ids for a name that had none.
+            others = [other for other in members.going_by(name) if other.key != member.key]
+            if others[1:] or (member.id and any(other.id for other in others)):
+                others = [other for other in others if not (member.id or other.id)]
+            members.join(member, others[0]) if others else members.rename(member, name)
 
 
 def _store_sources(archive: Archive, holdings: dict[str, list[int]]) -> None:
@@ -108,7 +110,7 @@ def _changes_to_names(archive: Archive) -> Iterator[str]:
     ):
         game = revision.read()
         written = {seat: player for seat, player in game.players.items() if player and isinstance(player, str)}
-        unranked |= {name for seat, name in written.items() if game.read_player(seat).kind != "member"}
+        unranked |= {name for seat, name in written.items() if game.read_player(seat).kind is not NameKind.MEMBER}
     if unranked:
         yield f"Not a member's name, so no longer ranked: {_some_of(sorted(map(quoted, unranked)))}."
 

@@ -208,3 +208,9 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
         command(options=with_club(options), **others)
 
     return with_options
+
+
+ANSWERS = ("corrects", "replaces", "same", "more")
+answer_option = choice_option(
+    "--answer", of=ANSWERS, help="What a file's games are, if they would be held. See `archive answer`."
+)

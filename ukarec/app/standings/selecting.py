@@ -11,20 +11,19 @@ from ukarec.app.notices import Notice
 from ukarec.app.reading.batch import Batch
 from ukarec.archive import database
 from ukarec.archive.adding import Adder
+from ukarec.archive.holding import Answer
 from ukarec.archive.revising import KEPT_ASIDE, KNOWN, REVISED
 from ukarec.archive.selection import Filters, Selection, opened
 from ukarec.model.errors import Suggestion, counted
 from ukarec.stats import coverage
 
-_TO_SETTLE = (
-    "If a held result is another game, give each its date and round. If it is a correction, leave the earlier file "
-    "out. Or add the files to an archive, which asks."
-)
-
 
 @contextmanager
-def selected(batch: Batch, filters: Filters) -> Iterator[Selection]:
-    """The batch's games that pass the filters, each counted once. `batch.invalid` counts those with errors."""
+def selected(batch: Batch, filters: Filters, answer: str | None = None) -> Iterator[Selection]:
+    """The batch's games that pass the filters, each counted once. `batch.invalid` counts those with errors.
+
+    Among files, `answer` is the value of an `Answer`, and settles whatever would be held.
+    """
     options, inputs = batch.options, batch.inputs
     is_one_archive = len(inputs) == 1 and inputs[0].is_archive and not inputs[0].in_folder and inputs[0].data is None
     if is_one_archive and not options.force_rules:
@@ -41,7 +40,7 @@ def selected(batch: Batch, filters: Filters) -> Iterator[Selection]:
             batch.notify(Notice(f"{path} has held games to settle.", Suggestion("list_doubts")))
         return
     with database.temporary() as archive:
-        load(adder := Adder(archive), batch)
+        load(adder := Adder(archive), batch, answer=Answer(answer) if answer else None)
         selection = Selection(archive, filters)
         remarks = {
             "Could not be read, so left out: {}.": batch.unreadable,
@@ -52,4 +51,4 @@ def selected(batch: Batch, filters: Filters) -> Iterator[Selection]:
         batch.invalid = batch.unreadable + coverage(selection)["with_errors"]
         yield selection
     if selection.held:
-        batch.notify(Notice(_TO_SETTLE))
+        batch.notify(Notice("Say what the held results are.", Suggestion("answer", tuple(Answer))))

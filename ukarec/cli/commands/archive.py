@@ -6,10 +6,10 @@ import click
 from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.commands.archive_club import OF_THE_CLUB
-from ukarec.cli.commands.archive_upkeep import ANSWERS, UPKEEP, archive_argument, list_withdrawn
+from ukarec.cli.commands.archive_upkeep import UPKEEP, archive_argument, list_withdrawn
 from ukarec.cli.console import ALL_WELL, SOME_ERROR, notify, out_style, progress, say, say_json, tell, write_output
 from ukarec.cli.filters import chosen_league, filter_options
-from ukarec.cli.options import choice_option, format_option, game_option, output_option, read_options, sources_argument
+from ukarec.cli.options import answer_option, format_option, game_option, output_option, read_options, sources_argument
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.writing import pieces
 from ukarec.model.errors import UkarecError, counted, listed
@@ -31,7 +31,7 @@ def command() -> None:
     is_flag=True,
     help="Make the games from each file exactly what it now says; with a backup, undo what was changed since.",
 )
-@choice_option("--answer", of=ANSWERS, help="What any games that would be held are. See `archive answer`.")
+@answer_option
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @format_option()
 @read_options

@@ -21,12 +21,16 @@ def members(path: str, names: tuple[str, ...], kind: str) -> None:
     """
     from ukarec.app.club.members import enrol, list_members
     from ukarec.app.games.changes import changing
+    from ukarec.archive.members import LAST_MEMBER
     from ukarec.archive.selection import opened
 
     if names:
         with changing(path, notify) as archive:
+            last = archive.number(LAST_MEMBER)
             added = [enrol(archive, name) for name in names]
-        return say_lines(*(f"{member.name} is member {member.number}." for member in added))
+        return say_lines(
+            *(f"{one.name} is {'now' if one.number > last else 'already'} member {one.number}." for one in added)
+        )
     with opened(path) as archive:
         for one in list_members(archive):
             also = f" (also {listed(one.spellings)})" if one.spellings else ""

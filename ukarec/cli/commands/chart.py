@@ -11,7 +11,7 @@ from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.chances import chances_of, chances_option
 from ukarec.cli.console import tell, write_output
 from ukarec.cli.filters import filter_options, league_options
-from ukarec.cli.options import choice_option, read_options, sources_argument
+from ukarec.cli.options import answer_option, choice_option, read_options, sources_argument
 from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError, listed, quoted
@@ -30,6 +30,7 @@ _ENDINGS = (".png", ".svg", ".pdf")
 )
 @chances_option
 @league_options
+@answer_option
 @filter_options
 @read_options
 def command(
@@ -38,6 +39,7 @@ def command(
     output: str,
     chances: bool,
     league: League,
+    answer: str | None,
     filters: Filters,
     options: ReadOptions,
 ) -> None:
@@ -61,7 +63,7 @@ def command(
     if kind == "score" and filters == Filters():
         chart = of_game(batch.first_game()[0])
     else:
-        with selected(batch, filters) as selection:
+        with selected(batch, filters, answer) as selection:
             season = Season(selection, league, with_flags)
             chart = of_game(_first_game(batch, selection)) if kind == "score" else chart_of(kind, season)
     drawn = picture(chart, ending[1:])

@@ -8,7 +8,7 @@ from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import output_file, output_format, progress, tell, to_json, write_output
 from ukarec.cli.filters import chosen_league, filter_options
-from ukarec.cli.options import choice_option, output_option, read_options, sources_argument
+from ukarec.cli.options import answer_option, choice_option, output_option, read_options, sources_argument
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError
 from ukarec.render.parquet import require_parquet, write_parquet
@@ -30,10 +30,17 @@ _ENDINGS = {".csv": "csv", ".parquet": "parquet", ".xlsx": "xlsx", ".json": "jso
     "--format", "kind", of=["csv", "parquet", "xlsx", "json"], help="Default: by the output's name, else csv."
 )
 @output_option
+@answer_option
 @filter_options
 @read_options
 def command(
-    sources: tuple[str, ...], per: str, kind: str | None, output: str | None, filters: Filters, options: ReadOptions
+    sources: tuple[str, ...],
+    per: str,
+    kind: str | None,
+    output: str | None,
+    answer: str | None,
+    filters: Filters,
+    options: ReadOptions,
 ) -> None:
     """Export a flat table of facts, for a spreadsheet, DuckDB or Polars."""
     from ukarec.analysis.facts.tables import TABLES, NumberedGame
@@ -50,7 +57,7 @@ def command(
             f"{'Parquet' if kind == 'parquet' else 'A workbook'} is not text, so it needs a file. Add -o facts.{kind}."
         )
     batch, table, on_time = TerminalBatch(sources, options), TABLES[per], chosen_league().called_on_time
-    with selected(batch, filters) as selection, progress("Writing", selection.count, not output) as reach:
+    with selected(batch, filters, answer) as selection, progress("Writing", selection.count, not output) as reach:
 
         def rows() -> Iterator[tuple[Any, ...]]:
             for done, (number, checked) in enumerate(selection.numbered_games(), 1):

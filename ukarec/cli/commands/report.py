@@ -9,7 +9,7 @@ from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import notify, progress, tell, write_output
 from ukarec.cli.filters import filter_options, league_options
-from ukarec.cli.options import choice_option, chosen_club, read_options, sources_argument
+from ukarec.cli.options import answer_option, choice_option, chosen_club, read_options, sources_argument
 from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError, quoted
@@ -26,6 +26,7 @@ from ukarec.stats import League
 @click.option("--short", is_flag=True, help="Only the latest night, the table and the highlights, to print.")
 @click.option("--skill", is_flag=True, help="First review the games, for each member's error rates and luck.")
 @league_options
+@answer_option
 @filter_options
 @read_options
 def command(
@@ -36,6 +37,7 @@ def command(
     short: bool,
     skill: bool,
     league: League,
+    answer: str | None,
     filters: Filters,
     options: ReadOptions,
 ) -> None:
@@ -53,7 +55,7 @@ def command(
     batch, unreadable = TerminalBatch(sources, options), UnreadGames()
     batch.on_game = unreadable.note
     refuse_overwriting(output, batch.paths)
-    with selected(batch, filters) as selection, progress("Drawing", STEPS) as reach:
+    with selected(batch, filters, answer) as selection, progress("Drawing", STEPS) as reach:
         club = chosen_club()
         season = Season(this_season(selection, club), league, with_flags)
         if skill:

@@ -10,7 +10,7 @@ from ukarec.archive.selection import Filters
 from ukarec.cli.batch import TerminalBatch
 from ukarec.cli.console import notify, out_style, output_format, progress, say, tell, to_json, write_output
 from ukarec.cli.filters import filter_options, league_options
-from ukarec.cli.options import choice_option, output_option, read_options, sources_argument
+from ukarec.cli.options import answer_option, choice_option, output_option, read_options, sources_argument
 from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import Suggestion, UkarecError
@@ -28,6 +28,7 @@ _ENDINGS = {".txt": "text", ".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".j
 @choice_option("--format", "kind", of=["text", "json", "csv", "xlsx"], help="Default: by the output's name, else text.")
 @output_option
 @league_options
+@answer_option
 @filter_options
 @read_options
 def command(
@@ -36,6 +37,7 @@ def command(
     kind: str | None,
     output: str | None,
     league: League,
+    answer: str | None,
     filters: Filters,
     options: ReadOptions,
 ) -> None:
@@ -49,7 +51,7 @@ def command(
         raise UkarecError("A workbook is not text, so it needs a file. Add -o standings.xlsx.")
     batch = TerminalBatch(sources, options)
     label = "Reviewing" if by == "skill" else "Solving"
-    with selected(batch, filters) as selection, progress(label, coverage(selection)["games"]) as reach:
+    with selected(batch, filters, answer) as selection, progress(label, coverage(selection)["games"]) as reach:
         if by == "skill":
             from ukarec.app.judging.reviewing import review_for_skill
 
