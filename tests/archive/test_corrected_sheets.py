@@ -145,3 +145,41 @@ def test_what_files_would_hold_can_be_answered_without_an_archive(run, tmp_path,
         (tmp_path / name).write_text(f"{heading}\nAnn & Bob,Cy & Di,10-7", "utf-8")
     told = run("stats", tmp_path / "a.csv", tmp_path / "b.csv", "--format", "json", *answer)
     assert (told.rows()[0]["games"], "--answer more" in told.stderr) == (games, not answer)
+
+
+def counted_scores(listed):
+    return sorted(tuple(row["score"].values()) for row in listed() if not row["held"])
+
+
+@pytest.mark.parametrize("wrong", ["corrects", "replaces", "same", "more"])
+def test_a_wrong_answer_is_taken_back(run, club, sheet, listed, wrong):
+    sheet(FIRST, SECOND, THIRD)
+    before = counted_scores(listed)
+    sheet(FIRST, SECOND.replace("6-10", "5-10"), name="v2.csv", options=["--answer", wrong])
+    assert run("archive", "ask-again", club, "v2.csv").exit_code == 0
+    assert (counted_scores(listed), sum(row["held"] for row in listed())) == (before, 2)
+    assert run("archive", "ask-again", club, "v2.csv").exit_code == 2
+    run("archive", "answer", club, "corrects", "--all")
+    assert (counted_scores(listed), run("archive", "verify", club).exit_code) == ([(5, 10), (10, 2), (10, 7)], 0)
+
+
+def test_a_merged_copy_that_is_restored_is_held_and_not_counted_twice(run, club, sheet, listed):
+    sheet(FIRST)
+    sheet(FIRST.replace("10-7", "7-10"), name="v2.csv", options=["--answer", "corrects"])
+    assert "held" in run("archive", "restore", club, 2).stderr
+    assert counted_scores(listed) == [(10, 7)]
+
+
+def test_a_row_that_lost_to_another_record_is_told_of_when_it_comes_again(sheet):
+    sheet(FIRST, SECOND)
+    for _ in range(2):
+        sheet(FIRST, SECOND.replace("6-10", "5-10"), name="v2.csv", options=["--answer", "same"])
+    assert sheet.said.count("differs from game 2, which you said stands") == 1
+
+
+def test_a_sheet_whose_copies_were_withdrawn_by_hand_does_not_lack_their_games(run, club, sheet, listed):
+    sheet(FIRST, SECOND, THIRD)
+    sheet(FIRST, SECOND.replace("6-10", "5-10"), THIRD, name="paper.csv", options=["--answer", "more"])
+    run("archive", "withdraw", club, 4, 5, 6)
+    sheet(THIRD, FIRST, SECOND, name="paper.csv", options=["--answer", "replaces"])
+    assert counted_scores(listed) == [(6, 10), (10, 2), (10, 7)]

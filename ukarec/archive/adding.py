@@ -32,6 +32,8 @@ class Outcome(NamedTuple):
     stays_withdrawn: bool = False
     #: It is added by bringing back a game that was withdrawn.
     is_back: bool = False
+    #: It is known, but was said to be a game from which it differs, and that record stands.
+    is_overruled: bool = False
     #: It comes of restoring a backup, not of reading a source.
     is_restored: bool = False
 

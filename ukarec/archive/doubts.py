@@ -86,6 +86,12 @@ def open_for(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
     return sorted(found, key=lambda row: row.other)
 
 
+def holding_any_of(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
+    """The doubts, settled or not, in which any of these games was the newcomer."""
+    found = rows(archive, "other IN (SELECT value FROM json_each(?))", json.dumps(list(games)))
+    return sorted(found, key=lambda row: row.other)
+
+
 def about(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
     """The doubts, merged or open, that others are copies of these games."""
     return list(
@@ -114,6 +120,11 @@ def separate(archive: Archive, one: int, other: int) -> None:
     row = between(archive, one, other) or DoubtRow(min(one, other), max(one, other), "")
     _delete(archive, _PAIR, one, other)
     record(archive, row.game, row.other, row.reason, SEPARATE)
+
+
+def reopen(archive: Archive, row: DoubtRow) -> None:
+    _delete(archive, _PAIR, row.game, row.other)
+    record(archive, row.game, row.other, row.reason)
 
 
 def adopt(archive: Archive, one: int, other: int, reason: str, state: str) -> None:

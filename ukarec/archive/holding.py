@@ -84,10 +84,13 @@ def lacking_from(archive: Archive, held: HeldImport) -> list[int]:
     One with nothing held lacks games only if it has most of them.
     """
     listed = sources.find(archive, held.source_key).games
-    if not {row.other for row in held.doubts} <= set(listed):
-        # Its file has been imported again since, so it is no longer known what else it had.
+    if held.origin.endswith(" -") or not {row.other for row in held.doubts} <= set(listed):
+        # A form or a table never stands for a whole night. Of a file imported again since, too little is known.
         return []
     has = revisions.standing_for(archive, listed) | {row.game for row in doubts.open_for(archive, listed)}
+    # A copy that was withdrawn by hand still shows that the source has the game which it looked like.
+    withdrawn = set(listed).difference(revisions.not_withdrawn(archive, listed))
+    has |= {row.game for row in doubts.holding_any_of(archive, withdrawn)}
     keys = sources.keys_of(archive, {*listed, *has, *(row.other for row in doubts.about(archive, has))})
     earlier = sources.on_nights_of(archive, has, keys)
     lacking = earlier - has - {row.other for row in doubts.open_for(archive, earlier)}

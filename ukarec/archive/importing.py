@@ -262,7 +262,9 @@ class Importer:
             history = kept
         elif kept and not (follows and revisions.withdrawal_of(kept)):
             # The secretary has said that they are one game, and which record stands.
-            return self._adder.done(Outcome(KNOWN, kept[0].game, new.checked))
+            two = self._finder.compare(revisions.current_of(kept), new.outline)
+            is_overruled = bool(two and two.is_same_kind and two.slips)
+            return self._adder.done(Outcome(KNOWN, kept[0].game, new.checked, is_overruled=is_overruled))
         return self._adder.merge(self._finder, new, history, follows)
 
 

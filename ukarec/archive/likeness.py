@@ -256,4 +256,6 @@ class Likeness:
         """Whether taking either for the other would change no result."""
         points = {self.names.sides[side]: points for side, points in self.new.points.items()}
         is_same_result = points == self.old.points and len(self.kinds) == 1 and not self.slips
-        return is_same_result and self.has_same_players and not self.days_apart
+        are_written_alike = set(self.old.line_up.written.values()) == set(self.new.line_up.written.values())
+        has_same_names = self.has_same_players or (are_written_alike and not self.names.others)
+        return is_same_result and has_same_names and not self.days_apart

@@ -37,6 +37,8 @@ def _message(outcome: Outcome) -> str | None:
         what = f"differs from game {game} but leaves out much of it, so it is kept aside and the game is unchanged."
     elif outcome.is_back:
         what = f"is game {game}, which was withdrawn and now counts again."
+    elif outcome.is_overruled:
+        what = f"differs from game {game}, which you said stands. `ukarec archive ask-again` takes that answer back."
     elif outcome.outdated:
         what = f"is an earlier revision of game {game}, which is unchanged. To go back to it, add --replace."
     else:

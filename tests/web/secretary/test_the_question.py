@@ -5,7 +5,9 @@ import pytest
 from tests.support.browser import PHONE
 from tests.support.night import words_of
 from tests.support.secretary import HEADINGS, counted_scores, get, post, radios, submit, upload
-from tests.support.web import Served
+from tests.support.web import Served, form_fields
+from ukarec.app.importing.doubts import answer_question
+from ukarec.archive.holding import Answer
 
 #: With no round, an equal row of another file is not proven to be the same game.
 ROWS = [
@@ -186,3 +188,13 @@ def test_the_question_is_answered_on_a_phone(served, visit):
     page.get_by_role("button", name="Confirm and save").click()
     page.get_by_text("1 game withdrawn").wait_for()
     assert counted_scores(served) == OUTCOMES["replaces"]
+
+
+def test_an_answer_is_taken_back_from_the_list_of_sources(served):
+    served.add(HEADINGS + ROWS[0], "ours.csv")
+    served.add(HEADINGS + ROWS[0].replace("10-7", "10-3"), "theirs.csv")
+    answer_question(served.path, Answer.CORRECTS)
+    assert counted_scores(served) == [(10, 3)]
+    with get(served, "/games/sources") as page:
+        post(served, "/games/held/again", form_fields(page.text))
+    assert counted_scores(served) == [(10, 7)]

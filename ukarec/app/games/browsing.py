@@ -31,6 +31,12 @@ class StoredGame(NamedTuple):
         """Also true of a game that was merged into another."""
         return revisions.withdrawal_of(self.history) is not None
 
+    @property
+    def merged_into(self) -> int | None:
+        """The game of which this one was said to be a copy."""
+        ending = revisions.withdrawal_of(self.history)
+        return ending.source_game if ending and ending.kind == revisions.MERGED else None
+
 
 def picked_numbers(archive: Archive, pick: str, notify: Notify = ignore) -> list[int]:
     """The game with this number, even if withdrawn; or else those with this id, with a notice if it looks a number."""

@@ -10,6 +10,7 @@ from ukarec.archive.holding import hold_lookalikes
 from ukarec.archive.keeping import Keeper
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.revisions import REVISION, Revision
+from ukarec.archive.taking_back import undo_correction_by
 from ukarec.model.errors import Suggestion, UkarecError, counted
 from ukarec.model.record import Game
 
@@ -85,7 +86,10 @@ def revision_of(history: list[Revision], wanted: int | None) -> Revision:
 
 
 def restore_game(archive: Archive, number: int, revision: int | None = None) -> int:
-    """Make a withdrawn or merged game count again, or an earlier revision current. Returns the current revision."""
+    """Bring back a withdrawn or merged game, or an earlier revision. Returns the current revision.
+
+    A game that was held before it was merged is held again.
+    """
     history = history_of(archive, number)
     wanted = revision_of(history, revision)
     if wanted.kind not in (REVISION, revisions.COPY):
@@ -93,11 +97,10 @@ def restore_game(archive: Archive, number: int, revision: int | None = None) -> 
     if wanted is revisions.current_of(history) and not revisions.withdrawal_of(history):
         return wanted.number
     adder, ending = Adder(archive), revisions.withdrawal_of(history)
+    undo_correction_by(adder.keeper, history)
     current = adder.keeper.follow(history, wanted._replace(kind=REVISION))
     adder.finish()
-    if ending and ending.kind == revisions.MERGED:
-        doubts.separate(archive, ending.source_game, number)
-    elif ending:
+    if ending and ending.kind != revisions.MERGED:
         # Its result may have been entered again while it was out.
         hold_lookalikes(adder, [number], lambda other: revisions.history(archive, other)[0].added >= ending.added)
     return current

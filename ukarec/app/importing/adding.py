@@ -29,7 +29,7 @@ from ukarec.archive.restoring import UNDO_NOTHING, Restored, Restorer, Undo, Und
 from ukarec.archive.restoring_members import adopt_members
 from ukarec.archive.sources import is_a_file
 from ukarec.archive.upgrading import finish_upgrade
-from ukarec.model.errors import Suggestion, UkarecError, counted, listed
+from ukarec.model.errors import Suggestion, UkarecError, counted, listed, quoted
 
 _MOST_LISTED = 10
 #: More input than this, which may be gzipped, is added to a working copy of the archive and not held in memory.
@@ -144,18 +144,32 @@ class ListedSource(NamedTuple):
     games: list[int]
     #: When each different content of it was imported.
     imports: list[str]
+    #: Tells it from another of the same name.
+    key: str
 
 
 def list_sources(archive: Archive) -> list[ListedSource]:
     times = defaultdict(list)
-    for one in sources.imports(archive):
-        times[one.source].append(one.added)
-    return [
-        ListedSource(
-            one.name, revisions.not_withdrawn(archive, revisions.standing_for(archive, one.games)), times[one.key]
-        )
-        for one in sources.every(archive)
-    ]
+    for imported in sources.imports(archive):
+        times[imported.source].append(imported.added)
+    found = []
+    for one in sources.every(archive):
+        games = revisions.not_withdrawn(archive, revisions.standing_for(archive, one.games))
+        found.append(ListedSource(one.name, games, times[one.key], one.key))
+    return found
+
+
+def source_named(archive: Archive, name: str) -> str:
+    """The key of the one source with this key, path or file name."""
+    known = sources.every(archive)
+    found = [one for one in known if one.key in (name, sources.key_of(name, None))]
+    found = found or [one for one in known if name in (one.name, one.short_name)]
+    if not found:
+        raise UkarecError(f"{archive.name} has no source {quoted(name)}. `ukarec archive sources` lists them.")
+    if len(found) > 1:
+        choices = listed(f"{one.key} ({one.name})" for one in found[:_MOST_LISTED])
+        raise UkarecError(f"Several sources are called {quoted(name)}. Give the key of one: {choices}.")
+    return found[0].key
 
 
 def _is_part_of(archive: str, given: Input) -> bool:

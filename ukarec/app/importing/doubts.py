@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from ukarec.analysis.validation import check
 from ukarec.app.games.changes import changing
 from ukarec.app.games.differences import Difference, differences
-from ukarec.app.games.editing import counting
+from ukarec.app.games.editing import counting, keeping
 from ukarec.app.games.lines import GameLine, line_of, summary_of
 from ukarec.app.notices import Notify, ignore
-from ukarec.archive import doubts, holding, revisions
+from ukarec.archive import doubts, holding, revisions, taking_back
 from ukarec.archive.adding import Adder, Outcome
 from ukarec.archive.backup_folder import Occasion
 from ukarec.archive.connection import Archive
@@ -95,7 +95,9 @@ class ImportQuestion(NamedTuple):
 
 def _source_name(first: Revision) -> str:
     """Without a computer's folders."""
-    return "the tables" if first.is_from_a_table else PureWindowsPath(first.source).name
+    if first.content == "-":
+        return "the tables" if first.is_from_a_table else "the typed results"
+    return PureWindowsPath(first.source).name
 
 
 def _line(finder: Finder, game: int) -> GameLine:
@@ -169,6 +171,15 @@ def answer_question(
             # A merged game passes its other doubts on to the one that stands for it.
             found = holding.held_imports(archive) if game is None else []
         return adder.tally
+
+
+def ask_again(archive: Archive, source_key: str) -> int:
+    """Take back the last answer about a source. Returns how many of its games are held again."""
+    if not (rows := taking_back.answered_doubts(archive, source_key)):
+        raise UkarecError("No answer about that source stands, so there is none to take back.")
+    with keeping(archive) as keeper:
+        taking_back.take_back(keeper, rows)
+    return len({row.other for row in rows})
 
 
 def _two(archive: Archive, one: int, other: int) -> tuple[list[Revision], list[Revision]]:

@@ -79,7 +79,7 @@ class Plan:
             self.refusals += [finding for finding in checked.findings if finding.severity == "error"]
 
     def note(self, outcome: Outcome) -> None:
-        if outcome.outdated or outcome.stays_withdrawn:
+        if outcome.outdated or outcome.is_overruled or outcome.stays_withdrawn:
             self.overruled.append(outcome.game)
         if (game := outcome.checked.entry.game) and game.kind == "bye":
             self.byes[outcome.action] += 1

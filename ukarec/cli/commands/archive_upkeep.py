@@ -64,6 +64,20 @@ def answer(path: str, word: str, game: int | None, every: bool, kind: str) -> No
     _answer(path, word, game, kind)
 
 
+@click.command("ask-again")
+@archive_argument
+@click.argument("name", metavar="SOURCE")
+def ask_again(path: str, name: str) -> None:
+    """Take back the last answer about a source, so that its games are held again. Name it by its file or its key."""
+    from ukarec.app.games.changes import changing
+    from ukarec.app.importing import doubts as held_imports
+    from ukarec.app.importing.adding import source_named
+
+    with changing(path, notify) as archive:
+        count = held_imports.ask_again(archive, source_named(archive, name))
+    say_lines(f"{path}: {counted(count, 'record')} held again. `ukarec archive answer` takes a new answer.")
+
+
 @click.command("merge")
 @archive_argument
 @click.argument("games", metavar="[KEEP OTHER]", type=NUMBER, nargs=-1)
@@ -119,7 +133,7 @@ def withdraw(path: str, games: tuple[int, ...]) -> None:
 @click.argument("game", metavar="N", type=NUMBER)
 @click.option("--revision", type=NUMBER, metavar="N", help="Make this revision the current one.")
 def restore(path: str, game: int, revision: int | None) -> None:
-    """Make a withdrawn or merged game count again, or go back to an earlier revision."""
+    """Bring back a withdrawn or merged game, or go back to an earlier revision."""
     from ukarec.app.games.changes import changing, notify_of_held
     from ukarec.app.games.editing import restore_game
     from ukarec.archive.doubts import unsettled
@@ -188,4 +202,4 @@ def backups(path: str, kind: str) -> None:
         tell(f"{path} has no backups yet.")
 
 
-UPKEEP = [doubts, answer, merge, separate, withdraw, restore, club, backups]
+UPKEEP = [doubts, answer, ask_again, merge, separate, withdraw, restore, club, backups]

@@ -17,6 +17,7 @@ from ukarec.app.standings.scope import day_text
 from ukarec.archive.connection import Archive, Damaged
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Selection, opened
+from ukarec.archive.taking_back import answered_doubts
 from ukarec.formats.dates import parse_date
 from ukarec.model.errors import UkarecError, counted
 from ukarec.web.forms import Form, once
@@ -168,6 +169,10 @@ def _local_time(stored: str) -> str:
 def sources() -> str:
     with opened(site().path, briefly=True) as archive:
         found = sorted(list_sources(archive), key=lambda one: max(one.games, default=0), reverse=True)
-    page, pages, shown = _paging(len(found))
-    rows = [(PureWindowsPath(one.source).name, one.games, list(map(_local_time, one.imports))) for one in found[shown]]
-    return render_template("secretary/sources.html", sources=rows, page=page, pages=pages)
+        page, pages, shown = _paging(len(found))
+        answered = {one.key for one in found[shown] if answered_doubts(archive, one.key)}
+    rows = [
+        one._replace(source=PureWindowsPath(one.source).name, imports=list(map(_local_time, one.imports)))
+        for one in found[shown]
+    ]
+    return render_template("secretary/sources.html", sources=rows, answered=answered, page=page, pages=pages)

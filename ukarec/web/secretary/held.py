@@ -15,6 +15,7 @@ from ukarec.archive.selection import opened
 from ukarec.model.errors import counted, listed
 from ukarec.web.forms import Form, mark_of, once
 from ukarec.web.guard import allow
+from ukarec.web.secretary.common import editing
 from ukarec.web.site import done, site
 
 blueprint = Blueprint("held", __name__, url_prefix="/held")
@@ -117,6 +118,15 @@ def index() -> ResponseReturnValue:
     else:
         said = outcome_sentence(f"Settled {question.source}", plan)
     return done(with_newly_held(said, before), ".index")
+
+
+@blueprint.post("/again")
+@allow(Role.SECRETARY)
+@once
+def ask_again() -> ResponseReturnValue:
+    with editing() as archive:
+        count = doubts.ask_again(archive, request.form.get("source", ""))
+    return done(f"Your answer is taken back: {counted(count, 'result')} held again.", ".index")
 
 
 @blueprint.post("/pair")
