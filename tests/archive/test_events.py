@@ -118,7 +118,7 @@ def test_a_progressive_night_in_a_club_of_pairs_ranks_players_and_credits_no_pai
         season, night = tables.standings, tables.latest_night().standings
     assert [(entrant_name(row), row["games"]) for row in season.rows] == [("Ann & Bob", 6), ("Cy & Di", 6)]
     assert season.left_out == [
-        "Of a night that ranks players, so counted only in the players' tables: 3 games (2026-03-27)."
+        "Left out of this table: 3 games of a night that ranks players (2026-03-27). See the players' table."
     ]
     assert [(entrant_name(row), row["wins"]) for row in night.rows][:2] == [("Ann", 3), ("Bob", 1)]
     assert [row["games"] for row in run("stats", club, "--by", "team-standings", "--format", "json").rows()] == [6, 6]

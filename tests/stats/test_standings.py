@@ -384,7 +384,7 @@ def test_every_game_is_in_a_row_or_is_counted_as_left_out(figures, stats):
     assert ("Ed & Ann (guest)", 1) in figures(games, "team-standings", "wins")
     for by in ("standings", "pair-standings", "team-standings", "nights"):
         said = stats(games, by).stderr
-        assert "on any side: 1 game." in said and "though counted for the opponents: 1 side." in said, by
+        assert "this table: 1 game with no" in said and "this table: 1 side with no" in said, by
 
 
 def test_a_side_of_two_squads_is_no_team_of_its_own(figures, stats, tmp_path):

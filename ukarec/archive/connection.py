@@ -59,6 +59,8 @@ class Archive:
         self.is_writable = self.was_upgraded = False
         #: While an earlier version is upgraded, the time that its decisions are taken to date from.
         self.backdated_to: str | None = None
+        #: What `people.people_in` last read, and from which rows.
+        self.last_people: tuple[object, Any] = None, None
 
     def has_table(self, name: str) -> bool:
         return bool(self.value("SELECT 1 FROM sqlite_master WHERE name = ?", name))

@@ -16,8 +16,8 @@ from ukarec.archive.connection import Archive
 from ukarec.archive.events import Event, Events, event_key, night_of
 from ukarec.archive.filings import Filing
 from ukarec.archive.lookup_keys import card_keys, stored_keys
-from ukarec.archive.members import Members, spelling_key
-from ukarec.archive.people import People
+from ukarec.archive.members import spelling_key
+from ukarec.archive.people import People, people_in
 from ukarec.archive.proposing import propose_for_events, propose_members
 from ukarec.archive.revisions import Revision
 from ukarec.engine.table import Table, table_for
@@ -277,8 +277,8 @@ class Deriver:
             archive.execute(f"DELETE FROM spelling WHERE NOT EXISTS ({used})")
             self._spellings = _Numbering(archive, "spelling", self._frozen)
         archive.set(_KEY_COUNT, archive.number(_KEY_COUNT) + self._more_keys)
-        propose_members(archive, members := Members(archive))
-        people = People(archive, members)
+        propose_members(archive, people_in(archive).members)
+        people = people_in(archive)
         if proposes_for_events:
             propose_for_events(archive, people, self.events, self._changed_events)
         self._dropped, self._more_keys, self._changed_events = False, 0, set()

@@ -1,9 +1,9 @@
 """Find the few stored games that a newcomer must be compared with."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from ukarec.archive import filings, lookup_keys, revisions
@@ -12,14 +12,14 @@ from ukarec.archive.likeness import Likeness
 from ukarec.archive.line_ups import may_be_one_name
 from ukarec.archive.members import Member
 from ukarec.archive.outlines import Outline
-from ukarec.archive.people import People
+from ukarec.archive.people import People, people_in
 from ukarec.archive.revisions import Revision
 from ukarec.model.names import name_key
 from ukarec.replayer.game import Replay
 
 #: A bound on the work for one lookup, which only a heap of games with the same players and night reaches.
 _MOST_CANDIDATES = 24
-#: Comparing each new name with every member is too slow for a crowd.
+#: Comparing each new name with many members is too slow for a crowd.
 _MOST_MEMBERS_COMPARED = 500
 
 #: A query for some games, and its parameters.
@@ -29,6 +29,12 @@ _Lookup = tuple[str, tuple[object, ...]]
 def _days_around(day: str) -> list[str]:
     number = date.fromisoformat(day).toordinal()
     return [date.fromordinal(near).isoformat() for near in (number, number - 1, number + 1) if 0 < near < 3_652_060]
+
+
+@lru_cache(maxsize=4096)
+def _likeness_group(name: str) -> tuple[str, str]:
+    """A slip is looked for only among names with the same initial and the same digits."""
+    return name[:1], "".join(filter(str.isdigit, name))
 
 
 class Finder:
@@ -42,7 +48,7 @@ class Finder:
         people: People | None = None,
     ) -> None:
         self.archive, self.last, self._may_be = archive, last, may_be
-        self.people = people or People(archive)
+        self.people = people or people_in(archive)
         self.met: set[int] = set()
         self._found = lru_cache(4096)(self._look_up)
         self._members_like = lru_cache(4096)(self._find_members_like)
@@ -105,11 +111,16 @@ class Finder:
         """Withdrawn games and earlier revisions have lookup keys too."""
         return self._unmet(("SELECT game FROM clue WHERE clue = ?", (key,)) for key in keys)
 
+    @cached_property
+    def _members_by_group(self) -> dict[tuple[str, str], list[Member]]:
+        groups = defaultdict(list)
+        for member in self.people.members:
+            groups[_likeness_group(name_key(member.name))].append(member)
+        return groups
+
     def _find_members_like(self, name: str) -> list[Member]:
-        members = list(islice(self.people.members, _MOST_MEMBERS_COMPARED + 1))
-        if len(members) > _MOST_MEMBERS_COMPARED:
-            return []
-        named = ((one, name_key(one.name)) for one in members if one.name[:1].casefold() == name[:1])
+        members = self._members_by_group.get(_likeness_group(name), [])
+        named = ((one, name_key(one.name)) for one in members if len(members) <= _MOST_MEMBERS_COMPARED)
         return [one for one, theirs in named if theirs != name and may_be_one_name(name, theirs)]
 
     def _entrants(self, new: Outline) -> Iterator[tuple[str, tuple[object, ...], int | None]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ukarec.archive import filings
 from ukarec.archive.connection import Archive, Damaged
+from ukarec.archive.decisions import Kind
 from ukarec.archive.members import Member, Members, spelling_key
 from ukarec.model.names import NameKind, look_alike, name_key, name_letters
 from ukarec.model.record import Game
@@ -37,8 +38,8 @@ class _BySpelling(dict[int, Person]):
 class People:
     """The members who have a game or a bye, or were put on the roster."""
 
-    def __init__(self, archive: Archive, members: Members | None = None) -> None:
-        self._archive, self.members = archive, members or Members(archive)
+    def __init__(self, archive: Archive) -> None:
+        self._archive, self.members = archive, Members(archive)
         self.by_spelling = _BySpelling(archive)
         self._spellings: dict[str, list[int]] = defaultdict(list)
         self._people = {member.key: self._person(member) for member in self.members if member.is_enrolled}
@@ -78,6 +79,11 @@ class People:
     def spellings_of(self, people: Collection[Person | Member]) -> list[int]:
         return [number for person in people for number in self._spellings.get(person.key, ())]
 
+    @property
+    def has_other_spellings(self) -> bool:
+        """Whether the games write any member in more than one way."""
+        return len(self.by_spelling) > len(self._spellings)
+
     def games_of(self, people: Collection[Person | Member]) -> set[int]:
         query = f"SELECT game FROM seat WHERE spelling IN ({', '.join(map(str, self.spellings_of(people)))})"
         return {game for (game,) in self._archive.execute(query)}
@@ -110,3 +116,14 @@ class People:
                 if games[one].isdisjoint(games[other]):
                     rare, common = sorted(pair, key=lambda it: (len(games[it]), not it.label.isascii(), len(it.label)))
                     yield rare.label, common.label
+
+
+def people_in(archive: Archive) -> People:
+    """They are read again only if their rows have changed, since one save at a table asks for them several times."""
+    decided = "SELECT group_concat(subject || decided || text) FROM decision WHERE kind IN (?, ?)"
+    spelt = "SELECT group_concat(json_array(spelling, name, id, member)) FROM spelling"
+    rows = archive.value(decided, Kind.MEMBER, Kind.SPELLING), archive.value(spelt)
+    if archive.last_people[0] != rows:
+        archive.last_people = rows, People(archive)
+    people: People = archive.last_people[1]
+    return people

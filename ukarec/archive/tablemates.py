@@ -26,6 +26,8 @@ class SeatedTwice(NamedTuple):
 
 def seated_twice(archive: Archive, people: People, games: list[int]) -> SeatedTwice | None:
     """The first such member in these games."""
+    if not people.has_other_spellings:
+        return None
     by_member: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     texts = {}
     for number, name, identifier, filed in archive.execute("SELECT * FROM spelling ORDER BY name").fetchall():

@@ -76,6 +76,7 @@ def read_name(text: str) -> ReadName:
 
 
 @lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)
 def name_letters(name: str) -> str:
     """A name without its macrons, spaces or punctuation."""
     return "".join(c for c in unicodedata.normalize("NFKD", name_key(name)) if c.isalnum())[:_LONGEST_COMPARED]
@@ -126,14 +127,19 @@ def _is_mistyped(one: str, other: str) -> bool:
     return (swapped and len(long) >= 4) or (len(long) >= (5 if at else 7) and short[at + 1 :] == long[at + 1 :])
 
 
+@lru_cache(maxsize=4096)
+def _numbers_and_initials(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+|\b\w\b", name_key(name)))
+
+
 def look_alike(name: str, other: str) -> bool:
     """Whether one name could be the other mistyped, shortened or without its macrons."""
     one, two = name_letters(name), name_letters(other)
     if one == two:
         return bool(one)
     # Numbers and initials are there to tell people apart.
-    marks = [re.findall(r"\d+|\b\w\b", name_key(text)) for text in (name, other)]
-    if marks[0] != marks[1] and (all(marks) or any(mark.isdigit() for mark in marks[0] + marks[1])):
+    ours, theirs = _numbers_and_initials(name), _numbers_and_initials(other)
+    if ours != theirs and ((ours and theirs) or any(map(str.isdigit, ours + theirs))):
         return False
     short, long = sorted((one, two), key=len)
     return (len(short) >= SHORTEST_NICKNAME and long.startswith(short)) or _is_mistyped(one, two)

@@ -30,9 +30,10 @@ def left_out_notes(ranking: Ranking) -> Iterator[str]:
         elif played.kind == "game":
             single_sides += have_rows.count(False)
     if whole_games:
-        yield f"In no row, with no {entrants.needs} on any side: {counted(whole_games, 'game')}."
+        yield f"Left out of this table: {counted(whole_games, 'game')} with no {entrants.needs} on any side."
     if single_sides:
-        yield f"In no row, with no {entrants.needs}, though counted for the opponents: {counted(single_sides, 'side')}."
+        sides = counted(single_sides, "side")
+        yield f"Left out of this table: {sides} with no {entrants.needs}. The opponents still have their result."
 
 
 def notes_on_games(ranking: Ranking) -> Iterator[str]:

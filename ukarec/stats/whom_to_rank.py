@@ -29,7 +29,7 @@ def with_fixed_partners(selection: Selection, league: League) -> Selection:
             labels = [night_label(selection.archive, night) or "undated" for night in nights[:_MOST_NAMED]]
             which = listed([*labels, "more"] if nights[_MOST_NAMED:] else labels)
             count = counted(sum(games[night] for night in nights), "game")
-            why = f"Of a night that ranks players, so counted only in the players' tables: {count} ({which})."
+            why = f"Left out of this table: {count} of a night that ranks players ({which}). See the players' table."
             selection.memo[key] = selection.without_nights(nights, why)
     fixed: Selection = selection.memo[key]
     return fixed

@@ -12,7 +12,7 @@ from ukarec.archive.connection import Archive
 from ukarec.archive.decisions import Kind
 from ukarec.archive.holding import hold_lookalikes
 from ukarec.archive.members import Member, Members, spelling_key
-from ukarec.archive.people import People
+from ukarec.archive.people import People, people_in
 from ukarec.archive.revisions import storable
 from ukarec.archive.selection import opened
 from ukarec.model import limits
@@ -192,7 +192,7 @@ def remove_alias(path: str, spelling: str, notify: Notify = ignore, totals: bool
 
 def keep_who_was_seated(archive: Archive, number: int, seated: Mapping[str, str]) -> None:
     """For a game just stored. `seated` is as in `Filing.members`, from before any of its names became another's."""
-    members, filing = Members(archive), filings.of(archive, number)
+    members, filing = people_in(archive).members, filings.of(archive, number)
 
     def has_moved(spelling: str, key: str) -> bool:
         owner = members.owner_of(spelling)

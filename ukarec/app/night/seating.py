@@ -13,7 +13,7 @@ from ukarec.archive import filings
 from ukarec.archive.connection import Archive
 from ukarec.archive.members import Members, spelling_key
 from ukarec.archive.nights import ClubNight
-from ukarec.archive.people import People
+from ukarec.archive.people import People, people_in
 from ukarec.engine.table import table_for
 from ukarec.model.cards import SEAT_NUMBER
 from ukarec.model.errors import listed
@@ -52,7 +52,7 @@ def roster_of(archive: Archive, night: ClubNight, card: Scorecard | None = None)
     The players of a `card` are given as it writes them, though renamed since, unless another has taken that name.
     """
     tonight = [name for game in glances_of(archive, night.number) if game.stored_as is None for name in game.members]
-    people = People(archive)
+    people = people_in(archive)
     joined = {name_key(spelling): name for spelling, name in people.members.aliases().items()}
     found: dict[str, tuple[str, str | Player]] = {}
     for person in people:
@@ -78,7 +78,7 @@ def playing_elsewhere(archive: Archive, night: ClubNight, table: int) -> dict[st
 
 def as_seated(archive: Archive, card: Scorecard, roster: Roster) -> SeatChoices:
     """The choices that would seat this game's players."""
-    game, labels = card.game, _labels_at(archive, People(archive), card)
+    game, labels = card.game, _labels_at(archive, people_in(archive), card)
     chosen, names = {}, {}
     for seat, player in game.players.items():
         if labels.get(seat) in roster:
@@ -137,7 +137,7 @@ def seated(archive: Archive, rules: Rules, choices: SeatChoices, roster: Roster)
 
 def members_picked(archive: Archive, choices: SeatChoices, players: Seated) -> dict[str, str]:
     """For `Scorecard.members`. A player with an id needs no entry."""
-    keys = {person.label: person.key for person in People(archive)}
+    keys = {person.label: person.key for person in people_in(archive)}
     return {
         spelling_key(player): keys[choices.player[seat]]
         for seat, player in players.items()
