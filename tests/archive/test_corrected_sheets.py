@@ -183,3 +183,28 @@ def test_a_sheet_whose_copies_were_withdrawn_by_hand_does_not_lack_their_games(r
     run("archive", "withdraw", club, 4, 5, 6)
     sheet(THIRD, FIRST, SECOND, name="paper.csv", options=["--answer", "replaces"])
     assert counted_scores(listed) == [(6, 10), (10, 2), (10, 7)]
+
+
+def test_taking_an_answer_back_holds_a_game_that_was_entered_again_meanwhile(run, club, sheet, listed):
+    sheet(FIRST, SECOND, THIRD)
+    sheet(FIRST, SECOND, name="v2.csv", options=["--answer", "replaces"])
+    sheet(THIRD, name="missing.csv")
+    run("archive", "ask-again", club, "v2.csv")
+    assert counted_scores(listed) == [(6, 10), (10, 2), (10, 7)]
+
+
+def test_taking_an_answer_back_leaves_out_a_game_that_was_withdrawn_meanwhile(run, club, sheet, listed):
+    sheet(FIRST, SECOND, THIRD)
+    sheet(FIRST, SECOND.replace("6-10", "4-10"), name="v2.csv", options=["--answer", "same"])
+    run("archive", "withdraw", club, 2)
+    assert run("archive", "ask-again", club, "v2.csv").exit_code == 0
+    assert counted_scores(listed) == [(10, 2), (10, 7)]
+
+
+@pytest.mark.parametrize("name", ["night.csv", "v2.csv"])
+def test_a_row_that_is_put_back_in_the_sheet_that_lacked_it_counts_again(sheet, listed, name):
+    sheet(FIRST, SECOND, THIRD)
+    sheet(FIRST, SECOND, name=name, options=["--answer", "replaces"])
+    assert counted_scores(listed) == [(6, 10), (10, 7)]
+    sheet(FIRST, SECOND, THIRD, name=name)
+    assert counted_scores(listed) == [(6, 10), (10, 2), (10, 7)]

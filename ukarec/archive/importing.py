@@ -256,7 +256,10 @@ class Importer:
 
     def _merge(self, new: Newcomer, game: int, is_replaced: bool = False) -> None:
         self._stored_as[new.row], history = game, self._finder.history(game)
-        follows = is_replaced or (self.replaces and game in self._own)
+        ending = revisions.withdrawal_of(history)
+        # A game that went only because this file lacked it comes back with its row.
+        is_put_back = bool(ending and (ending.kind, ending.source) == (revisions.WITHDRAWN, self.name))
+        follows = is_replaced or is_put_back or (self.replaces and game in self._own)
         kept = revisions.merged_into(self._archive, history)
         if kept and any(old.record == new.revision.record for old in kept):
             history = kept

@@ -1,8 +1,10 @@
 """Undo the answer that was given about an import, so that its games are held and asked about again."""
 
 from ukarec.archive import doubts, revisions, sources
+from ukarec.archive.adding import Adder
 from ukarec.archive.connection import Archive
 from ukarec.archive.doubts import DoubtRow
+from ukarec.archive.holding import hold_lookalikes
 from ukarec.archive.keeping import Keeper
 from ukarec.archive.revisions import MERGED, REVISION, WITHDRAWN, Revision
 
@@ -26,19 +28,26 @@ def _merged_side(archive: Archive, row: DoubtRow) -> list[Revision] | None:
 
 
 def answered_doubts(archive: Archive, source_key: str) -> list[DoubtRow]:
-    """The settled doubts of this source's last import that had any."""
+    """The settled doubts of this source's last import that had any, but for those whose game was withdrawn since."""
     by_import: dict[str, list[DoubtRow]] = {}
     for row in doubts.holding_any_of(archive, sources.games_from(archive, source_key)):
         first = revisions.history(archive, row.other)[0]
-        are_counted_apart = row.state == doubts.SEPARATE and len(revisions.not_withdrawn(archive, row[:2])) == 2
-        if first.file == source_key and (are_counted_apart or _merged_side(archive, row)):
+        counting = len(revisions.not_withdrawn(archive, row[:2]))
+        are_counted_apart = row.state == doubts.SEPARATE and counting == 2
+        if first.file == source_key and (are_counted_apart or (counting and _merged_side(archive, row))):
             by_import.setdefault(first.origin, []).append(row)
     return next(reversed(by_import.values()), [])
 
 
-def take_back(keeper: Keeper, rows: list[DoubtRow]) -> None:
+def hold_if_entered_again(adder: Adder, game: int, withdrawn_at: str) -> None:
+    """For a game that counts again, whose result may have been entered afresh while it was out."""
+    archive = adder.archive
+    hold_lookalikes(adder, [game], lambda other: revisions.history(archive, other)[0].added >= withdrawn_at)
+
+
+def take_back(adder: Adder, rows: list[DoubtRow]) -> None:
     """Given some `answered_doubts`. The games that their import withdrew count again too."""
-    archive = keeper.archive
+    archive, keeper, withdrawn_at = adder.archive, adder.keeper, {}
     for row in rows:
         if merged := _merged_side(archive, row):
             undo_correction_by(keeper, merged)
@@ -49,3 +58,7 @@ def take_back(keeper: Keeper, rows: list[DoubtRow]) -> None:
         ending = revisions.withdrawal_of(history)
         if ending and (ending.kind, ending.source) == (WITHDRAWN, first.source) and ending.added >= first.added:
             keeper.follow(history, revisions.current_of(history))
+            withdrawn_at[ending.game] = ending.added
+    adder.finish()
+    for game, time in withdrawn_at.items():
+        hold_if_entered_again(adder, game, time)

@@ -10,7 +10,7 @@ from ukarec.archive.holding import hold_lookalikes
 from ukarec.archive.keeping import Keeper
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.revisions import REVISION, Revision
-from ukarec.archive.taking_back import undo_correction_by
+from ukarec.archive.taking_back import hold_if_entered_again, undo_correction_by
 from ukarec.model.errors import Suggestion, UkarecError, counted
 from ukarec.model.record import Game
 
@@ -101,6 +101,5 @@ def restore_game(archive: Archive, number: int, revision: int | None = None) -> 
     current = adder.keeper.follow(history, wanted._replace(kind=REVISION))
     adder.finish()
     if ending and ending.kind != revisions.MERGED:
-        # Its result may have been entered again while it was out.
-        hold_lookalikes(adder, [number], lambda other: revisions.history(archive, other)[0].added >= ending.added)
+        hold_if_entered_again(adder, number, ending.added)
     return current

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ukarec.analysis.validation import check
 from ukarec.app.games.changes import changing
 from ukarec.app.games.differences import Difference, differences
-from ukarec.app.games.editing import counting, keeping
+from ukarec.app.games.editing import counting
 from ukarec.app.games.lines import GameLine, line_of, summary_of
 from ukarec.app.notices import Notify, ignore
 from ukarec.archive import doubts, holding, revisions, taking_back
@@ -177,8 +177,7 @@ def ask_again(archive: Archive, source_key: str) -> int:
     """Take back the last answer about a source. Returns how many of its games are held again."""
     if not (rows := taking_back.answered_doubts(archive, source_key)):
         raise UkarecError("No answer about that source stands, so there is none to take back.")
-    with keeping(archive) as keeper:
-        taking_back.take_back(keeper, rows)
+    taking_back.take_back(Adder(archive), rows)
     return len({row.other for row in rows})
 
 

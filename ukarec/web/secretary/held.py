@@ -46,7 +46,10 @@ def with_newly_held(message: str, held_before: set[int]) -> str:
 
 def outcome_sentence(start: str, plan: Plan) -> str:
     parts = [f"{count} {words}" for action, words in _OUTCOMES.items() if (count := plan.count_of(action))]
-    return f"{start}: {', '.join(parts)}." if parts else f"{start}."
+    sentence = f"{start}: {', '.join(parts)}." if parts else f"{start}."
+    if plan.overruled:
+        return f"{sentence} Still withdrawn or corrected, as you left them: {counted(len(plan.overruled), 'game')}."
+    return sentence
 
 
 @blueprint.app_template_global()
@@ -126,7 +129,7 @@ def index() -> ResponseReturnValue:
 def ask_again() -> ResponseReturnValue:
     with editing() as archive:
         count = doubts.ask_again(archive, request.form.get("source", ""))
-    return done(f"Your answer is taken back: {counted(count, 'result')} held again.", ".index")
+    return done(f"The games are as before your last answer on it, with {counted(count, 'result')} held.", ".index")
 
 
 @blueprint.post("/pair")
