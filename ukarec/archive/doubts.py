@@ -79,17 +79,15 @@ def is_held(archive: Archive, game: int) -> bool:
     return bool(archive.value(f"{HELD} AND other = ?", game))
 
 
+def holding_any_of(archive: Archive, games: Iterable[int], where: str = "1") -> list[DoubtRow]:
+    """The doubts, settled or not, in which any of these games was the newcomer."""
+    found = rows(archive, f"other IN (SELECT value FROM json_each(?)) AND {where}", json.dumps(list(games)))
+    return sorted(found, key=lambda row: row.other)
+
+
 def open_for(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
     """The doubts that hold any of these games."""
-    where = f"other IN (SELECT value FROM json_each(?)) AND state = '{OPEN}'"
-    found = rows(archive, f"{where} AND {_is_current('game')} AND {_is_current('other')}", json.dumps(list(games)))
-    return sorted(found, key=lambda row: row.other)
-
-
-def holding_any_of(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:
-    """The doubts, settled or not, in which any of these games was the newcomer."""
-    found = rows(archive, "other IN (SELECT value FROM json_each(?))", json.dumps(list(games)))
-    return sorted(found, key=lambda row: row.other)
+    return holding_any_of(archive, games, f"state = '{OPEN}' AND {_is_current('game')} AND {_is_current('other')}")
 
 
 def about(archive: Archive, games: Iterable[int]) -> list[DoubtRow]:

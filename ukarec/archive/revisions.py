@@ -171,6 +171,12 @@ def withdrawn_histories(archive: Archive) -> Iterator[list[Revision]]:
     return (history(archive, game) for (game,) in archive.execute(WITHDRAWN_GAMES))
 
 
+def original_of(history: list[Revision]) -> int | None:
+    """The number of the game of which this one was said to be a copy, if it was."""
+    ending = withdrawal_of(history)
+    return ending.source_game if ending and ending.kind == MERGED else None
+
+
 def merged_into(archive: Archive, merged: list[Revision]) -> list[Revision] | None:
     """The history of the game that stands for this one, if it was merged."""
     kept, seen = None, set()

@@ -6,7 +6,7 @@ from ukarec.archive.connection import Archive
 from ukarec.archive.doubts import DoubtRow
 from ukarec.archive.holding import hold_lookalikes
 from ukarec.archive.keeping import Keeper
-from ukarec.archive.revisions import MERGED, REVISION, WITHDRAWN, Revision
+from ukarec.archive.revisions import REVISION, WITHDRAWN, Revision
 
 
 def undo_correction_by(keeper: Keeper, merged: list[Revision]) -> None:
@@ -20,9 +20,8 @@ def undo_correction_by(keeper: Keeper, merged: list[Revision]) -> None:
 
 def _merged_side(archive: Archive, row: DoubtRow) -> list[Revision] | None:
     """The history of whichever of the two was merged into the other."""
-    for game, other in (row[:2], row[1::-1]):
-        ending = revisions.withdrawal_of(history := revisions.history(archive, game))
-        if ending and (ending.kind, ending.source_game) == (MERGED, other):
+    for game, other in ((row.game, row.other), (row.other, row.game)):
+        if revisions.original_of(history := revisions.history(archive, game)) == other:
             return history
     return None
 

@@ -76,7 +76,6 @@ def read_name(text: str) -> ReadName:
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=4096)
 def name_letters(name: str) -> str:
     """A name without its macrons, spaces or punctuation."""
     return "".join(c for c in unicodedata.normalize("NFKD", name_key(name)) if c.isalnum())[:_LONGEST_COMPARED]

@@ -33,9 +33,7 @@ class StoredGame(NamedTuple):
 
     @property
     def merged_into(self) -> int | None:
-        """The game of which this one was said to be a copy."""
-        ending = revisions.withdrawal_of(self.history)
-        return ending.source_game if ending and ending.kind == revisions.MERGED else None
+        return revisions.original_of(self.history)
 
 
 def picked_numbers(archive: Archive, pick: str, notify: Notify = ignore) -> list[int]:

@@ -161,8 +161,8 @@ def list_sources(archive: Archive) -> list[ListedSource]:
 
 def source_named(archive: Archive, name: str) -> str:
     """The key of the one source with this key, path or file name."""
-    known = sources.every(archive)
-    found = [one for one in known if one.key in (name, sources.key_of(name, None))]
+    known, keys = sources.every(archive), (name, sources.key_of(name, None))
+    found = [one for one in known if one.key in keys]
     found = found or [one for one in known if name in (one.name, one.short_name)]
     if not found:
         raise UkarecError(f"{archive.name} has no source {quoted(name)}. `ukarec archive sources` lists them.")
