@@ -5,6 +5,7 @@ import io
 from ukarec.analysis.validation import check
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.reading import read_source
+from ukarec.formats.sheets import proposal_for
 from ukarec.formats.source import Source
 from ukarec.model.rules import Rules
 
@@ -16,6 +17,21 @@ def source_of(data):
 def checked(data, rules="euchre", **options):
     rules = Rules.of(rules) if isinstance(rules, str) else rules
     return [check(entry) for entry in read_source(source_of(data), ReadOptions(rules, **options))]
+
+
+def questions(data, rules="euchre", **options):
+    source, given = source_of(data), ReadOptions(Rules.of(rules) if isinstance(rules, str) else rules, **options)
+    return proposal_for(source, given).questions
+
+
+def answered(data, rules="euchre", picks=(), **options):
+    """With each question answered in turn: by the choice at the next of `picks`, or else by the likeliest."""
+    given, picks = ReadOptions(Rules.of(rules) if isinstance(rules, str) else rules, **options), list(picks)
+    for _ in range(10):
+        if not (asked := proposal_for(source_of(data), given).questions):
+            return [check(entry) for entry in read_source(source_of(data), given)]
+        given = given.answered(asked[0].choices[picks.pop(0) if picks else 0].answer)
+    raise AssertionError(f"Asked again and again: {asked[0]}")
 
 
 def only(data, rules="euchre", **options):

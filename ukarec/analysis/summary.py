@@ -105,13 +105,14 @@ class GameSummary(NamedTuple):
     def ending(self) -> str:
         """What the score does not say. It is empty for a game that was played out and won."""
         if self.kind != "game":
-            return _KINDS[self.kind]
+            own = next(iter(self.results.values())).result
+            return f"a {own}; {_KINDS[self.kind]}" if own else _KINDS[self.kind]
         remarks = []
         if not self.score_known:
             remarks.append("some points are not recorded")
         if any(own.result == DRAW for own in self.results.values()):
             remarks.append("drawn")
-        if self.reason:
+        if self.reason and self.reason != "drawn":
             wordings = _REASONS if self.winner else _REASONS | _REASONS_WITH_NO_WINNER
             remarks.append(wordings.get(self.reason, self.reason))
         elif not self.is_decided:
@@ -128,7 +129,7 @@ class GameSummary(NamedTuple):
         """`Ann & Bob 10, Cy & Di 7`, or `Ann & Bob v Cy & Di (forfeit, won by Cy & Di)`."""
         scored = (side.name if side.points is None else f"{side.name} {side.points}" for side in self.sides)
         text, ending = ", ".join(scored) if self.score else self.sides_text, self.ending
-        if ending and self.winner:
+        if ending and self.winner and self.kind == "game":
             ending += f", won by {self.side_names[self.winner]}"
         return f"{text} ({ending})" if ending else text
 
@@ -160,7 +161,7 @@ def _result_of(replay: Replay, side: str) -> str | None:
     if replay.winner:
         return WIN if side == replay.winner else LOSS
     if stated := replay.game.result:
-        return {"time": DRAW, "ruling": DRAW, "forfeit": LOSS}.get(stated.reason)
+        return {"time": DRAW, "ruling": DRAW, "drawn": DRAW, "forfeit": LOSS}.get(stated.reason)
     return _result_by_score(side, replay.score) if replay.finished and replay.score_known else None
 
 

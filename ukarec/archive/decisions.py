@@ -34,6 +34,8 @@ class Kind(StrEnum):
     SOURCE = "source"
     #: The digest of what was imported; the `sources.Import`.
     IMPORT = "import"
+    #: A digest of a sheet's headings; how such sheets are read, and the name of the last.
+    MAPPING = "mapping"
     #: Nothing; sentences on how the standings differ from an earlier release's, until the secretary has read them.
     UPGRADE_NOTES = "upgrade notes"
     #: A night's number; the night.

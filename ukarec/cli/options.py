@@ -3,12 +3,15 @@
 import functools
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ukarec.app.files import STDIN
-from ukarec.app.reading.sources import Input
+from ukarec.app.reading.sources import Input, open_source
+from ukarec.cli import asking
 from ukarec.cli.console import RULES_FILES
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.source import Source
@@ -17,6 +20,7 @@ from ukarec.model.rules import PRESETS, Rules, RulesError, parse_setting
 
 if TYPE_CHECKING:
     from ukarec.app.club.settings import Club
+    from ukarec.formats.sheets.mapping import SheetMapping
 
 _CLUB_FILE, _CLUB = "ukarec.club_file", "ukarec.club"
 #: The parameters in which a command may be given an archive.
@@ -79,11 +83,50 @@ def chosen_club() -> "Club | None":
     return club
 
 
+def _given_in(names: Iterable[str]) -> list[str]:
+    values = [click.get_current_context().params.get(name) or () for name in names]
+    return [path for value in values for path in ([value] if isinstance(value, str) else value) if path != STDIN]
+
+
+def _club_paths(context: click.Context) -> list[str]:
+    if _CLUB_FILE in context.meta:
+        return [context.meta[_CLUB_FILE]]
+    return [path for path in _given_in(_MAY_BE_ARCHIVES) if Input(path).is_archive_or_backup]
+
+
+def _remembered() -> "tuple[SheetMapping, ...]":
+    """The mappings of the archives that are named, if anything else is."""
+    archives = [path for path in _club_paths(click.get_current_context()) if Input(path).is_archive]
+    sources = click.get_current_context().params
+    if not archives or set(sources.get("sources") or [sources.get("source")]) <= set(archives):
+        return ()
+    from ukarec.app.club.sheet_mappings import read_mappings
+
+    found: list[SheetMapping] = []
+    for path in archives:
+        # An archive that cannot be opened is refused when its turn comes.
+        with suppress(UkarecError):
+            found += [one.mapping for one in read_mappings(path)]
+    return tuple(found)
+
+
+def _mapping(path: str | None) -> "SheetMapping | None":
+    if path is None:
+        return None
+    from ukarec.formats.sheets.mapping.text import parse_mapping
+
+    if click.get_current_context().params.get("saved") != path:
+        click.get_current_context().meta.setdefault(RULES_FILES, []).append(path)
+    try:
+        with open_source(path) as source:
+            text = source.text()
+    except UkarecError as error:
+        raise UkarecError(f"{path}: {error}") from None
+    return parse_mapping(text, path)
+
+
 def _find_club(context: click.Context) -> "Club | None":
-    values = [context.params.get(name) or () for name in _MAY_BE_ARCHIVES]
-    named = [path for value in values for path in ([value] if isinstance(value, str) else value)]
-    stored = [path for path in named if path != STDIN and Input(path).is_archive_or_backup]
-    paths = [context.meta[_CLUB_FILE]] if _CLUB_FILE in context.meta else stored
+    paths = _club_paths(context)
     if not paths:
         return None
     from ukarec.app.club.settings import Club, parse_club, read_club_text
@@ -159,11 +202,11 @@ def _rules_for_sources(preset: str | None, settings: Sequence[str], forced: bool
         return None
 
 
-def _columns(mappings: Sequence[str]) -> dict[str, str]:
-    for mapping in mappings:
-        if "=" not in mapping:
-            raise UkarecError(f'{quoted(mapping)} does not map a column. Write it like --column "Who bid=caller".')
-    return {odd.strip(): usual.strip() for odd, _, usual in (mapping.rpartition("=") for mapping in mappings)}
+def _amendments(texts: Sequence[str], example: str) -> dict[str, str]:
+    for text in texts:
+        if "=" not in text:
+            raise UkarecError(f"{quoted(text)} does not say what it stands for. Write it like {example}.")
+    return {odd.strip(): usual.strip() for odd, _, usual in (text.rpartition("=") for text in texts)}
 
 
 def read_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -175,6 +218,15 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
         "--force-rules", is_flag=True, help="Apply --rules and --rule even to sources that state their rules."
     )
     @date_order_option
+    @click.option(
+        "--mapping",
+        type=click.Path(exists=True, dir_okay=False),
+        metavar="FILE",
+        help="Read sheets by this mapping, as `preview --save-mapping` writes it.",
+    )
+    @click.option(
+        "--word", "words", multiple=True, metavar="TEXT=MEANING", help="Say what a cell's text stands for. Repeatable."
+    )
     @click.option(
         "--column", "columns", multiple=True, metavar="ODD=USUAL", help="Read a sheet's odd heading as a usual one."
     )
@@ -189,6 +241,8 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
         settings: tuple[str, ...],
         force_rules: bool,
         date_order: str | None,
+        mapping: str | None,
+        words: tuple[str, ...],
         columns: tuple[str, ...],
         sheets: tuple[str, ...],
         teams: tuple[str, ...],
@@ -200,12 +254,18 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
             preset=chosen_rules(preset, ()) if preset else None,
             changes=dict(map(parse_setting, settings)),
             date_order=date_order,
-            columns=_columns(columns),
+            mapping=_mapping(mapping),
+            remembers=bool(mapping or words or columns or sheets or teams),
+            words=_amendments(words, '--word "Green=side 1"'),
+            columns=_amendments(columns, '--column "Who bid=caller"'),
             sheets=sheets,
             teams=teams,
             pick=pick,
         )
-        command(options=with_club(options), **others)
+        options = replace(with_club(options), remembered=_remembered())
+        if asking.is_interactive():
+            options = asking.with_questions_asked(_given_in(("source", "sources")), options)
+        command(options=options, **others)
 
     return with_options
 

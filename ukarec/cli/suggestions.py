@@ -8,6 +8,8 @@ from ukarec.model.findings import Finding
 #: For a suggestion with no values, where there is more to say than the flag's name or there is no such flag.
 _SENTENCES = {
     "column": "Say what a heading means with --column ODD=USUAL.",
+    "word": 'Say what a word stands for like --word "Green=side 1".',
+    "mappings": "`ukarec archive mappings` shows or forgets it.",
     "rules": "Use --rules to choose others.",
     "force_rules": "Add --force-rules to replace them.",
     "ruleset": "To choose among the games, use --ruleset.",
@@ -38,12 +40,15 @@ def with_flags(message: str, suggestion: Suggestion | None) -> str:
         return message
     if not suggestion.values and suggestion.setting in _SENTENCES:
         return f"{message} {_SENTENCES[suggestion.setting]}"
+    return f"{message} Use {as_options(suggestion)}."
+
+
+def as_options(suggestion: Suggestion) -> str:
     flag = "--" + suggestion.setting.replace("_", "-")
-    always_quoted = suggestion.setting in ("column", "sheet", "team")
+    always_quoted = suggestion.setting in ("column", "word", "sheet", "team")
     uses = [f"{flag} {quoted(value, 200) if always_quoted else value}" for value in suggestion.values]
     # A mapping of columns is needed whole.
-    choices = " ".join(uses) if suggestion.setting == "column" else listed(uses, "or")
-    return f"{message} Use {choices or flag}."
+    return (" ".join(uses) if suggestion.setting == "column" else listed(uses, "or")) or flag
 
 
 def worded(findings: list[Finding]) -> list[Finding]:

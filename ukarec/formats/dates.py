@@ -92,7 +92,9 @@ def _readings(text: str) -> tuple[dict[str, date], str]:
     if len(text) > _LONGEST:
         return {}, ""
     try:
-        if re.fullmatch(DATE_PATTERN, iso := text.upper().replace(" ", "T", 1), re.ASCII):
+        # An offset may be as strftime writes it, with no colon.
+        iso = re.sub(r"(?<=:\d\d) ?([+-]\d\d):?(\d\d)$", r"\1:\2", text.upper().replace(" ", "T", 1))
+        if re.fullmatch(DATE_PATTERN, iso, re.ASCII):
             return {"plain": datetime.fromisoformat(iso).date()}, iso[10:]
         text, time = _without_time(text.lower())
     except ValueError:

@@ -35,6 +35,13 @@ def reader_for(source: Source, options: ReadOptions) -> tuple[str, ModuleType] |
     return None
 
 
+def is_a_sheet(source: Source, options: ReadOptions, is_named: bool = True) -> bool:
+    """A table that no format recognises is taken as one only if it was named, and not just met in a folder."""
+    if found := reader_for(source, options):
+        return found[0] == "sheet"
+    return is_named and bool(import_module("ukarec.formats.sheets").is_tabular(source, options))
+
+
 def _why_zip_is_unread(source: Source) -> str:
     import io
     import zipfile

@@ -39,11 +39,16 @@ SHEET_SLIPS = {
     "not_read": "Filled cells, lines or worksheets were left out.",
     "assumed": "The reader inferred something that the source does not state.",
     "possible_duplicate": "Two records may be one game.",
+    "short_score": "A game is played until a side reaches the target.",
     "double_booked": "A player is at one table at a time.",
 }
 
-RULES_NEEDED = "rules_needed"
-UNREAD = {"malformed": "The file cannot be read.", RULES_NEEDED: "Assumed rules never overturn a written score."}
+RULES_NEEDED, ANSWER_NEEDED = "rules_needed", "answer_needed"
+UNREAD = {
+    "malformed": "The file cannot be read.",
+    RULES_NEEDED: "Assumed rules never overturn a written score.",
+    ANSWER_NEEDED: "A guess at how a sheet is laid out never decides who won.",
+}
 
 #: Every code, with the rule or expectation behind it.
 CODES = {**UNREAD, **IMPOSSIBILITIES, **INFRACTIONS, **BOOKKEEPING, **SHEET_SLIPS}

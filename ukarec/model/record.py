@@ -45,7 +45,7 @@ __all__ = [
 ]  # fmt: skip
 
 VERSION = 1
-REASONS = ("time", "forfeit", "conceded", "ruling", "abandoned", "reported")
+REASONS = ("time", "forfeit", "conceded", "ruling", "abandoned", "reported", "drawn")
 KINDS = ("game", "bye", "fixture", "tally", "total")
 #: What each kind of record other than a game is, for a sentence.
 KIND_PHRASES = {
@@ -57,7 +57,10 @@ KIND_PHRASES = {
 UNPLAYED_KINDS = ("bye", "fixture")
 _OF_A_GAME = ("hands", "start_score", "final_score", "result")
 #: What each kind of record other than a game cannot have.
-KEYS_LEFT_OUT = dict.fromkeys(KINDS[1:], _OF_A_GAME) | {"fixture": (*_OF_A_GAME, "partial_score", "loners")}
+KEYS_LEFT_OUT = dict.fromkeys(KINDS[1:], _OF_A_GAME) | {
+    "fixture": (*_OF_A_GAME, "partial_score", "loners"),
+    "tally": ("hands", "start_score", "final_score"),
+}
 CARD_PLAY_KEYS = ("deal", "kitty", "moves", "lines", "inspection")
 DATE_PATTERN = (
     "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?(?:Z|[+-][0-9]{2}:[0-9]{2})?)?$"

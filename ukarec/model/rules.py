@@ -1,6 +1,7 @@
 """The rules as one frozen value, and the presets."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
@@ -346,3 +347,12 @@ def _whole_or_text(word: str) -> int | str:
         return int(word)
     except ValueError:
         return word
+
+
+def parse_rules_text(text: str) -> Rules:
+    """Rules as they print themselves: `euchre with deals=12, joker=true`."""
+    text = " ".join(text[:2_000].split())
+    preset = re.split(r"[ ,;]", text)[0]
+    rest = re.sub(r"(?i)^[ ,;]*(with )?", "", text[len(preset) :])
+    settings = re.split(r"[ ,;]+(?=[A-Za-z_]+ ?=)", rest) if rest else []
+    return Rules.of(preset).changed(**dict(map(parse_setting, settings)))

@@ -1,10 +1,10 @@
 """How a source is read, as lines of text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ukarec.analysis.summary import summarise
 from ukarec.app.reading.preview import Preview, TableView
-from ukarec.model.errors import counted, listed, quoted
+from ukarec.model.errors import Suggestion, counted, listed, quoted
 from ukarec.render.findings_text import finding_line
 from ukarec.render.terminal import Style
 from ukarec.replayer.game import Replay
@@ -16,7 +16,7 @@ _KINDS = {"tally": "tally card score", "total": "night's total", "unreadable": "
 
 def _table_lines(table: TableView) -> Iterator[str]:
     where = f"Worksheet {quoted(table.worksheet)}, line" if table.worksheet else "Line"
-    yield f"{where} {table.line}: {table.layout or 'headings not understood'}, {counted(table.row_count, 'row')}"
+    yield f"{where} {table.line}: {table.layout or 'not read'}, {counted(table.row_count, 'row')}"
     width = min(max((len(column.heading) for column in table.columns), default=0), 30)
     for column in table.columns:
         yield f"  {column.letter:>2}  {' '.join(column.heading.split())[:60]:{width}}  {column.label}"
@@ -28,13 +28,18 @@ def _game_line(number: int, replay: Replay) -> str:
     return f"  {number}. {occasion}: {summary.result_text}" if occasion else f"  {number}. {summary.result_text}"
 
 
-def preview_lines(seen: Preview, style: Style) -> Iterator[str]:
+def preview_lines(seen: Preview, style: Style, word: Callable[[Suggestion], str]) -> Iterator[str]:
+    """`word` gives the way to make a choice."""
     counts = listed(counted(count, _KINDS.get(kind, kind)) for kind, count in seen.counts.items())
     kind = f"{_FORMATS.get(seen.format, seen.format)}, with " if seen.format else ""
     yield style.line(f"{seen.source}: {kind}{counts}.", bold=True)
     for table in seen.tables:
         yield ""
         yield from map(style.line, _table_lines(table))
+    for question in seen.questions:
+        yield from ("", style.line(f"{question.why} {question.text}", bold=True))
+        for choice in question.choices:
+            yield from (style.line(f"  {choice.label}"), style.line(f"      {word(choice.answer)}"))
     for title, findings in (("Assumed", seen.assumed), ("Left out", seen.left_out), ("To check", seen.problems)):
         yield from ("", style.line(f"{title}:" if findings else f"{title}: nothing.", bold=True))
         shown = findings[:_MOST_FINDINGS] if title == "To check" else findings

@@ -49,7 +49,7 @@ PLAYER, PARTNER = Column("player", "Player", "text"), Column("partner", "Partner
 
 
 def record_of(n: dict[str, int]) -> dict[str, Any]:
-    """Games, results and points. A tally does not tell who won, and a night's total not even how many games."""
+    """Games, results and points. A tally may not tell who won, nor a night's total how many games there were."""
     tells_results = n["games"] > n["tallies"] or not (n["games"] or n["night_totals"])
     return {
         "games": n["games"] or (None if n["night_totals"] else 0),

@@ -35,6 +35,11 @@ class Played(NamedTuple):
     sides: list[Side]
 
     @property
+    def is_rated(self) -> bool:
+        """A player's own card has a result, but no opponents to weigh it by."""
+        return self.kind == "game" and self.sides[0].result is not None
+
+    @property
     def was_lost_by_all(self) -> bool:
         return all(side.result == LOSS for side in self.sides)
 
@@ -96,7 +101,7 @@ class Ratings(dict[Entrant, RunningForm]):
 
     def enter(self, played: Played) -> None:
         sides = played.sides
-        if sides[0].result is None:
+        if not played.is_rated:
             return
         forms = [[self[entrant] if entrant else RunningForm() for entrant in side.entrants] for side in sides]
         before = [fsum([form.rating for form in members]) / len(members) for members in forms]
@@ -131,7 +136,7 @@ def rating_history(
     latest: dict[str, RatingPoint] = {}
     strides: dict[str, int] = {}
     for played in results(selection, PLAYERS, called_on_time):
-        if played.sides[0].result is None:
+        if not played.is_rated:
             continue
         ratings.enter(played)
         order += 1

@@ -25,13 +25,13 @@ def result_sums(called_on_time: bool) -> Sums:
     result, loners = result_column(called_on_time), "coalesce(tallied_loners, lone_marches)"
 
     def if_finished(expression: str) -> str:
-        # A tally or a total has no result, but is of play that is over.
+        # A tally or a total may have no result, but is of play that is over.
         return f"CASE WHEN {result} IS NOT NULL OR counts_as != 'game' THEN {expression} END"
 
     return Sums(
         {
             "games": "counts_as != 'total'",
-            "tallies": "counts_as = 'tally'",
+            "tallies": f"counts_as = 'tally' AND {result} IS NULL",
             "night_totals": "counts_as = 'total'",
             "wins": f"{result} IS '{WIN}'",
             "draws": f"{result} IS '{DRAW}'",

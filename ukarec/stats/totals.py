@@ -28,7 +28,8 @@ _COVERAGE = {
     "with_errors": "errors > 0",
     "no_hands": "hands = 0",
     "partial_score": "NOT score_known AND record_kind = 'game'",
-    "tallies": "record_kind = 'tally'",
+    "tallies": "record_kind = 'tally' AND NOT decided",
+    "own_results": "record_kind = 'tally' AND decided",
     "night_totals": "record_kind = 'total'",
     "playoffs": f"({IS_PLAYOFF})",
     "forfeits": "reason IS 'forfeit'",
@@ -124,6 +125,7 @@ _LACKS = {
     "only_teams": ("game", "Played by a team whose players are not named, so counted only in team standings: {}."),
     "guests": ("seat", "Taken by a guest, who is not ranked: {}."),
     "tallies": ("score", "With the opponents not known, so counted for points, but not as won or lost or for Elo: {}."),
+    "own_results": ("result", "From players' own cards, so counted as won, drawn or lost, but not for Elo: {}."),
     "night_totals": ("score", "A whole night's total, so counted for points, but not as games or for Elo: {}."),
     "no_hands": ("game", "With no hands recorded, so left out of the figures on hands: {}."),
     "gaps": ("gap", "Standing for hands that nobody recorded: {}."),
@@ -131,7 +133,17 @@ _LACKS = {
     "no_maker": ("hand", "With no maker recorded, so left out of calls and defence: {}."),
     "no_bidding": ("hand", "With no bidding recorded, so left out of call rates, and never taken as forced: {}."),
 }
-OF_GAMES = ("with_errors", "undecided", "partial_score", "unnamed", "only_teams", "guests", "tallies", "night_totals")
+OF_GAMES = (
+    "with_errors",
+    "undecided",
+    "partial_score",
+    "unnamed",
+    "only_teams",
+    "guests",
+    "tallies",
+    "own_results",
+    "night_totals",
+)
 OF_HANDS = ("with_errors", "no_hands", "gaps", "unscored")
 
 

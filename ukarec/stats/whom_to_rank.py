@@ -44,7 +44,7 @@ def usual_table(selection: Selection, league: League) -> str:
     if len(stated) == 1 and (ranks := stated.pop()):
         return ranks
     found, fixed = coverage(selection), with_fixed_partners(selection, league)
-    if found["tallies"] or found["night_totals"]:
+    if found["tallies"] or found["own_results"] or found["night_totals"]:
         return events.TEAMS if found["only_teams"] else events.PLAYERS
     if 2 * fixed.count <= selection.count:
         return events.PLAYERS

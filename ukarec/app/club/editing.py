@@ -15,7 +15,7 @@ from ukarec.archive.club_text import club_text, set_club_text
 from ukarec.archive.connection import Archive
 from ukarec.formats.dates import parse_date
 from ukarec.model.errors import UkarecError
-from ukarec.model.names import name_key, tidy_name
+from ukarec.model.names import tidy_name
 
 
 class SettingKey(NamedTuple):
@@ -116,15 +116,10 @@ def save_settings(archive: Archive, edit: Edit) -> None:
     set_club_text(archive, edited_text(club_text(archive) or "", edit.wanted, edit.renamed))
 
 
-def remember_choices(archive: Archive, meanings: Mapping[str, str], date_order: str | None) -> None:
-    """Add the meanings of some headings, and any order of dates, to the settings as they are now."""
+def remember_date_order(archive: Archive, date_order: str) -> None:
+    """Add it to the settings as they are now."""
     now = stored_settings(archive)
-    wanted, headings = dict(now), {name_key(heading): heading for heading in section_of(now, "columns")}
-    for heading, meaning in meanings.items():
-        wanted[SettingKey("columns", headings.setdefault(name_key(heading), heading))] = meaning
-    if date_order:
-        wanted[DATE_ORDER] = date_order
-    save_settings(archive, Edit(now, settings_from(as_sections(wanted)), {}))
+    save_settings(archive, Edit(now, now | {DATE_ORDER: date_order}, {}))
 
 
 def edited_text(text: str, wanted: Settings, renamed: Mapping[SettingKey, str]) -> str:

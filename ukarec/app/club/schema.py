@@ -100,11 +100,11 @@ def _stated_rules(section: dict[str, Any]) -> dict[str, Any]:
 
 
 def _check_meanings(columns: dict[str, str]) -> dict[str, str]:
-    from ukarec.formats.sheets.tables import check_mapping
+    from ukarec.formats.sheets.proposer.vocabulary import check_meaning
 
     for heading, meaning in columns.items():
         try:
-            check_mapping(heading, meaning)
+            check_meaning(heading, meaning)
         except UkarecError as error:
             raise SettingError(heading, str(error)) from None
     return columns

@@ -41,14 +41,14 @@ class Club:
     def reading(self, given: ReadOptions | None = None) -> ReadOptions:
         """How to read this club's files. Whatever is `given` beats a setting."""
         given = given or ReadOptions()
-        overridden = set(map(name_key, given.columns))
-        columns = {odd: usual for odd, usual in self.columns.items() if name_key(odd) not in overridden}
         return replace(
             given,
             rules=given.rules or self.rules,
             preset=given.preset or (self.rules if given.force_rules else None),
             date_order=given.date_order or self.date_order,
-            columns=columns | dict(given.columns),
+            has_club_rules=given.has_club_rules or (self.rules is not None and given.rules is None),
+            called_on_time=self.league.called_on_time,
+            club_columns=self.columns,
             teams=tuple(dict.fromkeys([*given.teams, *(name for name, _ in self.league.teams)])),
         )
 

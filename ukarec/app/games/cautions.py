@@ -6,7 +6,7 @@ from itertools import combinations
 
 from ukarec.app.games.typed_games import ending_of, written_score
 from ukarec.app.standings.scope import day_text
-from ukarec.formats.sheets.cells import split_pair
+from ukarec.formats.sheets.reader.cells import split_pair
 from ukarec.model.names import NameKind, look_alike, name_key
 from ukarec.model.record import Game
 from ukarec.replayer.game import Replay

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 
 from ukarec.app.inputs import InputModel, InvalidValueError, LongText, ShortText, between
 from ukarec.engine.table import TRICKS
-from ukarec.formats.sheets.cells import split_pair
+from ukarec.formats.sheets.reader.cells import split_pair
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError
 from ukarec.model.fields import Label, Seat, Side
@@ -134,7 +134,8 @@ def _change_outcome(game: Game, changes: GameChanges, record: dict[str, Any]) ->
         ending = changes.ended or PLAYED
         if ending not in possible_endings(game):
             return {"ended": "Choose how it ended from the list."}
-        record["kind"] = ending.reason if ending.reason in _ONE_SIDED else "game"
+        if ending != ending_of(game):
+            record["kind"] = ending.reason if ending.reason in _ONE_SIDED else "game"
         record["result"] = None if ending == PLAYED or ending.reason in _ONE_SIDED else ending._asdict()
     score = _changed_points(written_score(game), changes.score)
     missing = [side for side in sides if side not in score]

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation
+from ukarec.app.club.sheet_mappings import remember_mapping
 from ukarec.app.files import refuse_overwriting
 from ukarec.app.games.changes import changing
 from ukarec.app.importing.doubts import ImportQuestion, question_about
@@ -84,10 +85,19 @@ def import_games(
     with receiving(path, batch, replace or answer is Answer.REPLACES, dry_run, totals) as archive:
         adder, last_member = Adder(archive, on_outcome), archive.number(LAST_MEMBER)
         loaded = load(adder, batch, Undoing(list(Undo) if replace else ()), replace, answer, asks_first)
+        remembered = [
+            name
+            for name, mapping in batch.mappings.items()
+            if batch.options.remembers and remember_mapping(archive, mapping, name)
+        ]
         has_new_members = archive.number(LAST_MEMBER) > last_member
         likely = list(People(archive).likely_aliases(last_member)) if has_new_members else []
     for notice in [*remarks_on(adder), *loaded.remarks, *_remarks_on_backups(loaded.restored, replace)]:
         batch.notify(notice)
+    if remembered and not dry_run:
+        batch.notify(
+            Notice("How it was read is remembered, for sheets with the same headings.", Suggestion("mappings"))
+        )
     return Imported(adder.tally, batch.unreadable, likely, loaded.questions, adder.unplayed)
 
 

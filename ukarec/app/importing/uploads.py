@@ -1,7 +1,7 @@
 """What a file would do to an archive, to be shown before anything is saved."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation
@@ -11,21 +11,21 @@ from ukarec.app.importing.adding import import_games
 from ukarec.app.importing.doubts import ImportQuestion
 from ukarec.app.notices import Notice
 from ukarec.app.reading.batch import Batch
-from ukarec.app.reading.preview import Preview
 from ukarec.app.reading.sources import Input
+from ukarec.app.standings.club_tables import ClubTables
+from ukarec.app.standings.selecting import selected
 from ukarec.archive import database
 from ukarec.archive.adding import HELD, Outcome
 from ukarec.archive.entering import stored_lookalikes
 from ukarec.archive.holding import Answer
 from ukarec.archive.keeping import Keeper
 from ukarec.archive.revising import ADDED, KNOWN
-from ukarec.archive.selection import opened
+from ukarec.archive.selection import Filters, opened
 from ukarec.formats.entry import ReadOptions
-from ukarec.model import limits
 from ukarec.model.errors import counted, listed
 from ukarec.model.findings import Finding
-from ukarec.model.names import name_key
 from ukarec.model.record import Game
+from ukarec.stats import League, StatsTable
 
 _MOST_SHOWN = 60
 
@@ -56,6 +56,8 @@ class Plan:
     #: Games that are known, but were since corrected or withdrawn in the archive, and stay so.
     overruled: list[int] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    #: Whether the archive now remembers how the sheet was read.
+    is_remembered: bool = False
 
     @property
     def changes_nothing(self) -> bool:
@@ -109,6 +111,7 @@ def add_file(path: str, given: Input, options: ReadOptions, dry_run: bool, answe
     imported = import_games(path, batch, plan.note, dry_run=dry_run, answer=answer, totals=False, asks_first=True)
     if imported.questions:
         plan.question = _without_trial_numbers(imported.questions[0], last_game)
+    plan.is_remembered = options.remembers and bool(batch.mappings)
     plan.tally, plan.unplayed = imported.tally, imported.unplayed
     plan.unreadable, plan.likely_aliases = imported.unreadable, imported.likely_aliases
     return plan
@@ -121,21 +124,7 @@ def likely_copies(path: str, games: list[Game]) -> dict[int, int]:
     return {index: number for index, number in enumerate(found) if number}
 
 
-def meanings_by_heading(seen: Preview, chosen: dict[str, str]) -> tuple[dict[str, str], list[str]]:
-    """The meanings chosen for a sheet's columns, to be remembered; and the letters of any that cannot be.
-
-    The next sheet may have its columns elsewhere, so a meaning is kept by its heading, which must say enough.
-    """
-    columns = [column for table in seen.tables for column in table.columns]
-    meanings: dict[str, set[str]] = defaultdict(set)
-    for column in columns:
-        meanings[name_key(column.heading)].add(chosen.get(column.key, column.meaning))
-    keys = {column.key for column in columns}
-    kept, unkept = {heading: meaning for heading, meaning in chosen.items() if heading not in keys}, []
-    for column in (column for column in columns if column.key in chosen):
-        heading = name_key(column.heading)
-        if 0 < len(heading) <= limits.NAME_CHARACTERS and len(meanings[heading]) == 1:
-            kept[column.heading] = chosen[column.key]
-        else:
-            unkept.append(column.letter)
-    return kept, unkept
+def standings_of(given: Input, options: ReadOptions, league: League) -> StatsTable:
+    """The table that a file gives by itself."""
+    with selected(Batch([given], options), Filters(), Answer.MORE) as selection:
+        return ClubTables(lambda: selection, replace(league, best=None, min_games=0)).standings

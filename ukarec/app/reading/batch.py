@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ukarec.analysis.validation import Validation, check
 from ukarec.app.notices import Meter, Notice, Notify, ignore, unmetered
@@ -14,8 +14,11 @@ from ukarec.model.errors import Suggestion, UkarecError, listed
 from ukarec.model.rules import Rules
 from ukarec.replayer.game import Replay
 
+if TYPE_CHECKING:
+    from ukarec.formats.sheets.mapping import SheetMapping
+
 _T = TypeVar("_T")
-_TOLD = ("malformed", "not_a_game", "not_read", "assumed", "possible_duplicate", "double_booked")
+_TOLD = ("malformed", "not_a_game", "not_read", "assumed", "possible_duplicate", "double_booked", "short_score")
 
 
 class Batch:
@@ -36,6 +39,8 @@ class Batch:
         self.games = self.invalid = self.unreadable = 0
         #: Called with every game as it is read, including those that cannot be.
         self.on_game: Callable[[Validation], None] = ignore
+        #: By the file's name, how each sheet that gave any record was read.
+        self.mappings: dict[str, SheetMapping] = {}
         #: The input being read.
         self.current: Input | None = None
         self._noticed: set[str] = set()
@@ -81,6 +86,8 @@ class Batch:
     def entries_of(self, given: Input) -> Iterator[Entry]:
         entries = read_input(given, self.options, self.notice_skip, self.watch)
         for entry in chosen_games(entries, self.options.pick, self.notify):
+            if entry.mapping and entry.game:
+                self.mappings[os.path.basename(entry.source)] = entry.mapping
             self.notice_rules(entry.source, entry.game.rules if entry.game else None, entry.states_rules)
             yield entry
 

@@ -9,22 +9,17 @@ from ukarec.analysis.validation import Validation, check
 from ukarec.app.reading.sources import Input, read_input
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import read_source
-from ukarec.formats.sheets import tables_read
-from ukarec.formats.sheets.grid import column_letters
-from ukarec.formats.sheets.header import PER_HAND
-from ukarec.formats.sheets.meanings import IGNORE, MEANINGS
-from ukarec.formats.sheets.tables import SheetTable
-from ukarec.formats.sheets.vocabulary import field_of
+from ukarec.formats.sheets import SheetReading, reading_of
+from ukarec.formats.sheets.mapping import SHAPES, ColumnMapping
+from ukarec.formats.sheets.mapping.meanings import IGNORE, IGNORE_TABLE, MEANINGS, UNEXPLAINED
+from ukarec.formats.sheets.proposer.questions import SheetQuestion
+from ukarec.formats.sheets.proposer.stated import told_text
+from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.formats.source import Source
-from ukarec.model.findings import RULES_NEEDED, Finding
-
-__all__ = ["MEANINGS", "ColumnView", "Preview", "RowView", "TableView", "preview"]
+from ukarec.model.findings import ANSWER_NEEDED, RULES_NEEDED, Finding
 
 MOST_FINDINGS = 500
-_USUAL = (
-    {field_of(usual): usual for usual in MEANINGS} | {usual: usual for usual in MEANINGS} | {"opponent": "opponents"}
-)
-_WORDS = {name: MEANINGS[usual] for name, usual in _USUAL.items()}
+_WORDS = MEANINGS | {UNEXPLAINED: "Not explained", IGNORE_TABLE: "Leave out the whole table"}
 
 
 class ColumnView(NamedTuple):
@@ -54,6 +49,8 @@ class TableView(NamedTuple):
     columns: list[ColumnView]
     rows: list[RowView]
     row_count: int
+    #: Whether an earlier table has the same headings, and is read alike.
+    is_repeat: bool
 
 
 @dataclass
@@ -71,6 +68,13 @@ class Preview:
     has_errors: bool = False
     #: For each game that cannot be counted until the rules are named, the error that asks for them.
     rules_questions: list[Finding] = field(default_factory=list)
+    #: What is open about how a sheet is read.
+    questions: list[SheetQuestion] = field(default_factory=list)
+    #: Whether each worksheet is read.
+    worksheets: dict[str, bool] = field(default_factory=dict)
+    #: Whether a mapping that was given or remembered is used, and the rules that it names.
+    is_mapped: bool = False
+    mapped_rules: str | None = None
 
     @property
     def fitting_presets(self) -> list[str]:
@@ -89,12 +93,12 @@ class Preview:
 
     @property
     def problems(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.code not in ("assumed", "not_read")]
+        return [finding for finding in self.findings if finding.code not in ("assumed", "not_read", ANSWER_NEEDED)]
 
     @property
     def suggested(self) -> dict[str, str]:
-        """After a refusal, the `ReadOptions.columns` under which the headings would be understood."""
-        offers = (finding.suggestion for finding in self.problems if finding.severity == "error")
+        """The `ReadOptions.columns` that give the likeliest answers about the columns."""
+        offers = (finding.suggestion for finding in self.findings if finding.severity == "error")
         values = (value for offer in offers if offer and offer.setting == "column" for value in offer.values)
         return {odd: usual for odd, _, usual in (value.rpartition("=") for value in values)}
 
@@ -115,6 +119,15 @@ class Preview:
                 | {"columns": [column._asdict() for column in table.columns]}
                 | {"rows": [{"line": row.line, "cells": row.cells} for row in table.rows]}
                 for table in self.tables
+            ],
+            "questions": [
+                {
+                    "question": one.text,
+                    "why": one.why,
+                    "line": one.place.line,
+                    "choices": [{"answer": choice.label, **choice.answer._asdict()} for choice in one.choices],
+                }
+                for one in self.questions
             ],
             "counts": dict(self.counts),
             "findings": [finding.to_dict() for finding in self.findings],
@@ -137,40 +150,41 @@ class Preview:
             self.games.append(checked)
 
 
-def _meaning(table: SheetTable, column: int) -> tuple[str, str]:
-    """The usual heading for a column's field, and its plain words."""
-    header = table.header
-    name = header.fields.get(column)
-    if name is None:
-        return IGNORE, MEANINGS[IGNORE]
-    label, _, name = name.rpartition(": ")
-    if label:
-        name = "score" if name == "total" else name
-        label = label if label.startswith(("round", "game")) else label.partition(" ")[2]
-        return f"{label} {name}", f"{label[0].upper()}{label[1:]}: {_WORDS.get(name, name).lower()}"
-    if header.has_winners and name in ("pair 1", "pair 2"):
-        usual = "winners" if name == "pair 1" else "losers"
-    elif name.startswith(("score", "points")) and name[-1].isdigit() and header.layout != PER_HAND:
-        usual = f"score {name[-1]}"
-    else:
-        usual = "total" if name == "sum" else _USUAL.get(name, name)
-    return usual, MEANINGS.get(usual, usual.capitalize())
+def _column_view(table: SheetTable, column: ColumnMapping) -> ColumnView:
+    is_of_the_table = table.mapping.shape == IGNORE and column is table.mapping.columns[0]
+    meaning = IGNORE_TABLE if is_of_the_table else told_text(column)
+    words = _WORDS.get(IGNORE_TABLE if is_of_the_table else column.meaning, column.meaning.capitalize())
+    if column.meaning == "score" and table.mapping.shape not in ("game", "hand"):
+        words = "Score"
+    labels = [
+        f"{kind.title()} {text}" if kind in ("round", "game", "part") else text for kind, text in column.of.items()
+    ]
+    label = f"{', '.join(labels)}: {words[0].lower()}{words[1:]}" if labels else words
+    return ColumnView(table.plainest_key(column.at), column.column, table.layout.headings[column.at], meaning, label)
 
 
-def _view(table: SheetTable, rows: int) -> TableView:
-    headings, shown = table.header.headings, table.rows[:rows]
-    used = [at for at, heading in enumerate(headings) if heading or any(row.cell(at) for row in shown)]
+def _view(table: SheetTable, rows: int, is_repeat: bool) -> TableView:
+    used = [column.at for column in table.mapping.columns]
     return TableView(
         table.worksheet,
-        table.header.layout,
+        None if table.mapping.shape == UNEXPLAINED else SHAPES[table.mapping.shape],
         table.line,
-        [ColumnView(table.key(at), column_letters(at), headings[at], *_meaning(table, at)) for at in used],
+        [_column_view(table, column) for column in table.mapping.columns],
         [
             RowView(row.line, [row.cell(at) for at in used], [table.place(row.line, at).cell or "" for at in used])
-            for row in shown
+            for row in table.rows[:rows]
         ],
         len(table.rows),
+        is_repeat,
     )
+
+
+def _add_sheet(seen: Preview, reading: SheetReading, rows: int) -> None:
+    firsts = {id(table.mapping): table for table in reversed(reading.tables)}
+    seen.tables = [_view(table, rows, firsts[id(table.mapping)] is not table) for table in reading.tables]
+    seen.questions, seen.worksheets = reading.proposal.questions, reading.worksheets
+    if stated := reading.proposal.stated:
+        seen.is_mapped, seen.mapped_rules = True, stated.rules
 
 
 def preview(given: Input, options: ReadOptions, games: int = 5, rows: int = 30) -> Preview:
@@ -179,7 +193,8 @@ def preview(given: Input, options: ReadOptions, games: int = 5, rows: int = 30) 
 
     def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
         yield from read_source(source, options)
-        seen.tables = [_view(table, rows) for table in tables_read(source)]
+        if reading := reading_of(source):
+            _add_sheet(seen, reading, rows)
 
     for entry in read_input(given, options, read=read):
         seen.add(check(entry), games, options.pick)

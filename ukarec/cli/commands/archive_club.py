@@ -3,7 +3,7 @@
 import click
 
 from ukarec.cli.commands.archive_upkeep import NUMBER, archive_argument, say_lines
-from ukarec.cli.console import notify, say_json, tell
+from ukarec.cli.console import notify, say_json, tell, write_output
 from ukarec.cli.options import choice_option, format_option
 from ukarec.model.errors import UkarecError, counted, listed, quoted
 
@@ -186,4 +186,33 @@ def upgraded(path: str, dismiss: bool) -> None:
             dismiss_upgrade_notes(archive)
 
 
-OF_THE_CLUB = [members, events, event, assign, sources, upgraded]
+@click.command("mappings")
+@archive_argument
+@click.argument("key", required=False)
+@click.option("--forget", is_flag=True, help="Forget the mapping with this KEY.")
+@format_option()
+def mappings(path: str, key: str | None, forget: bool, kind: str) -> None:
+    """List how the club's sheets are read. With a KEY, print that mapping as TOML.
+
+    To change one, add a sheet with --mapping or an amendment such as --column.
+    """
+    from ukarec.app.club.sheet_mappings import forget_mapping, mapping_with_key, read_mappings
+    from ukarec.app.games.changes import changing
+    from ukarec.archive import database
+    from ukarec.formats.sheets.mapping.text import mapping_text
+
+    if forget and not key:
+        raise UkarecError("Give the key of the mapping to forget. `ukarec archive mappings` lists them.")
+    if key and forget:
+        with changing(path, notify) as archive:
+            forget_mapping(archive, key)
+        say_lines("It is forgotten. The games that were read by it stay as they are.")
+    elif key:
+        with database.reading(path) as archive:
+            write_output(None, [mapping_text(mapping_with_key(archive, key).mapping)])
+    for one in () if key else read_mappings(path):
+        row = {"key": one.key, "source": one.source, "headings": one.headings}
+        say_json(row) if kind == "json" else say_lines(f"{one.key}  {one.source}: {', '.join(one.headings)}")
+
+
+OF_THE_CLUB = [members, events, event, assign, sources, mappings, upgraded]

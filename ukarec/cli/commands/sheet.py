@@ -17,7 +17,7 @@ def command(layout: str, preset: str | None, settings: tuple[str, ...], output: 
 
     It is a workbook if the output's name ends in .xlsx, and otherwise CSV.
     """
-    from ukarec.formats.sheets.blank import blank_csv, blank_headings, blank_workbook
+    from ukarec.formats.blank_sheet import blank_csv, blank_headings, blank_workbook
 
     kind = format_for(output, {".csv": "csv", ".xlsx": "xlsx"}, "csv")
     headings = blank_headings(layout, chosen_rules(preset, settings))

@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec.app.club.editing import SettingChange, SettingKey, StaleSettings, save_settings, section_of, stored_settings
+from ukarec.app.club.sheet_mappings import forget_mapping, remembered_mappings
 from ukarec.archive.keys import Role
 from ukarec.model.errors import UkarecError
 from ukarec.model.rules import DEFAULT_PRESET, KEYS, PRESETS, Rules
@@ -23,12 +24,15 @@ def _page(
     form: Form, is_first_run: bool, meanwhile: Sequence[SettingChange] = (), contested: Collection[SettingKey] = ()
 ) -> ResponseReturnValue:
     rows = {kind: numbered_fields(form, kind) for kind in ("season", "team", "tie-break")}
+    with site().reading() as archive:
+        mappings = remembered_mappings(archive)
     page = render_template(
         "secretary/settings.html",
         form=form,
         is_first_run=is_first_run,
         meanwhile=meanwhile,
         contested=contested,
+        mappings=mappings,
         presets=PRESETS,
         rule_keys=KEYS,
         columns=section_of(shown_settings(form), "columns"),
@@ -75,6 +79,15 @@ def first_run() -> ResponseReturnValue:
 @allow(Role.SECRETARY)
 def index() -> ResponseReturnValue:
     return _save(is_first_run=False) if request.method == "POST" else _show(is_first_run=False)
+
+
+@blueprint.post("/settings/mappings/<key>/forget")
+@allow(Role.SECRETARY)
+def forget_sheet(key: str) -> ResponseReturnValue:
+    with editing() as archive:
+        if any(one.key == key for one in remembered_mappings(archive)):
+            forget_mapping(archive, key)
+    return done("That way of reading a sheet is forgotten. Its games stay as they are.", ".index")
 
 
 @blueprint.get("/rules")

@@ -1,0 +1,39 @@
+"""Ask a sheet's questions at a terminal, before any game is read."""
+
+import os
+import sys
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from ukarec.app.reading.sheet_questions import settled_sheet, with_answers
+from ukarec.app.reading.sources import find_inputs
+from ukarec.cli.console import tell
+from ukarec.formats.entry import ReadOptions
+
+if TYPE_CHECKING:
+    from ukarec.formats.sheets.proposer.questions import AnswerChoice, SheetQuestion
+
+
+def is_interactive() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def ask(path: str, question: "SheetQuestion") -> "AnswerChoice | None":
+    tell(f"{path}: {question.why}")
+    tell(question.text)
+    for number, choice in enumerate(question.choices, 1):
+        tell(f"  {number}. {choice.label}")
+    tell("  0. I do not know")
+    picked: int = click.prompt("Answer", type=click.IntRange(0, len(question.choices)), err=True)
+    return question.choices[picked - 1] if picked else None
+
+
+def with_questions_asked(sources: Iterable[str], options: ReadOptions) -> ReadOptions:
+    """A pipe can be read only once, so it is not looked into."""
+    for given in find_inputs(path for path in sources if os.path.isfile(path) or os.path.isdir(path)):
+        if settled := settled_sheet(given, options, partial(ask, given.path)):
+            options = with_answers(options, settled)
+    return options

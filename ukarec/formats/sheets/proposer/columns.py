@@ -1,0 +1,224 @@
+"""A column as the proposer sees it: what its heading says, and what kind of thing its cells hold."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ukarec.formats.dates import is_date, is_day_of_no_year
+from ukarec.formats.grids.grid import Row, Spanned
+from ukarec.formats.sheets.mapping import ColumnMapping
+from ukarec.formats.sheets.mapping.meanings import IGNORE, UNEXPLAINED
+from ukarec.formats.sheets.proposer.vocabulary import (
+    FIGURES,
+    LOST,
+    WON,
+    Wording,
+    heading_words,
+    told_wording,
+    wording_of,
+)
+from ukarec.formats.sheets.reader import cells
+from ukarec.formats.sheets.reader.lines import DITTO
+from ukarec.formats.sheets.reader.roster import written_side
+from ukarec.model.names import is_bye
+
+EMPTY, COUNT, SCORES, DATE, TIME, VERDICT, MEETING, PAIRS, NAME, PROSE = (
+    "empty", "count", "scores", "date", "time", "verdict", "meeting", "pairs", "name", "prose"
+)  # fmt: skip
+NAMES = (NAME, PAIRS)
+#: Headings whose role depends on what is under them. Under anything else it is the one after "".
+_BY_KIND = {
+    "played": {DATE: "date", "": ""},
+    "time": {DATE: "stamp"},
+    "week": {DATE: "date"},
+    "game": {MEETING: "match"},
+    "seat": {COUNT: ""},
+    "mark": {COUNT: ""},
+    WON: {COUNT: "", NAME: "side", PAIRS: "side"},
+    LOST: {NAME: "side", PAIRS: "side", "": ""},
+}
+
+
+@lru_cache(maxsize=4096)
+def kind_of(text: str) -> str:
+    figures, words = cells.verdict_in(text)
+    if is_bye(text):
+        return VERDICT
+    if re.fullmatch(r"[+-]?\d{1,4}(?:[.,]\d+)?", cells.plain(figures)):
+        return COUNT
+    if re.fullmatch(r"(?!1[01]:[01]\d|\d:1[01])\d\d?:\d\d(?::\d\d)?|\d\d?(?:[.:]\d\d)? ?[ap]m", cells.plain(text)):
+        return TIME
+    if cells.scores_in(figures) or re.fullmatch(r"\d\d? ?(?:-+|/|to|v| ) ?\d\d?", cells.plain(figures)):
+        return SCORES
+    if is_date(text) or is_day_of_no_year(text):
+        return DATE
+    if words or cells.plain(text) in ("y", "n", "yes", "no", "true", "false"):
+        return VERDICT
+    if "@" in text.replace(" @ ", "") or len(text.split()) > 9 or text.startswith(("=", "http")):
+        return PROSE
+    return MEETING if cells.VERSUS.search(text) else PAIRS if len(written_side(text).names) > 1 else NAME
+
+
+def _kind_of_most(texts: Sequence[str]) -> str:
+    """A few words such as `bye` among figures or names do not make a column of results."""
+    kinds = Counter(map(kind_of, texts))
+    verdicts = kinds.pop(VERDICT, 0)
+    if verdicts > 3 * kinds.total() or (verdicts > kinds.total() and not kinds.keys() & {COUNT, SCORES}):
+        return VERDICT
+    return kinds.most_common(1)[0][0] if kinds else EMPTY
+
+
+@dataclass(eq=False)
+class SeenColumn:
+    source: ColumnMapping
+    #: Its heading, with any that is merged over it.
+    title: str
+    #: Its cell in each of the first rows.
+    cells: list[str]
+    kind: str
+    role: str = ""
+    side: str = ""
+    number: int = 0
+    labels: dict[str, str] = field(default_factory=dict)
+    pinned: str = ""
+    is_told: bool = False
+    #: Whether its role or side rests on more than a usual heading.
+    is_guessed: bool = False
+    #: Whether each name has its partner's in the row below.
+    is_stacked: bool = False
+    meaning: str = UNEXPLAINED
+
+    @property
+    def at(self) -> int:
+        return self.source.at
+
+    @property
+    def words(self) -> str:
+        return heading_words(self.title)
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def numbers(self) -> list[int | None]:
+        return [cells.whole_number(cells.verdict_in(cell).figures) for cell in self.cells]
+
+    @property
+    def headed_side(self) -> str:
+        """The side that its heading names, whatever it was told."""
+        return own.side if (own := wording_of(self.title)) else ""
+
+    def take(self, wording: Wording | None) -> None:
+        self.role, self.side, self.number, labels, self.pinned = wording or Wording("")
+        self.labels = dict(labels)
+
+    def guess(self, role: str, side: str = "", **labels: str) -> None:
+        if not self.is_told:
+            self.take(Wording(role, side, labels=tuple(labels.items())))
+            self.is_guessed = True
+
+    def mapped(self) -> ColumnMapping:
+        labels = {kind: text for kind, text in self.labels.items() if kind != "hand" and self.meaning != UNEXPLAINED}
+        return self.source.model_copy(update={"meaning": self.meaning, "of": labels})
+
+
+def titles_of(columns: Sequence[ColumnMapping]) -> list[str]:
+    """On two rows of headings, a merged `Hand 1` stands over both `Score` and `Called`."""
+    titles, over, counts = [], "", Counter(column.heading for column in columns)
+    for column in columns:
+        over, bottom = column.above or over, column.heading
+        joined = wording_of(both := f"{over} {bottom}") if over != bottom and over and bottom else None
+        is_one = joined and wording_of(bottom) and (not joined.labels or counts[bottom] > 1)
+        is_of_over = over and bottom and not wording_of(bottom) and (joined or counts[bottom] > 1)
+        titles.append(both if is_one or is_of_over else bottom or column.above)
+    return titles
+
+
+def seen_columns(columns: Sequence[ColumnMapping], rows: Sequence[Row], told: Mapping[int, str]) -> list[SeenColumn]:
+    """Each with the role that it was told, or else that its heading gives it."""
+    seen: list[SeenColumn] = []
+    for column, title in zip(columns, titles_of(columns), strict=True):
+        texts = [row.cell(column.at) for row in rows]
+        texts = ["" if cells.says_nothing(text) or text in DITTO else text for text in texts]
+        one = SeenColumn(column, title, texts, _kind_of_most([text for text in texts if text]))
+        # Under Name, `Lee, Ann` is one person.
+        if one.kind == PAIRS and wording_of(title) == Wording("name"):
+            one.kind = _kind_of_most([text.replace(",", " ") for text in one.filled])
+        if column.at in told:
+            one.take(told_wording(told[column.at]))
+            one.is_told = bool(one.role)
+        else:
+            one.take(wording_of(title))
+            _read_by_kind(one, seen[-1] if seen else None)
+        seen.append(one)
+    for one in (one for one in seen if one.at not in told):
+        _read_by_company(one, seen)
+    # Names one under another that share a merged score are partners.
+    if any(isinstance(cell, Spanned) for one in seen if one.kind in (COUNT, SCORES) for cell in one.cells):
+        for one in (one for one in having(seen, "side", "pair") if one.kind == NAME):
+            one.is_stacked = any(isinstance(cell, Spanned) for score in having(seen, *FIGURES) for cell in score.cells)
+    return seen
+
+
+def _read_by_kind(column: SeenColumn, before: SeenColumn | None) -> None:
+    roles = _BY_KIND.get(column.role, {})
+    if column.role in (WON, LOST) and column.kind in NAMES:
+        column.side = column.role
+    if not (column.role == WON and column.kind == COUNT and set(column.numbers) <= {0, 1, None}):
+        column.role = roles.get(column.kind, roles.get("", column.role))
+    if column.words == "against" and column.kind == COUNT:
+        column.role = "against"
+    if {cells.plain(text).rstrip(".") for text in column.filled or [column.title]} <= {
+        "v",
+        "vs",
+    } and column.role != "mark":
+        column.role = IGNORE if column.role in ("", "opponents") and "hand" not in column.labels else column.role
+    # A heading that is merged over two columns leaves the second blank.
+    is_merged = before and before.at == column.at - 1 and before.kind == column.kind in (NAME, COUNT)
+    if before and is_merged and not column.title and before.role in ("side", "score", "points", "opponents"):
+        column.take(Wording(before.role, before.side, labels=tuple(before.labels.items())))
+
+
+def _read_by_company(column: SeenColumn, columns: list[SeenColumn]) -> None:
+    """Some headings mean one thing or another by the rest."""
+    if len(column.words) == 1 and column.kind != NAME and all(one.words != "b" for one in columns):
+        # Beside Home and Away, H and A are their scores.
+        for side in (
+            one for one in columns if one.side and re.match(f"(?={column.words})(home|away|visit)", one.words)
+        ):
+            column.take(Wording("score", side.side))
+    if column.words.isdecimal():
+        # A bare number heads a round or a hand only in a run of them.
+        if all(one.words not in (str(column.number - 1), str(column.number + 1)) for one in columns):
+            column.take(None)
+    elif column.role == "stamp":
+        column.role = "time" if having(columns, "date") else "date"
+    elif column.role == "week" and having(columns, "date"):
+        column.role = "session"
+    elif column.role == "outcome" and column.kind == SCORES and not having(columns, *FIGURES):
+        column.role = "score"
+    elif column.role == "name" and column.kind == COUNT and any(one.kind in NAMES for one in having(columns, "name")):
+        column.take(None)
+    elif column.kind == VERDICT and not column.title and not column.role:
+        # Between the two sides, `beat` needs no heading.
+        sides = [one.at for one in having(columns, "side", "pair", "team")]
+        column.role = "outcome" if len(sides) == 2 and sides[0] < column.at < sides[1] else ""
+
+
+def having(columns: Sequence[SeenColumn], *roles: str) -> list[SeenColumn]:
+    return [column for column in columns if column.role in roles]
+
+
+def are_teams(columns: Sequence[SeenColumn]) -> bool:
+    """Whether at least half of the sides in some columns have one name or number, and are not headed Players."""
+    if any(column.pinned == "team name" for column in columns):
+        return True
+    written = (cell for column in columns if not column.is_stacked for cell in column.filled)
+    sides = (side for cell in written for side in (cells.VERSUS.split(cell) if kind_of(cell) == MEETING else [cell]))
+    texts = {cells.plain(side): side for side in sides if not is_bye(side)}
+    singles = sum(kind_of(text) != PAIRS for text in texts.values())
+    is_of_players = any("players" in column.words for column in columns)
+    return singles == len(texts) > 0 if is_of_players else singles * 2 >= len(texts) > 0
