@@ -1,9 +1,10 @@
 import pytest
 
 from tests.formats.sheets.test_layouts import LAYOUTS
-from ukarec.app.reading.preview import MEANINGS, preview
+from ukarec.app.reading.preview import preview
 from ukarec.app.reading.sources import Input
 from ukarec.formats.entry import ReadOptions
+from ukarec.formats.sheets.mapping.meanings import MEANINGS
 
 SHEET = "Night of 6 March 2026\nPair 1,Pair 2,Score,Raffle\nAnn & Bob,Cy & Di,10-7,ham\nEd & Flo,Bye,10-0,\n"
 

@@ -7,7 +7,7 @@ from ukarec.model.findings import Finding
 
 #: For a suggestion with no values, where there is more to say than the flag's name or there is no such flag.
 _SENTENCES = {
-    "column": "Say what a heading means with --column ODD=USUAL.",
+    "column": 'Say what a heading means like --column "Visitors=pair 2". `ukarec preview` shows each column.',
     "word": 'Say what a word stands for like --word "Green=side 1".',
     "mappings": "`ukarec archive mappings` shows or forgets it.",
     "rules": "Use --rules to choose others.",

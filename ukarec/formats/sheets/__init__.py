@@ -19,6 +19,7 @@ from ukarec.formats.sheets.proposer.recognising import A_TABLE, best_delimiter, 
 from ukarec.formats.sheets.reader import read_tables, unread
 from ukarec.formats.sheets.reader.tables import SheetTable, tables_in
 from ukarec.formats.source import Source
+from ukarec.model.findings import malformed
 from ukarec.model.record import UNPLAYED_KINDS
 from ukarec.model.rules import parse_rules_text
 
@@ -87,7 +88,11 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             row.used = 0  # The proposer's trials have read some.
         tables += tables_in(grid, prefix, mapping.tables) if mapping.reads(grid) else ()
     _readings[source] = SheetReading(proposal, tables, {grid.name: mapping.reads(grid) for grid in grids if grid.name})
-    if options.mapping and proposal.stated is not options.mapping:
+    if (
+        options.mapping
+        and proposal.stated is not options.mapping
+        and any(one.is_read for one in options.mapping.tables)
+    ):
         notes.add(
             "not_read", "warning", "The mapping is for other headings than this sheet's, and is not used.", Place(1)
         )
@@ -101,6 +106,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     for table in going:
         (unread.name_the_rest if table.mapping.is_read else unread.name_whole_table)(table, notes)
     waiting = [Entry(None, [finding], finding.line) for _, finding in stopped]
+    if not (drafts or waiting) and any(one.severity != "note" for one in notes.findings()):
+        waiting.append(Entry(None, [malformed("No row could be read as a game. Check what each column means.", 1)], 1))
     if drafts or waiting:
         (drafts[0] if drafts else waiting[0]).findings.extend(notes.findings())
 

@@ -30,6 +30,8 @@ MEANING_GROUPS = {
         **{f"score {side}": f"{words}: its score" for side, words in _SIDES.items()},
         "score": "Score, the left side's first", "score reversed": "Score, the right side's first",
         "score winners first": "Score, the winners' first",
+        **{f"match score {side}": f"{words}: its score, and the higher wins" for side, words in _SIDES.items()},
+        "match score": "Score, the left side's first, and the higher wins",
         "winning score": "The winners' score", "losing score": "The losers' score",
         "won by": "Who won", "outcome": "Won or lost, for the left side", "won": "Won: yes or no",
     },
@@ -37,6 +39,7 @@ MEANING_GROUPS = {
         "name": "Player", "surname": "Player's surname", "partner": "Partner", "pair": "Pair",
         "team name": "Team or home club", "opponent 1": "First opponent", "opponent 2": "Second opponent",
         "opponents": "Opposing pair", "opposing team": "Opposing team", "score against": "Opponents' score",
+        "number": "The number that stands for this name", "side": "Which side of the table",
         "own score": "A player's own points, whatever the partner's", "paired score": "Score, against the next row",
         "row total": "Total of the row, to be checked", "loners": "Lone hands made",
     },
@@ -53,7 +56,7 @@ SCORE_KINDS = ("score", "points", "running score", "final score", "start score")
 _RARER = re.compile(
     rf"(?:{'|'.join(SCORE_KINDS)}|tricks)(?: (?:[123NES]|135|246|reversed))?|hand [0-9]{{1,3}} (?:score|mark)"
     "|side 3 player 1|pair 3|team name 3|(?:winner|loser) 3|seat [1-6]|player [1-6]|lone defender|ruling"
-    "|rules|game notes|seats known|awarded to|kind of record|game in round"
+    "|match score reversed|rules|game notes|seats known|awarded to|kind of record|game in round"
 )
 
 

@@ -13,7 +13,7 @@ from ukarec.model.rules import Rules
 
 OF_A_HAND = ("dealer", "caller", "trump", "alone", "tricks", "turn-up")
 #: The roles that bear on who won.
-DECIDING = (*WHO, *FIGURES, "surname", "opponents", "against", "outcome", "won", "won by")
+DECIDING = (*WHO, *FIGURES, "surname", "opponents", "against", "outcome", "won", "won by", "side of")
 
 
 class Arrangement(NamedTuple):

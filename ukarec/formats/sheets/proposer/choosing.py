@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.grids.grid import Row
 from ukarec.formats.sheets.mapping import TableMapping
 from ukarec.formats.sheets.mapping.meanings import UNEXPLAINED
-from ukarec.formats.sheets.proposer import contents, words
+from ukarec.formats.sheets.proposer import clues, guessed_cards, guessed_games, words
 from ukarec.formats.sheets.proposer.arranging import DECIDING, Arrangement, arranged
 from ukarec.formats.sheets.proposer.columns import COUNT, NAME, NAMES, SCORES, SeenColumn, having, seen_columns
-from ukarec.formats.sheets.proposer.questions import SheetQuestion, Trial, reading_question, rivals, with_meanings
+from ukarec.formats.sheets.proposer.questions import (
+    SheetQuestion,
+    Trial,
+    own_points_question,
+    reading_question,
+    rivals,
+    with_meanings,
+)
 from ukarec.formats.sheets.proposer.stated import by_heading, meanings_from, signature
 from ukarec.formats.sheets.proposer.vocabulary import FIGURES
 from ukarec.formats.sheets.reader.lines import is_a_total_word
@@ -21,9 +28,13 @@ from ukarec.formats.sheets.reader.titles import context_of, said_by
 from ukarec.model.errors import Suggestion, listed, quoted
 from ukarec.model.findings import Finding, malformed
 
-_ROWS_SAMPLED, _CELLS_SAMPLED, _MOST_GUESSES = 200, 6_000, 24
+_ROWS_SAMPLED, _CELLS_SAMPLED, _MOST_GUESSES = 200, 6_000, 20
 #: A reading that fits less is not proposed. One that fits more is surely of games.
 _POSSIBLE, _CONVINCING, _NEAR = 0.45, 0.85, 0.15
+_LACKS = {
+    "pair 1": "the first side", "pair 2": "the second side", "score 1": "the first side's score",
+    "score 2": "the second side's score", "name": "whose row it is", "partner": "the partner", "score": "the score",
+}  # fmt: skip
 _OF_STANDINGS = {"played", "won", "wins", "lost", "losses", "p", "pld", "gp", "w", "l"}
 
 
@@ -97,6 +108,9 @@ class Chooser:
             refusal = self._refusal(usual, is_standings)
             return TableProposal(unread, refusal=refusal, is_meant=is_nearly_usual(usual) and not is_standings)
         best = trials[0]
+        if question := own_points_question(self.table, best):
+            return TableProposal(question.table or best.mapping, question)
+        trials = [one for one in trials if one.mapping.shape != "cards" or best.mapping.shape == "cards"]
         others = [Trial(self.table, rival, self.options) for rival in rivals(best.mapping)]
         question = reading_question(self.table, [best, *others, *trials[1:]], self._why(usual))
         return TableProposal(best.mapping, question, is_meant=best.fit > _CONVINCING or is_nearly_usual(usual))
@@ -106,8 +120,17 @@ class Chooser:
         return mapping.model_copy(update={"words": found | dict(self.stated_words)})
 
     def _guesses(self, columns: list[SeenColumn]) -> Iterator[Arrangement]:
-        for guess in islice(contents.guesses(columns, self.rules), _MOST_GUESSES):
-            yield arranged(guess, self.rules, self.has_occasion)
+        """By parts of the headings, and then by the cells. Of two that fit equally, the likelier comes first."""
+        bare = clues.with_occasions(columns)
+        worded = clues.with_occasions(clues.by_parts_of_headings(columns))
+        guesses = chain(
+            [bare, worded],
+            islice(guessed_games.guesses(bare, self.rules), _MOST_GUESSES),
+            islice(guessed_games.guesses(worded, self.rules), _MOST_GUESSES if having(worded, "hand", "caller") else 0),
+            guessed_cards.guesses(bare, self.rules),
+            guessed_cards.guesses(worded, self.rules),
+        )
+        return (arranged(guess, self.rules, self.has_occasion) for guess in guesses)
 
     def _trials(self, arrangements: Sequence[Arrangement]) -> list[Trial]:
         """The one that fits best, and those that come near. A later one must fit better than an earlier."""
@@ -125,53 +148,44 @@ class Chooser:
     def _usual(self, usual: Arrangement, columns: list[SeenColumn]) -> TableProposal:
         """Usual headings are believed, unless the cells show that they may mean something else."""
         mapping = self._with_words(usual.mapping())
-        scores = [one for one in usual.columns if one.meaning == "score"]
-        if mapping.shape not in ("cards", "player", "cross table", "home and away") or any(
-            one.is_told for one in scores
+        is_told = any(one.is_told for one in having(usual.columns, *FIGURES))
+        is_open = any(not one.role and not one.is_told and one.filled for one in columns)
+        if (
+            is_told
+            or mapping.shape in ("ignore", "teams")
+            or (mapping.shape in ("game", "hand", "pair") and not is_open)
         ):
             return TableProposal(mapping)
         trial = Trial(self.table, mapping, self.options)
-        if not trial.first:
-            return TableProposal(mapping)
-        if mapping.shape in ("cross table", "home and away") and not trial.fit:
-            return TableProposal(
-                mapping.model_copy(update={"shape": UNEXPLAINED}), refusal=self._refusal(usual), is_meant=False
-            )
-        if own := self._as_own_points(trial):
-            return TableProposal(
-                own.mapping, reading_question(self.table, [own, trial], "Partners have different points.")
-            )
-        if any(draft.kind == "game" for draft in trial.drafts):
-            return TableProposal(mapping)
-        # One side's figures may be a game's, with the opponents in a column that is not understood or in the next row.
-        is_open = any(not one.role and one.filled for one in columns) and not any(one.labels for one in scores)
-        games = self._trials(list(self._guesses(columns))) if is_open else []
-        if len(scores) == 1 and not scores[0].labels and (not having(columns, "name") or having(columns, "partner")):
-            paired = with_meanings(mapping, {"score": "paired score"}).model_copy(update={"shape": "pair"})
-            games += [one for one in [Trial(self.table, paired, self.options)] if len(one.scores) > 1]
-        if games := [one for one in games if one.fit > _CONVINCING]:
-            question = reading_question(self.table, [games[0], trial], "The rows may show who played whom.")
-            return TableProposal(games[0].mapping, question)
+        if mapping.shape in ("cross table", "home and away") and trial.first and not trial.fit:
+            unread = mapping.model_copy(update={"shape": UNEXPLAINED})
+            return TableProposal(unread, refusal=self._refusal(usual), is_meant=False)
+        if question := own_points_question(self.table, trial):
+            return TableProposal(question.table or mapping, question)
+        if fuller := [one for one in self._fuller_readings(usual, trial, columns, is_open) if one.fit > _CONVINCING]:
+            return TableProposal(fuller[0].mapping, reading_question(self.table, [fuller[0], trial], self._why(usual)))
         return TableProposal(mapping)
 
-    def _as_own_points(self, trial: Trial) -> Trial | None:
-        """A few partners who disagree are slips. Many keep their own points, as with a bonus for going alone."""
-        if trial.mapping.shape != "player" or trial.table.layout.hand_numbers:
-            return None
-        differ = 0
-        for draft in trial.drafts:
-            scores = {
-                (frozenset(map(str.casefold, (one.text("name"), one.text("partner")))), one.text("score"))
-                for one in draft.lines
-            }
-            differ += len(scores) > len({pair for pair, _ in scores}) and draft.lines[0].has("partner")
-        if differ * 2 < len(trial.drafts) and (differ < 2 or differ * 6 < len(trial.drafts)):
-            return None
-        own = with_meanings(trial.mapping, {"score": "own score"}).model_copy(update={"shape": "cards"})
-        return found if (found := Trial(self.table, own, self.options)).first else None
+    def _fuller_readings(
+        self, usual: Arrangement, trial: Trial, columns: list[SeenColumn], is_open: bool
+    ) -> list[Trial]:
+        """Opponents may be in a column that is not understood, or in the next row. So may another game's score."""
+        games = [draft for draft in trial.drafts if draft.kind == "game"]
+        if usual.shape == "game":
+            more = arranged(guessed_games.with_more_games(columns, self.rules), self.rules, self.has_occasion)
+            return self._trials([more]) if more.is_guessed else []
+        if any(draft.readable and all(map(draft.label, self.rules.sides)) for draft in games) or clues.has_games(
+            usual.columns
+        ):
+            return []
+        found = self._trials([one for one in self._guesses(columns) if one.is_guessed]) if is_open else []
+        if usual.shape != "hand" and (not having(usual.columns, "name") or having(usual.columns, "partner")):
+            paired = with_meanings(trial.mapping, {"score": "paired score"}).model_copy(update={"shape": "pair"})
+            found += [one for one in [Trial(self.table, paired, self.options)] if len(one.scores) > 1]
+        return found
 
     def _why(self, usual: Arrangement) -> str:
-        odd = [quoted(one.title) for one in usual.columns if one.title and not one.role]
+        odd = list(dict.fromkeys(quoted(one.title) for one in usual.columns if one.title and not one.role))
         if odd:
             return f"Headings not understood: {listed(odd[:8])}."
         if usual.lacks == ["round"]:
@@ -188,7 +202,8 @@ class Chooser:
                 "These look like standings, which do not show the games. Give the games that they sum up.", *place
             )
         if usual.lacks and is_nearly_usual(usual):
-            what = f"This looks like a score sheet, but it has no column for {listed(usual.lacks)}."
+            lacks = listed(_LACKS.get(one, one) for one in usual.lacks)
+            what = f"This looks like a score sheet, but it has no column for {lacks}."
         else:
             what = "A score sheet needs columns for who played, and for the winner or a score that a game can have."
         message = f"{self._why(usual)} {what} Add what is missing, or say what each column means."

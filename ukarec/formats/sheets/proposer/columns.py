@@ -33,6 +33,7 @@ _BY_KIND = {
     "played": {DATE: "date", "": ""},
     "time": {DATE: "stamp"},
     "week": {DATE: "date"},
+    "match": {NAME: "", PAIRS: ""},
     "game": {MEETING: "match"},
     "seat": {COUNT: ""},
     "mark": {COUNT: ""},
@@ -152,7 +153,12 @@ def seen_columns(columns: Sequence[ColumnMapping], rows: Sequence[Row], told: Ma
             one.is_told = bool(one.role)
         else:
             one.take(wording_of(title))
-            _read_by_kind(one, seen[-1] if seen else None)
+            read_by_kind(one)
+            # A slip in a few cells is for the reader to report. Names under Score mean that it is no score.
+            if len(one.filled) > 2 and one.kind in NAMES and not fits_its_cells(one):
+                one.take(None)
+            for before in seen[-1:]:
+                _read_by_the_left(one, before)
         seen.append(one)
     for one in (one for one in seen if one.at not in told):
         _read_by_company(one, seen)
@@ -163,33 +169,48 @@ def seen_columns(columns: Sequence[ColumnMapping], rows: Sequence[Row], told: Ma
     return seen
 
 
-def _read_by_kind(column: SeenColumn, before: SeenColumn | None) -> None:
-    roles = _BY_KIND.get(column.role, {})
+def read_by_kind(column: SeenColumn) -> None:
+    """Some headings mean one thing over numbers and another over names."""
+    roles, is_a_flag = _BY_KIND.get(column.role, {}), column.kind == COUNT and set(column.numbers) <= {0, 1, None}
     if column.role in (WON, LOST) and column.kind in NAMES:
         column.side = column.role
-    if not (column.role == WON and column.kind == COUNT and set(column.numbers) <= {0, 1, None}):
+    if WON in (column.role, column.side) and (is_a_flag or column.kind == VERDICT) and column.role in (WON, "side"):
+        column.take(Wording(WON, labels=tuple(column.labels.items())))
+    else:
         column.role = roles.get(column.kind, roles.get("", column.role))
     if column.words == "against" and column.kind == COUNT:
         column.role = "against"
-    if {cells.plain(text).rstrip(".") for text in column.filled or [column.title]} <= {
-        "v",
-        "vs",
-    } and column.role != "mark":
-        column.role = IGNORE if column.role in ("", "opponents") and "hand" not in column.labels else column.role
-    # A heading that is merged over two columns leaves the second blank.
-    is_merged = before and before.at == column.at - 1 and before.kind == column.kind in (NAME, COUNT)
-    if before and is_merged and not column.title and before.role in ("side", "score", "points", "opponents"):
+    # A day with no year is kept as the event, as it is in a heading.
+    if column.role == "date" and column.filled and all(is_day_of_no_year(c) and not is_date(c) for c in column.filled):
+        column.role = "event"
+    is_versus = {cells.plain(text).rstrip(".") for text in column.filled or [column.title]} <= {"v", "vs"}
+    if is_versus and column.role in ("", "opponents"):
+        column.role = IGNORE
+
+
+def fits_its_cells(column: SeenColumn) -> bool:
+    if column.role in (*FIGURES, "against", "tricks", "hand", "loners"):
+        return column.kind in (COUNT, SCORES, VERDICT, EMPTY, TIME) or (column.kind == DATE and not column.is_guessed)
+    if column.role in ("name", "surname", "player", "partner", "dealer", "caller"):
+        return column.kind not in (DATE, TIME, SCORES, PROSE)
+    return column.role not in ("date", "time") or column.kind in (DATE, TIME, EMPTY)
+
+
+def _read_by_the_left(column: SeenColumn, before: SeenColumn) -> None:
+    """A heading that is merged over two columns leaves the second blank."""
+    is_merged = before.at == column.at - 1 and before.kind == column.kind in (NAME, COUNT) and not column.title
+    if is_merged and before.role in ("side", "score", "points", "opponents"):
         column.take(Wording(before.role, before.side, labels=tuple(before.labels.items())))
 
 
 def _read_by_company(column: SeenColumn, columns: list[SeenColumn]) -> None:
     """Some headings mean one thing or another by the rest."""
-    if len(column.words) == 1 and column.kind != NAME and all(one.words != "b" for one in columns):
+    initial = heading_words(column.source.heading)
+    if len(initial) == 1 and column.kind != NAME and all(one.source.heading.lower() != "b" for one in columns):
         # Beside Home and Away, H and A are their scores.
-        for side in (
-            one for one in columns if one.side and re.match(f"(?={column.words})(home|away|visit)", one.words)
-        ):
-            column.take(Wording("score", side.side))
+        over = wording_of(column.title.removesuffix(column.source.heading))
+        for side in (one for one in columns if one.side and re.match(f"(?={initial})(home|away|visit)", one.words)):
+            column.take(Wording("score", side.side, labels=over.labels if over else ()))
     if column.words.isdecimal():
         # A bare number heads a round or a hand only in a run of them.
         if all(one.words not in (str(column.number - 1), str(column.number + 1)) for one in columns):
@@ -201,11 +222,33 @@ def _read_by_company(column: SeenColumn, columns: list[SeenColumn]) -> None:
     elif column.role == "outcome" and column.kind == SCORES and not having(columns, *FIGURES):
         column.role = "score"
     elif column.role == "name" and column.kind == COUNT and any(one.kind in NAMES for one in having(columns, "name")):
-        column.take(None)
+        column.take(Wording("number" * _numbers_the_entrants(column, columns)))
+    elif column.kind == COUNT and not column.role and _numbers_the_entrants(column, columns):
+        column.role = "number"
+    elif (
+        column.kind == COUNT and not column.role and is_sum(column, [c for c in having(columns, *FIGURES) if c.labels])
+    ):
+        column.role = "total"
     elif column.kind == VERDICT and not column.title and not column.role:
         # Between the two sides, `beat` needs no heading.
         sides = [one.at for one in having(columns, "side", "pair", "team")]
         column.role = "outcome" if len(sides) == 2 and sides[0] < column.at < sides[1] else ""
+
+
+def _numbers_the_entrants(column: SeenColumn, columns: list[SeenColumn]) -> bool:
+    """Whether partners or opponents are written as numbers, which this column gives to the names."""
+    cited = {n for one in having(columns, "partner", "opponents") if one.kind == COUNT for n in one.numbers if n}
+    named = [
+        one for one in having(columns, "name", "team", "pair") if one.kind in NAMES and abs(one.at - column.at) < 3
+    ]
+    return (
+        bool(cited and named) and cited <= set(column.numbers) and len(set(column.filled)) == len(set(named[0].filled))
+    )
+
+
+def is_sum(column: SeenColumn, others: list[SeenColumn]) -> bool:
+    sums = [sum(filter(None, row)) for row in zip(*(one.numbers for one in others), strict=True)]
+    return len(others) > 1 and sum(a == b for a, b in zip(sums, column.numbers, strict=True)) * 3 > len(sums) * 2
 
 
 def having(columns: Sequence[SeenColumn], *roles: str) -> list[SeenColumn]:

@@ -1,5 +1,7 @@
 """Headings that are names: a cross table, players across the top, or two pairs over their scores."""
 
+import re
+
 from ukarec.formats.sheets.proposer.columns import (
     COUNT,
     EMPTY,
@@ -21,7 +23,7 @@ _FEWEST_TEAMS, _FEWEST_PLAYERS = 3, 4
 
 def label_names_across(columns: list[SeenColumn], rules: Rules) -> None:
     untold = [column for column in columns if not column.is_told]
-    names = [one for one in untold if not one.role and one.title and one.kind in _OF_RESULTS]
+    names = [one for one in untold if not one.role and re.fullmatch(r"\D+", one.title) and one.kind in _OF_RESULTS]
     pairs = [one for one in names if kind_of(one.title) == PAIRS and one.kind == COUNT]
     corner = next((column for column in columns if column.kind in NAMES and column.role in ("", *WHO)), None)
     if corner and _label_a_cross_table(corner, untold):
@@ -30,10 +32,12 @@ def label_names_across(columns: list[SeenColumn], rules: Rules) -> None:
         for side, column in enumerate(pairs, 1):
             column.take(Wording("score", str(side), labels=(("side", column.title),)))
     elif len(names) >= _FEWEST_PLAYERS and not corner and not having(columns, *WHO, *set(FIGURES) - {"total"}):
-        is_usual = having(columns, "date", "week", "round", "game") and all(one.title[0].isalpha() for one in names)
+        is_usual = having(columns, "date", "event", "week", "round", "game") and all(
+            one.title[0].isalpha() for one in names
+        )
         for column in names:
             column.take(Wording("score", labels=(("name", column.title),)))
-            column.is_guessed = not is_usual or any(one.title[-1].isdigit() for one in names)
+            column.is_guessed = not is_usual
     elif corner and not corner.title and not corner.is_told and not having(columns, *WHO):
         # A grid's corner is often left blank.
         corner.role = "name" if len([one for one in having(columns, *FIGURES) if one.labels or one.number]) > 1 else ""

@@ -9,7 +9,7 @@ from ukarec.formats.grids.grid import Grid, Row, column_letters
 from ukarec.formats.sheets.mapping import ColumnMapping, TableMapping
 from ukarec.formats.sheets.mapping.meanings import UNEXPLAINED
 from ukarec.formats.sheets.proposer.arranging import Arrangement
-from ukarec.formats.sheets.proposer.columns import COUNT, SCORES, VERDICT, having, kind_of, titles_of
+from ukarec.formats.sheets.proposer.columns import COUNT, NAMES, SCORES, VERDICT, having, kind_of, titles_of
 from ukarec.formats.sheets.proposer.vocabulary import WHO, wording_of
 from ukarec.formats.sheets.reader.cells import looks_numeric, plain
 from ukarec.formats.sheets.reader.tables import heading_rows
@@ -34,8 +34,13 @@ def _headings(rows: Sequence[Row], below: Sequence[Row], span: Sequence[int] | N
     )
 
 
+def _is_a_figure(cell: str) -> bool:
+    """In a heading, `9/16` is a day."""
+    return bool(cell) and kind_of(cell) in (COUNT, SCORES) and "/" not in cell
+
+
 def _has_figures(row: Row) -> bool:
-    return any(kind_of(cell) in (COUNT, SCORES) for cell in row.filled)
+    return any(map(_is_a_figure, row.filled))
 
 
 def _heads_figures(row: Row, below: Sequence[Row]) -> bool:
@@ -46,7 +51,7 @@ def _heads_figures(row: Row, below: Sequence[Row]) -> bool:
         for at, cell in enumerate(one.cells)
         if cell and kind_of(cell) in (COUNT, SCORES)
     ]
-    numbers = [plain(cell) for cell in row.filled if kind_of(cell) in (COUNT, SCORES)]
+    numbers = [plain(cell) for cell in row.filled if _is_a_figure(cell)]
     is_a_run = numbers == [str(n + 1) for n in range(len(numbers))] and len(numbers) != 1
     words = [cell for cell in over if cell and (kind_of(cell) != VERDICT or len(cell) == 1)]
     return is_a_run and len(words) * 2 > len(over) and (len(set(words)) > 1 or len(over) < 3)
@@ -62,6 +67,20 @@ def _cuts(row: Row, width: int) -> Iterator[tuple[list[list[int]], bool]]:
     cuts = [column for column, text in enumerate(words) if text and column and not words[column - 1]]
     named = [cut for cut, end in pairwise([*cuts, width]) if sum(map(bool, words[cut:end])) > 1 and any(words[:cut])]
     yield [list(range(start, end)) for start, end in pairwise([0, *named, width])], True
+
+
+def _may_hold_games(part: tuple[Headings, Arrangement]) -> bool:
+    """Whether a part of a row, in its last few columns, has two sides' names and two sides' figures."""
+    kinds = [one.kind for one in part[1].columns]
+    return (
+        sum(kind in NAMES for kind in kinds) in (2, 4)
+        and (SCORES in kinds or kinds[1:].count(COUNT) > 1)
+        and _is_one_run(part[0][1:])
+    )
+
+
+def _is_one_run(headings: Headings) -> bool:
+    return all(two.at - one.at <= 2 for one, two in pairwise(headings))
 
 
 class _Finder:
@@ -83,7 +102,8 @@ class _Finder:
             are_games = [not one.lacks and one.shape in ("game", "hand") for one in found]
             are_lists = is_spare and all(set(one.lacks) <= {"round"} for one in found)
             have_names = parts and all(having(one.columns, *WHO) for one in found)
-            if have_names and (all(are_games) or are_lists or (is_by_gaps and any(are_games))):
+            are_alike = parts and not is_by_gaps and whole[1].lacks and all(map(_may_hold_games, parts))
+            if are_alike or (have_names and (all(are_games) or are_lists or (is_by_gaps and any(are_games)))):
                 return parts
         return [whole]
 
@@ -106,11 +126,13 @@ class _Finder:
         return len(spanned) >= 2 and len(set(upper.filled)) > 1
 
     def headed_at(self, at: int) -> list[tuple[Headings, Arrangement]]:
-        if self._is_stacked(at):
-            stacked, lower = self._tried(at, 2), self._beside(at + 1)
-            if len(lower) == 1 and (not stacked[1].lacks or lower[0][1].lacks):
-                return [stacked]
-        return self._beside(at)
+        """None if the row is only titles, over tables that stand side by side."""
+        if not self._is_stacked(at):
+            return self._beside(at)
+        stacked, lower = self._tried(at, 2), self._beside(at + 1)
+        names = [{one.at for one in part.columns if one.kind in NAMES} for _, part in lower]
+        is_one_table = all(own == names[0] for own in names)
+        return [stacked] if is_one_table and (not stacked[1].lacks or lower[0][1].lacks or lower[1:]) else []
 
     def is_headings(self, at: int, is_apart: bool) -> bool:
         """By its usual words; or, if it stands apart from any rows above, by the figures below it."""
@@ -121,7 +143,8 @@ class _Finder:
         is_worded = len(set(known)) > 1 and len(known) * 2 >= len(row.filled) and not _has_figures(row)
         if not (is_worded or is_apart):
             return False
-        found = self.headed_at(at)
+        if not (found := self.headed_at(at)):
+            return False
         depth = 1 + any(one.above for one in found[0][0])
         last, below = self.rows[at + depth - 1], self.rows[at + depth : at + depth + 3]
         if any(one.is_usual for _, one in found):

@@ -20,23 +20,25 @@ def has_one_side(columns: list[SeenColumn], rules: Rules) -> bool:
         return False
     if having(columns, "opponents") or any(one.labels.keys() & {"name", "part"} for one in columns):
         return True
-    if not having(columns, *_OF_A_RESULT, "won by") and roles["team"] + roles["pair"] and not sides:
+    if not having(columns, *_OF_A_RESULT, "won by") and (roles["team"] or roles["pair"]) and not sides:
         return True
-    is_for_two = roles["player"] == 2 and (
-        rules.players == 2 or len([f for f in having(columns, *FIGURES) if not f.labels and (f.number or f.side)]) == 2
-    )
-    is_repeated = (
-        any(roles[role] > 1 for role in ("name", "pair"))
-        or len({one.words for one in having(who, "team")}) < roles["team"]
-    )
-    return bool(who) and not (
-        sides or is_repeated or is_for_two or roles["player"] > 2 or any(one.number for one in having(who, "team"))
-    )
+    scores = [one for one in having(columns, *FIGURES) if not one.labels and (one.number or one.side)]
+    teams = having(who, "team")
+    has_two_players = roles["player"] > 2 or (roles["player"] == 2 and (rules.players == 2 or len(scores) == 2))
+    has_two_teams = len({one.words for one in teams}) < len(teams) or any(one.number for one in teams)
+    return bool(who) and not (sides or has_two_players or has_two_teams or roles["name"] > 1 or roles["pair"] > 1)
 
 
 def arrange(columns: list[SeenColumn], rules: Rules, has_occasion: bool) -> tuple[Shape, list[str]]:
     if _lists_teams(columns):
         return "teams", []
+    for column in having(columns, "id") if not having(columns, "rules") else ():
+        # An id that rows share is their game's. One for each row would keep a game's rows apart.
+        is_shared = len(set(column.filled)) < len(column.filled)
+        is_in_the_way = having(columns, "table", "game", "opponents") or any(
+            one is not column for one in having(columns, "id")
+        )
+        column.role = ("id" if having(columns, "game") else "game") if is_shared else IGNORE if is_in_the_way else "id"
     _name_the_entrant(columns, rules)
     _count_numbered_columns(columns)
     _name_the_opponents(columns)
@@ -45,7 +47,7 @@ def arrange(columns: list[SeenColumn], rules: Rules, has_occasion: bool) -> tupl
     roles = {one.role for one in columns}
     shape = _shape(columns, meanings, labels, roles)
     lacks = [] if meanings & {"name", "pair", "team name"} or "name" in labels else ["name"]
-    if shape == "player" and "opponents" in roles and not meanings & {"partner", "team name"}:
+    if shape == "player" and "opponents" in roles and not meanings & {"partner", "team name", "side"}:
         lacks.append("partner")
     if not any(one.meaning not in (UNEXPLAINED, IGNORE, "row total") for one in having(columns, *_OF_A_RESULT)):
         lacks.append("score")
@@ -66,7 +68,9 @@ def _shape(columns: list[SeenColumn], meanings: set[str], labels: set[str], role
     if "own score" in meanings or labels & {"name", "part"}:
         return "cards"
     if "name" in meanings:
-        has_company = meanings & {"partner", "opponents", "opponent 1"} or ("team name" in meanings and is_at_a_table)
+        has_company = meanings & {"partner", "opponents", "opponent 1"} or (
+            meanings & {"team name", "side"} and is_at_a_table
+        )
         return "player" if has_company or "hand" in labels else "cards"
     return "pair" if is_at_a_table or "opponents" in roles else "cards"
 
@@ -93,11 +97,8 @@ def _lists_teams(columns: list[SeenColumn]) -> bool:
         teams, players = players[:1], players[1:]
     others = [one for one in columns if one.role and one not in (*teams, *players)]
     has_figures = any(not one.role and one.kind in (COUNT, SCORES) for one in columns)
-    if (
-        not (teams and players)
-        or has_figures
-        or any(one.role not in ("notes", "id", "section", IGNORE) for one in others)
-    ):
+    has_more = has_figures or any(one.role not in ("notes", "id", "section", IGNORE) for one in others)
+    if not teams or has_more or sum(1 + (one.kind == PAIRS) for one in players) < 2:
         return False
     for team in teams:
         team.meaning = "id" if team.kind == COUNT and len(teams) > 1 else "team name"
@@ -113,18 +114,22 @@ def _name_the_entrant(columns: list[SeenColumn], rules: Rules) -> None:
         column.meaning = column.role
     wholes = [one for one in having(columns, "side", "pair", "team") if not one.labels]
     names = having(columns, "name")
-    if (
-        names
-        and not having(columns, "partner")
-        and (names[0].kind == PAIRS or (rules.players < 4 and having(columns, "opponents", "table", "game")))
-    ):
+    plays_alone = rules.players < 4 and having(columns, "opponents", "table", "game")
+    if names and not having(columns, "partner") and (names[0].kind == PAIRS or plays_alone):
         wholes.insert(0, names.pop(0))
-    for column in sorted(
-        wholes, key=lambda one: (one.kind == COUNT) != any(c.kind == COUNT for c in having(columns, "opponents"))
-    ):
+    # A team with a number and a name goes by whichever its opponents do.
+    by_number = any(one.kind == COUNT for one in having(columns, "opponents")) and not having(columns, "number")
+    for column in sorted(wholes, key=lambda one: (one.kind == COUNT) != by_number):
         is_a_team = names or column.pinned or (len(rules.sides[0]) > 1 and are_teams([column]))
         meaning = "team name" if is_a_team else "pair"
         column.meaning = UNEXPLAINED if any(one.meaning == meaning for one in wholes) else meaning
+    for column in having(columns, "side of", "team") if names and not having(columns, "partner") else ():
+        # Where players are now in one of two teams and now in the other, those are only the table's sides.
+        teams_of = set(zip(names[0].cells, column.cells, strict=True))
+        is_a_side = len(set(column.filled)) == 2 and len(teams_of) > len(set(names[0].cells)) and not column.pinned
+        column.meaning = "side" if is_a_side or column.role == "side of" else column.meaning
+    for column in having(columns, "side of") if having(columns, "partner") or not names else ():
+        column.meaning = IGNORE if len(set(column.filled)) <= 2 else UNEXPLAINED
 
 
 def _count_numbered_columns(columns: list[SeenColumn]) -> None:
@@ -158,13 +163,11 @@ def _count_numbered_columns(columns: list[SeenColumn]) -> None:
 
 def _name_the_opponents(columns: list[SeenColumn]) -> None:
     teams = [one for one in columns if one.meaning == "team name"]
+    are_numbered = any(one.kind == COUNT for one in teams) or having(columns, "number", "against")
     for column in having(columns, "opponents"):
-        beside = [
-            one for one in having(columns, "opponents") if one.labels == column.labels and one.kind == column.kind
-        ]
-        is_a_figure = not any(one.kind == COUNT for one in teams)
-        if column.kind == COUNT and is_a_figure and not column.is_told and not having(columns, "against"):
-            column.role = "against"
+        beside = [one for one in having(columns, "opponents") if (one.labels, one.kind) == (column.labels, column.kind)]
+        if column.kind == COUNT and not are_numbered and not column.is_told:
+            column.role, column.is_guessed = "against", bool(column.labels)
         elif len(beside) == 2:
             column.meaning = f"opponent {beside.index(column) + 1}"
         elif column.pinned or (teams and column.kind != PAIRS and not having(columns, "partner")):

@@ -1,5 +1,6 @@
 """Try a mapping on a table's first rows, and put what is still open as a question about its first game."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,11 +9,13 @@ from ukarec.formats.entry import Place, ReadOptions
 from ukarec.formats.sheets.mapping import SheetMapping, TableMapping
 from ukarec.formats.sheets.mapping.meanings import IGNORE_TABLE, UNEXPLAINED
 from ukarec.formats.sheets.proposer.columns import titles_of
-from ukarec.formats.sheets.proposer.scores import share_of_endings
+from ukarec.formats.sheets.proposer.scores import are_of_hands, share_of_endings
 from ukarec.formats.sheets.proposer.stated import told_text
 from ukarec.formats.sheets.proposer.vocabulary import wording_of
 from ukarec.formats.sheets.reader import read_tables
+from ukarec.formats.sheets.reader.cells import plain, whole_number
 from ukarec.formats.sheets.reader.draft import Draft
+from ukarec.formats.sheets.reader.lines import SheetLine
 from ukarec.formats.sheets.reader.notes import Notes
 from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.model.errors import Suggestion
@@ -24,7 +27,7 @@ _FIT = {"game": 0.62, "tally": 0.7, "total": 0.7, "bye": 0.7, "fixture": 0.4}
 _HIGHEST_SCORE = 150
 _OPPOSITES = {
     "score 1": "score 2", "score": "score reversed", "points 1": "points 2", "points": "points reversed",
-    "running score 1": "running score 2",
+    "running score 1": "running score 2", "match score 1": "match score 2", "match score": "match score reversed",
 }  # fmt: skip
 _OF_THE_LOSERS = {
     "winners": "losers", "winning team": "losing team", "winning score": "losing score",
@@ -71,24 +74,34 @@ class Trial:
 
     @property
     def fit(self) -> float:
-        """From 0 to 1: how many records read cleanly, with scores that a game could end on."""
+        """From 0 to 1: how many records read cleanly, with results that a game could have."""
         sound = [
-            one
-            for one in self.drafts
-            if one.readable and all(f.code != "rows_disagree" and f.severity != "error" for f in one.findings)
+            draft
+            for draft in self.drafts
+            if draft.readable
+            and (_partners_who_differ(draft) or all(one.code != "rows_disagree" for one in draft.findings))
         ]
         if not sound or any(top > _HIGHEST_SCORE for top, _ in self.scores[:1]):
             return 0
-        games = [one for one in sound if one.kind == "game"]
-        ended = share_of_endings(self.scores, self.rules)
-        if games and not self.scores:
-            ended = 0.6 if "hands" in games[0].record or not self.table.layout.first_side_won else 0.3
+        games = [draft for draft in sound if draft.kind == "game"]
+        of_a_game = _FIT["game"] + (1 - _FIT["game"]) * self._plausibility(games)
         is_mostly_played = len(games) * 4 > len(sound)
-        fits = (
-            _FIT["game"] + (1 - _FIT["game"]) * ended if one.kind == "game" or is_mostly_played else _FIT[one.kind]
-            for one in sound
+        return sum(of_a_game if one.kind == "game" or is_mostly_played else _FIT[one.kind] for one in sound) / len(
+            self.drafts
         )
-        return sum(fits) / len(self.drafts)
+
+    def _plausibility(self, games: Sequence[Draft]) -> float:
+        if hands := [hand for game in games for hand in game.record.get("hands", ())]:
+            points = [(*hand["points"].values(), 0)[:2] for hand in hands if "points" in hand]
+            is_told = any("score_after" in hand or "tricks" in hand.get("summary", ()) for hand in hands)
+            return 0.9 * (are_of_hands([(one, two) for one, two in points]) or (is_told and not points))
+        if self.scores:
+            return max(
+                share_of_endings(self.scores, self.rules),
+                0.4 * (self.table.layout.higher_wins or not self.rules.target),
+            )
+        is_decided = any("result" in game.record for game in games)
+        return is_decided * (0.3 if self.table.layout.first_side_won else 0.6)
 
     @property
     def first(self) -> Draft | None:
@@ -171,13 +184,45 @@ def reading_question(table: SheetTable, trials: Sequence[Trial], why: str) -> Sh
     first = trials[0].first
     assert first
     choices = {what_happened(first, False): AnswerChoice("Yes", answer_for(table, trials[0].mapping))}
-    for trial in trials[1:]:
+    for trial in (one for one in trials[1:] if one.drafts):
         same_row = [one for one in trial.drafts if one.readable and one.lines[0].number == first.lines[0].number]
         if (other := next(iter(same_row), trial.first)) and len(choices) < _MOST_CHOICES:
             said = what_happened(other, False)
-            choices.setdefault(said, AnswerChoice(f"No: {said}", answer_for(table, trial.mapping)))
+            is_same = said in choices and len(trial.drafts) < len(trials[0].drafts) and other.kind == "game"
+            label = "Yes, but the columns that are not understood are no games" if is_same else f"No: {said}"
+            choices.setdefault(said + "!" * is_same, AnswerChoice(label, answer_for(table, trial.mapping)))
     left_out = Suggestion("column", (f"{table.key(table.mapping.columns[0].at)}={IGNORE_TABLE}",))
     line = first.lines[0].number
     text = f"Row {line}: did {what_happened(first, True)}?"
     answers = [*choices.values(), AnswerChoice("No: these are not results", left_out)]
     return SheetQuestion(text, why, table.place(line), answers, trials[0].mapping)
+
+
+def _partners_who_differ(draft: Draft) -> list[SheetLine]:
+    sides = defaultdict[object, list[SheetLine]](list)
+    for line in draft.lines:
+        pair = frozenset(plain(line.text(name)) for name in ("name", "partner"))
+        sides[pair if line.has("partner") else plain(line.text("team name"))].append(line)
+    return next(
+        (own for own in sides.values() if len({whole_number(one.text("score")) for one in own} - {None}) > 1), []
+    )
+
+
+def own_points_question(table: SheetTable, trial: Trial) -> SheetQuestion | None:
+    """A few partners who disagree are slips. Many keep their own points, as with a bonus for going alone."""
+    if trial.mapping.shape != "player" or trial.table.layout.hand_numbers:
+        return None
+    differing = list(filter(None, map(_partners_who_differ, trial.drafts)))
+    if not differing or len(differing) * (2 if len(differing) == 1 else 7) < len(trial.drafts):
+        return None
+    own = with_meanings(trial.mapping, {"score": "own score"}).model_copy(update={"shape": "cards"})
+    one, two = differing[0][:2]
+    text = (
+        f"Row {one.number}: {one.text('name')} has {one.text('score')}, and partner {two.text('name')} has "
+        f"{two.text('score')}. Does each player keep their own points?"
+    )
+    choices = [
+        AnswerChoice("Yes", answer_for(table, own)),
+        AnswerChoice("No: partners score the same, and those are slips", answer_for(table, trial.mapping)),
+    ]
+    return SheetQuestion(text, "Partners have different points.", table.place(one.number), choices, own)

@@ -30,13 +30,22 @@ def share_of_endings(pairs: Pairs, rules: Rules) -> float:
     """How many of some scores a game could end on. The rules may be unstated, so the commonest top score counts too."""
     if not pairs:
         return 0
+    if rules.deals and not rules.target:
+        return sum(min(pair) >= 0 and rules.deals / 2 <= sum(pair) <= rules.deals * _OVERSHOOT for pair in pairs) / len(
+            pairs
+        )
     tops = Counter(map(max, pairs))
-    usual = [top for top, count in tops.most_common(1) if top >= _LOWEST_TARGET and count > 2]
+    usual = [top for top, count in tops.most_common(1) if top >= _LOWEST_TARGET and count > max(2, len(pairs) / 2)]
     shares = (
-        sum(min(pair) < target <= max(pair) <= target + _OVERSHOOT for pair in pairs) / len(pairs)
+        sum(0 <= min(pair) < target <= max(pair) <= target + _OVERSHOOT for pair in pairs) / len(pairs)
         for target in (rules.target or 10, 10, *usual)
     )
     return max(shares)
+
+
+def are_of_hands(pairs: Pairs) -> bool:
+    """Whether, nearly always, just one side scores, and no more than a hand can give."""
+    return len(pairs) > 3 and sum(min(pair) == 0 and max(pair) <= _OVERSHOOT for pair in pairs) * 10 >= len(pairs) * 9
 
 
 def keeps_rising(pairs: Pairs, rules: Rules) -> bool:

@@ -23,6 +23,7 @@ from ukarec.formats.sheets.proposer.vocabulary import FIGURES, LOST, WHO, WON
 from ukarec.model.cards import SEAT_NAMES
 from ukarec.model.rules import Rules
 
+_FEW = 0.4
 _NUMBERS = {WON: "1", LOST: "2"}
 _OF_WINNERS = {
     "pair 1": "winners", "pair 2": "losers", "team name 1": "winning team", "team name 2": "losing team",
@@ -170,7 +171,8 @@ def arrange_hands(columns: list[SeenColumn], rules: Rules) -> list[str]:
         _name_scores(sided, "running score" if is_running else kinds.get(role, role), order, _are_numbered(columns))
         for column in set(scores) - set(sided):
             column.meaning = role
-    return []
+    has_results = having(columns, *FIGURES, "tricks") or having(columns, "rules")
+    return [] if has_results or not any(one.kind == COUNT and not one.role for one in columns) else ["points"]
 
 
 def _settle_what_round_means(columns: list[SeenColumn]) -> None:
@@ -194,7 +196,11 @@ def arrange_games(columns: list[SeenColumn], rules: Rules) -> list[str]:
     scores = _label_games(having(columns, *FIGURES))
     for game in _grouped(scores, "labels") if not any("side" in one.labels for one in scores) else [scores]:
         chosen = _chosen_scores(game, rules)
-        _name_scores(chosen, "score", order, _are_numbered(columns))
+        pairs = score_pairs(chosen)
+        # A guessed score that ends hardly any game is likely a match's, or a timed game's.
+        is_short = rules.target and len(pairs) > 2 and share_of_endings(pairs, rules) < _FEW and not has_winners
+        kind = "match score" if is_short and any(one.is_guessed for one in chosen) else "score"
+        _name_scores(chosen, kind, order, _are_numbered(columns))
         if len(chosen) == 1 and chosen[0].meaning == "score" and not chosen[0].is_told and has_winners:
             _settle_a_lone_score(chosen[0], rules, order[0] == "2" and any(one.side == WON for one in columns), columns)
     if any("game" in one.labels or "round" in one.labels for one in scores):
@@ -240,7 +246,7 @@ def _settle_a_lone_score(column: SeenColumn, rules: Rules, are_losers_first: boo
 
 
 def _lacks(columns: list[SeenColumn], rules: Rules, has_winners: bool) -> list[str]:
-    meanings = {_NUMBERED.get(one.meaning, one.meaning) for one in columns}
+    meanings = {_NUMBERED.get(one.meaning, one.meaning).replace("match score", "score") for one in columns}
     lacks = []
     if having(columns, "seat"):
         seats = rules.seats if "seat 1" in meanings or rules.players < 6 else "NESW"
@@ -251,9 +257,7 @@ def _lacks(columns: list[SeenColumn], rules: Rules, has_winners: bool) -> list[s
             if not meanings & {f"pair {side}", f"team name {side}", f"side {side} player {wanted}"}:
                 lacks.append(f"side {side} player 2" if f"side {side} player 1" in meanings else f"pair {side}")
     sided = [meaning for meaning in meanings if re.fullmatch(r"score (?:\w|135|246)", meaning)]
-    is_whole = any(
-        one.meaning.startswith("score") and one.meaning not in sided and one.kind != COUNT for one in columns
-    )
+    is_whole = any(one.kind != COUNT and one.meaning != UNEXPLAINED for one in having(columns, *FIGURES)) and not sided
     if len(sided) > len(rules.sides) and "score 4" in sided:
         return [*lacks, "score"]
     if not (has_winners or is_whole or len(sided) > 1 or {"winning score", "losing score"} <= meanings):

@@ -61,13 +61,14 @@ _ROLES = {
     "tricks": "(?:no of |number of |(?:maker|caller)s?(?: s)? )?tricks?(?: (?:won|taken|made))?"
     "|tricks(?: won| taken)?(?: by)? (?:maker|caller)s?",
     "against": rf"{_POINTS} (?:against|conceded)|{_OPPONENT}s?(?: s)? (?:{_POINTS}|total)|total against|pa",
-    "name": "names?|player|player s? ?name|(?:your|full) name|member|first name|captain",
-    "surname": "surname|(?:last|family) name",
+    "name": "names?|player|player s? ?name|(?:your|full) name|member|first(?: name)?|captain",
+    "surname": "surname|last|(?:last|family) name",
     "partner": "(?:your )?partner(?: s)?(?: name)?|with|team ?mate",
     "opponents": rf"(?:your )?{_OPPONENT}s?(?: names?| team| pair| no| number)?|against|vs|versus"
     "|opposing (?:team|pair)",
     "pair": "pair|partnership|players|couple|(?:pair|player) names",
     "team": "team|(?:team|pair) (?:name|no|num|number)|(?:home )?club",
+    "side of": "side",
     "mark": "call|calls|mark|marks|made|bid",
     **{role: role for role in ("seats known", "kind of record", "game in round", "awarded to", "ruling")},
 }
@@ -118,7 +119,8 @@ class Wording(NamedTuple):
 _PINNED = {
     **{f"{kind} reversed": kind for kind in ("score", "points", "final score", "start score")},
     **dict.fromkeys(("score winners first", "own score", "paired score"), "score"),
-    **{meaning: meaning for meaning in ("match", "session", "won", "outcome", IGNORE, IGNORE_TABLE)},
+    **{meaning: meaning for meaning in ("match", "number", "session", "won", "outcome", IGNORE, IGNORE_TABLE)},
+    **{f"match score{end}": "score" for end in ("", " reversed")}, "side": "side of",
     "match of teams": "match", "running score reversed": "total", "opposing team": "opponents",
     "team name": "team", "row total": "total",
 }  # fmt: skip
@@ -258,6 +260,8 @@ def told_wording(text: str) -> Wording | None:
         return own._replace(labels=((found[1], found[2]), *own.labels))
     if (meaning := " ".join(text.lower().split())) in _PINNED:
         return Wording(_PINNED[meaning], pinned=meaning)
+    if found := re.fullmatch("match score ([12])", meaning):
+        return Wording("score", found[1], pinned=meaning)
     own = wording_of(text)
     if own and (meaning.startswith("team name") or meaning in ("winning team", "losing team")):
         return own._replace(role="team", pinned="team name")

@@ -88,6 +88,10 @@ class Draft:
         results = self.results()
         return self.readable and not self.states_rules and (all(results) if self.kind == "game" else any(results))
 
+    def _who(self, side: str) -> str:
+        """Players of one club each have a card of their own."""
+        return (self.kind != "game" and " & ".join(self.names_on(side))) or self.label(side)
+
     def results(self) -> dict[frozenset[str], object]:
         """Each side's points and whether it is named as winning, by its names, in the order written."""
         record = self.record
@@ -95,7 +99,7 @@ class Draft:
         winner = record.get("result", {}).get("winner")
         hands = [hand.get("points") or {} for hand in record.get("hands", ()) if not score]
         return {
-            side_key(self.label(side)): (score.get(side, sum(hand.get(side, 0) for hand in hands)), side == winner)
+            side_key(self._who(side)): (score.get(side, sum(hand.get(side, 0) for hand in hands)), side == winner)
             for side in self.rules.sides
         }
 

@@ -18,7 +18,8 @@ _FIELDS = {
     **dict.fromkeys(("score winners first", "own score", "paired score"), "score"),
     "winners": "pair 1", "losers": "pair 2", "winning team": "team name 1", "losing team": "team name 2",
     "winning score": "score 1", "losing score": "score 2", "week": "event", "won": "outcome",
-    "match of teams": "match",
+    "match of teams": "match", "side": "team name", "match score": "score", "match score reversed": "score",
+    "match score 1": "score 1", "match score 2": "score 2",
 }  # fmt: skip
 SIDE_WORDS = {"side 1": 0, "side 2": 1, "side 3": 2}
 
@@ -53,6 +54,8 @@ class Layout:
         #: The hands that have columns of their own.
         self.hand_numbers = sorted({int(name.split()[1]) for name in self.columns if re.match(r"hand \d", name)})
         self.first_side_won = not {"winners", "winning team", "winner 1"}.isdisjoint(self.meanings.values())
+        #: Whether the higher score wins, though it is no score that a game ends on.
+        self.higher_wins = any(meaning.startswith("match score") for meaning in self.meanings.values())
         #: The index of the side whose columns come first.
         self.left_side = self._left_side()
         words = {plain(text): meaning for text, meaning in mapping.words.items()}

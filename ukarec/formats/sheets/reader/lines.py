@@ -249,6 +249,18 @@ def _recut(line: SheetLine) -> None:
         line.recut("score", {"score": own + found[3], "score against": other})
 
 
+def _name_the_numbered(lines: list[SheetLine]) -> None:
+    """A partner or an opponent may be written as the number that their own row has."""
+    names = {
+        sameness("", line.take("number")): line.text("name") or line.text("pair") or line.text("team name")
+        for line in lines
+    }
+    for line in lines:
+        for name in (name for name in line.columns if name.startswith(("partner", "oppo"))):
+            if (text := line.text(name)) and (found := names.get(sameness("", text))):
+                line.recut(name, {name: found})
+
+
 def _games_in(line: SheetLine, labels: list[dict[str, Cell]]) -> Iterator[SheetLine]:
     """A line for each game of a row that has several. A game left blank is an absence."""
     for group, label in zip(line.table.layout.groups, labels, strict=True):
@@ -283,6 +295,8 @@ def lines_of(table: SheetTable) -> list[SheetLine]:
             raise past_limit(limits.SHEET_RESULTS, "results")
     for line in lines:
         _recut(line)
+    if "number" in layout.columns:
+        _name_the_numbered(lines)
     if labels and layout.shape != "game":
         order = {id(group.columns): index for index, group in enumerate(layout.groups)}
         lines.sort(key=lambda line: order[id(line.columns)])

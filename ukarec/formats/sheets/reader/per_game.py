@@ -116,6 +116,11 @@ def _settle_a_game(outcome: ResultClaims, line: SheetLine, score: dict[str, int]
         draft.record["final_score" if len(score) == len(draft.rules.sides) else "partial_score"] = score
     if line.text("awarded to"):
         read_stated_result(draft)
+    elif line.table.layout.higher_wins and len(score) > 1 and not (outcome.winners or outcome.reason):
+        top = [side for side in score if score[side] == max(score.values())]
+        draft.record["result"] = (
+            {"reason": "drawn", "winner": None} if top[1:] else {"reason": "reported", "winner": top[0]}
+        )
     else:
         outcome.settle(score, place)
     if "partial_score" in draft.record and "result" not in draft.record and draft.readable:

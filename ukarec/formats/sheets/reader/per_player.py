@@ -139,7 +139,12 @@ class _Table:
                 if draft.value(account.row, field, str) and name and name != right:
                     self._report_name(name, right, role, seating, account.row.place(field))
             team = account.row.text("team name")
-            if team and not seat_or_side(draft, team) and not cells.says_nothing(team):
+            if (
+                team
+                and account.row.meaning("team name") != "side"
+                and not seat_or_side(draft, team)
+                and not cells.says_nothing(team)
+            ):
                 about = {"name": draft.reading.roster.team(account.row.take("team name"), account.row)}
                 draft.record.setdefault("teams", {}).setdefault(draft.rules.sides[seat % 2], about)
 

@@ -49,6 +49,7 @@ def read_side(draft: Draft, side: str, suffix: str, has_players: bool) -> None:
     """One side's team, and its players if they have no columns of their own. `suffix` ends its fields' names."""
     roster, field = draft.reading.roster, f"pair{suffix}"
     team, text = draft.agreed(f"team name{suffix}", parse_name), draft.agreed(field, parse_name)
+    team = None if draft.lines[0].meaning("team name") == "side" else team
     field = field if text else f"team name{suffix}"
     line = draft.line_with(field)
     if has_players or not text:

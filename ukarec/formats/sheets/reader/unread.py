@@ -92,6 +92,8 @@ def _name_row(table: SheetTable, notes: Notes, row: Row, columns: list[int], is_
         notes.omit("note", "Rows are left out, as the mapping says: {}.", place, where)
     elif words and is_a_total_word(words[0]):
         notes.omit("note", "Rows of totals are not read: {}.", place, where)
+    elif table.layout.shape == "teams" and not is_above:
+        notes.omit("note", "Teams that are listed have no game: {}.", place, where)
     elif texts[0].startswith("#") or (is_above and not (has_figures and len(texts) > 2)):
         notes.omit("note", "Titles and remarks are not read: {}.", place, where)
     elif not _is_unused(table, row, columns):
