@@ -31,6 +31,7 @@ from ukarec.model.findings import Finding, malformed
 _ROWS_SAMPLED, _CELLS_SAMPLED, _MOST_GUESSES = 200, 6_000, 20
 #: A reading that fits less is not proposed. One that fits more is surely of games.
 _POSSIBLE, _CONVINCING, _NEAR = 0.45, 0.85, 0.15
+_FULL = 0.5
 _LACKS = {
     "pair 1": "the first side", "pair 2": "the second side", "score 1": "the first side's score",
     "score 2": "the second side's score", "name": "whose row it is", "partner": "the partner", "score": "the score",
@@ -110,7 +111,7 @@ class Chooser:
         best = trials[0]
         if question := own_points_question(self.table, best):
             return TableProposal(question.table or best.mapping, question)
-        trials = [one for one in trials if one.mapping.shape != "cards" or best.mapping.shape == "cards"]
+        trials = [one for one in trials if one.fullness > _FULL or best.fullness <= _FULL]
         others = [Trial(self.table, rival, self.options) for rival in rivals(best.mapping)]
         question = reading_question(self.table, [best, *others, *trials[1:]], self._why(usual))
         return TableProposal(best.mapping, question, is_meant=best.fit > _CONVINCING or is_nearly_usual(usual))
@@ -150,11 +151,8 @@ class Chooser:
         mapping = self._with_words(usual.mapping())
         is_told = any(one.is_told for one in having(usual.columns, *FIGURES))
         is_open = any(not one.role and not one.is_told and one.filled for one in columns)
-        if (
-            is_told
-            or mapping.shape in ("ignore", "teams")
-            or (mapping.shape in ("game", "hand", "pair") and not is_open)
-        ):
+        is_plain = mapping.shape in ("game", "hand", "pair") and not is_open
+        if is_told or is_plain or mapping.shape in ("ignore", "teams"):
             return TableProposal(mapping)
         trial = Trial(self.table, mapping, self.options)
         if mapping.shape in ("cross table", "home and away") and trial.first and not trial.fit:
@@ -169,20 +167,17 @@ class Chooser:
     def _fuller_readings(
         self, usual: Arrangement, trial: Trial, columns: list[SeenColumn], is_open: bool
     ) -> list[Trial]:
-        """Opponents may be in a column that is not understood, or in the next row. So may another game's score."""
-        games = [draft for draft in trial.drafts if draft.kind == "game"]
-        if usual.shape == "game":
-            more = arranged(guessed_games.with_more_games(columns, self.rules), self.rules, self.has_occasion)
-            return self._trials([more]) if more.is_guessed else []
-        if any(draft.readable and all(map(draft.label, self.rules.sides)) for draft in games) or clues.has_games(
-            usual.columns
-        ):
+        """Opponents or scores may be in a column that is not understood, and opponents in the next row."""
+        more = arranged(guessed_games.with_more_games(columns, self.rules), self.rules, self.has_occasion)
+        if usual.shape == "game" and more.is_guessed:
+            return self._trials([more])
+        if trial.fullness > _FULL or clues.has_games(usual.columns):
             return []
         found = self._trials([one for one in self._guesses(columns) if one.is_guessed]) if is_open else []
         if usual.shape != "hand" and (not having(usual.columns, "name") or having(usual.columns, "partner")):
             paired = with_meanings(trial.mapping, {"score": "paired score"}).model_copy(update={"shape": "pair"})
             found += [one for one in [Trial(self.table, paired, self.options)] if len(one.scores) > 1]
-        return found
+        return [one for one in found if one.fullness > _FULL]
 
     def _why(self, usual: Arrangement) -> str:
         odd = list(dict.fromkeys(quoted(one.title) for one in usual.columns if one.title and not one.role))

@@ -28,7 +28,7 @@ _HINTS = {
     "round": r"\b(?:round|rnd|rd|heat)\b",
     "table": r"\b(?:table|tbl|board|court)\b",
     "game": r"\b(?:game|match|leg)(?: no| number| id|$)",
-    "aside": "venue|played at|hall|location|note|comment|remark",
+    "aside": r"\b(?:venue|played at|hall|location|notes?|comments?|remarks?|scorer|referee|by)\b",
     "score": r"scor|\bp(?:oin)?ts?\b|peg|mark|tally|\btot",
     "opponents": r"\bopp|against|\bvs?\b|versus|their|them|conced",
     "partner": "partner|mate|with",
@@ -88,6 +88,10 @@ def with_occasions(given: Sequence[SeenColumn]) -> Columns:
     """The columns, with those that tell when and where, or who won."""
     columns = copied(given)
     first_name = next((one.at for one in columns if one.kind in (*NAMES, MEETING)), 0)
+    for column in (
+        one for one in having(columns, "side") if one.side == WON and _names_a_side_of_its_row(one, columns)
+    ):
+        column.guess("won by")
     for column in (one for one in columns if not one.role and one.filled):
         role = {DATE: "date", TIME: "time", MEETING: "match"}.get(column.kind, "")
         hinted = [one for one in ("round", "table", "game") if hints(column, one) and not hints(column, "score")]
@@ -112,7 +116,7 @@ def _names_a_side_of_its_row(column: SeenColumn, columns: Columns) -> bool:
     named = sum(any(name in plain(one.cells[at]) for one in others) for at, name in firsts.items())
     words = {word for one in others for word in one.words.split()}
     is_by_heading = all(name.split()[0] in words for name in firsts.values())
-    is_hinted = hints(column, WON) and not any(hints(one, LOST) for one in columns)
+    is_hinted = hints(column, WON) and not any(hints(one, LOST) for one in columns if one.kind in NAMES)
     return named * 5 >= len(firsts) * 4 or (len(names_in(column)) < 4 and (is_by_heading or is_hinted))
 
 

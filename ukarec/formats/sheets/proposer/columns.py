@@ -13,6 +13,7 @@ from ukarec.formats.sheets.mapping.meanings import IGNORE, UNEXPLAINED
 from ukarec.formats.sheets.proposer.vocabulary import (
     FIGURES,
     LOST,
+    WHO,
     WON,
     Wording,
     heading_words,
@@ -178,6 +179,8 @@ def read_by_kind(column: SeenColumn) -> None:
         column.take(Wording(WON, labels=tuple(column.labels.items())))
     else:
         column.role = roles.get(column.kind, roles.get("", column.role))
+    if column.role == "side" and column.labels:
+        column.role = "score"
     if column.words == "against" and column.kind == COUNT:
         column.role = "against"
     # A day with no year is kept as the event, as it is in a heading.
@@ -203,25 +206,34 @@ def _read_by_the_left(column: SeenColumn, before: SeenColumn) -> None:
         column.take(Wording(before.role, before.side, labels=tuple(before.labels.items())))
 
 
+def _read_an_initial(column: SeenColumn, columns: list[SeenColumn]) -> None:
+    """Beside Home and Away, `H` and `A pts` are their scores. So is `W pts` beside Winners, unless there is a B."""
+    initial, _, rest = heading_words(column.source.heading).partition(" ")
+    own, over = wording_of(rest or "score"), wording_of(column.title.removesuffix(column.source.heading))
+    if len(initial) != 1 or column.kind in NAMES or not own or own.role not in FIGURES:
+        return
+    named = [one for one in having(columns, *WHO) if one.side and re.match("home|away|visit|winn|los", one.words)]
+    if all(heading_words(one.source.heading).partition(" ")[0] != "b" for one in columns):
+        for side in {one.side for one in named if one.words[0] == initial}:
+            column.take(Wording(own.role, side, labels=over.labels if over else own.labels))
+
+
 def _read_by_company(column: SeenColumn, columns: list[SeenColumn]) -> None:
     """Some headings mean one thing or another by the rest."""
-    initial = heading_words(column.source.heading)
-    if len(initial) == 1 and column.kind != NAME and all(one.source.heading.lower() != "b" for one in columns):
-        # Beside Home and Away, H and A are their scores.
-        over = wording_of(column.title.removesuffix(column.source.heading))
-        for side in (one for one in columns if one.side and re.match(f"(?={initial})(home|away|visit)", one.words)):
-            column.take(Wording("score", side.side, labels=over.labels if over else ()))
+    _read_an_initial(column, columns)
     if column.words.isdecimal():
         # A bare number heads a round or a hand only in a run of them.
         if all(one.words not in (str(column.number - 1), str(column.number + 1)) for one in columns):
             column.take(None)
+    elif column.words == "home club" and any(one.side == "2" for one in having(columns, *WHO)):
+        column.take(Wording("side", "1"))
     elif column.role == "stamp":
         column.role = "time" if having(columns, "date") else "date"
     elif column.role == "week" and having(columns, "date"):
         column.role = "session"
-    elif column.role == "outcome" and column.kind == SCORES and not having(columns, *FIGURES):
+    elif column.role == "outcome" and column.kind == SCORES and not having(columns, "score"):
         column.role = "score"
-    elif column.role == "name" and column.kind == COUNT and any(one.kind in NAMES for one in having(columns, "name")):
+    elif column.role == "name" and column.kind == COUNT and any(one.kind in NAMES for one in columns):
         column.take(Wording("number" * _numbers_the_entrants(column, columns)))
     elif column.kind == COUNT and not column.role and _numbers_the_entrants(column, columns):
         column.role = "number"

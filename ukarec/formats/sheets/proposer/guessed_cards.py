@@ -28,15 +28,17 @@ def guesses(given: Columns, rules: Rules) -> Iterator[Columns]:
     known = [one for one in having(names, "name", "pair", "team", "player") if not one.side]
     most = max((len(names_in(one)) for one in names), default=0)
     likely = [one for one in names if len(names_in(one)) * 3 > most * 2 and not hints(one, "partner")]
-    if not (entrant := next(iter([one for one in known if one in likely] + likely + known), None)):
+    if not (entrant := next(iter([one for one in known if one in likely] + likely + known + names), None)):
         return
     if entrant not in known:
         entrant.guess("name")
     _find_company(columns, entrant, names)
     _find_the_table(columns, entrant, rules)
+    if entrant.is_guessed and any(runs_of(one) == len(rules.sides) for one in having(columns, "table", "game")):
+        entrant.guess("name" if having(columns, "partner") else "side")
     figures = [one for one in columns if one.kind in (COUNT, SCORES, VERDICT) and one.at > entrant.at]
     figures = [one for one in figures if not one.role or (one.role in FIGURES and not one.labels) or one.side]
-    for choice in [{}] if has_games(columns) else _choices_of_figures(columns, figures, rules):
+    for choice in [{}] if has_games(columns) else _choices_of_figures(columns, figures, rules) or [{}]:
         guessed = copied(columns)
         for old, new in zip(columns, guessed, strict=True):
             if choice and old in figures and not old.is_told:

@@ -89,11 +89,19 @@ def _choices_of_scores(columns: Columns, names: Columns, rules: Rules) -> Iterat
     for games in ([[one] for one in wholes], [counts[at : at + 2] for at in range(0, len(counts) - 1, 2)]):
         if len(ended := [own for own in games if share_of_endings(score_pairs(own), rules) > _MOSTLY]) > 1:
             yield ended
-    singly = [*([one] for one in wholes), *map(list, combinations(counts, len(rules.sides)))]
+    apart = list(map(list, combinations(counts, len(rules.sides))))
+    singly = [*([one] for one in wholes), *(list(filter(_are_headed_alike, apart)) or apart)]
     yield from ([own] for own in sorted(singly, key=merit, reverse=True)[:_MOST_CHOICES])
     if having(columns, "won by") or not wholes:
-        yield from ([[one]] for one in counts if len(counts) == 1 or hints(one, "score"))
+        short = [one for one in counts if max(filter(None, one.numbers), default=0) <= (rules.target or 10) + 4]
+        yield from ([[one]] for one in short if len(counts) == 1 or hints(one, "score"))
         yield []
+
+
+def _are_headed_alike(scores: Columns) -> bool:
+    """Whether their headings differ in no more than a word each, which is their side's."""
+    words = [set(one.words.split()) for one in scores]
+    return all(len(own - set.intersection(*words)) <= 1 for own in words)
 
 
 def _split(names: Columns, scores: Columns, count: int) -> list[Columns]:
@@ -121,20 +129,26 @@ def _side_tags(sides: list[Columns], is_decided: bool) -> list[str]:
     return [WON, LOST] if may_be_winners or all(hints(one, WON) for one in sides[0]) else ["1", "2"]
 
 
-def _telling_words(side: Columns, other: Columns) -> set[str]:
-    """The words and initials by which one side's headings differ from another's."""
-    words = {word for one in side for word in one.words.split()} - {w for one in other for w in one.words.split()}
-    return words | {word[0] for word in words} | {f"side {side_in(word)}" for word in words if side_in(word)}
+def _affinity(score: SeenColumn, other_score: SeenColumn, side: Columns, other_side: Columns) -> int:
+    """How well the words that set a score's heading apart match those that set a side's apart."""
+    ours = set(score.words.split()) - set(other_score.words.split())
+    theirs = {word for one in side for word in one.words.split()} - {w for one in other_side for w in one.words.split()}
+    matches = ((one, two) for one in ours for two in theirs)
+    return sum(
+        9 * (one == two) + 3 * (one.startswith(two) or two.startswith(one)) + (side_in(one) == side_in(two) != "")
+        for one, two in matches
+    )
 
 
 def _owners(scores: Columns, sides: list[Columns]) -> Sequence[int | None]:
-    """The index of each score's side: the one whose headings its own shares a word with, or else in order."""
+    """The index of each score's side: the one whose headings its own is like, or else in order."""
     if len(scores) == 1:
         return [None]
     if len(sides) == len(scores) == 2:
-        theirs = [_telling_words(*sides), _telling_words(*sides[::-1])]
-        own = [_telling_words(scores[:1], scores[1:]), _telling_words(scores[1:], scores[:1])]
-        straight, crossed = (sum(len(word) for n in (0, 1) for word in own[n] & theirs[n ^ flip]) for flip in (0, 1))
+        straight, crossed = (
+            sum(_affinity(scores[n], scores[1 - n], sides[n ^ flip], sides[1 - (n ^ flip)]) for n in (0, 1))
+            for flip in (0, 1)
+        )
         if crossed > straight or (hints(scores[0], "opponents") and not hints(sides[0][0], "opponents")):
             return [1, 0]
     return range(len(scores))
@@ -169,7 +183,7 @@ def _as_games(given: Columns, names: Columns, games: list[Columns], rules: Rules
     for number, game in enumerate(games, 1):
         for column, owner in zip(game, _owners(game, sides), strict=True):
             column.guess("score", "" if owner is None else tags[owner], **({"game": str(number)} if games[1:] else {}))
-    if len(games) == 1:
+    if len(games) < 2:
         _settle_what_a_row_is(columns, sides if tags[0] == "1" else [], scores, rules)
     return columns
 

@@ -1,5 +1,6 @@
 """Find the rows of headings in a worksheet: one table under another, side by side, or with none."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -35,8 +36,8 @@ def _headings(rows: Sequence[Row], below: Sequence[Row], span: Sequence[int] | N
 
 
 def _is_a_figure(cell: str) -> bool:
-    """In a heading, `9/16` is a day."""
-    return bool(cell) and kind_of(cell) in (COUNT, SCORES) and "/" not in cell
+    """In a heading, `9/16` is a day, and `W1` is the first winner."""
+    return bool(cell) and kind_of(cell) in (COUNT, SCORES) and not re.search(r"/|^[A-Za-z]\d$", cell)
 
 
 def _has_figures(row: Row) -> bool:
@@ -102,7 +103,8 @@ class _Finder:
             are_games = [not one.lacks and one.shape in ("game", "hand") for one in found]
             are_lists = is_spare and all(set(one.lacks) <= {"round"} for one in found)
             have_names = parts and all(having(one.columns, *WHO) for one in found)
-            are_alike = parts and not is_by_gaps and whole[1].lacks and all(map(_may_hold_games, parts))
+            are_alike = parts and whole[1].lacks and all(map(_may_hold_games, parts[: 1 if is_by_gaps else None]))
+            are_alike = are_alike and all(any(one.kind in NAMES for one in part.columns) for part in found)
             if are_alike or (have_names and (all(are_games) or are_lists or (is_by_gaps and any(are_games)))):
                 return parts
         return [whole]

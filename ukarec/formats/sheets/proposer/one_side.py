@@ -6,7 +6,7 @@ from ukarec.formats.sheets.mapping import Shape
 from ukarec.formats.sheets.mapping.meanings import IGNORE, UNEXPLAINED
 from ukarec.formats.sheets.proposer.columns import COUNT, NAMES, PAIRS, SCORES, SeenColumn, are_teams, having
 from ukarec.formats.sheets.proposer.vocabulary import FIGURES, WHO
-from ukarec.formats.sheets.reader.cells import plain, scores_in
+from ukarec.formats.sheets.reader.cells import plain, scores_in, side_of_seat
 from ukarec.model.rules import Rules
 
 _COUNTABLE = (*FIGURES, "mark", "table", "partner", "opponents", "against", "outcome", "won", "loners", "caller")
@@ -51,9 +51,7 @@ def arrange(columns: list[SeenColumn], rules: Rules, has_occasion: bool) -> tupl
         lacks.append("partner")
     if not any(one.meaning not in (UNEXPLAINED, IGNORE, "row total") for one in having(columns, *_OF_A_RESULT)):
         lacks.append("score")
-    is_placed = (
-        has_occasion or labels - {"hand"} or roles & {"opponents", "date", "event", "week", "round", "table", "game"}
-    )
+    is_placed = has_occasion or labels or roles & {"opponents", "date", "event", "week", "round", "table", "game"}
     if not is_placed and not meanings & {"own score", "paired score"}:
         lacks.append("round")
     return shape, lacks
@@ -127,9 +125,15 @@ def _name_the_entrant(columns: list[SeenColumn], rules: Rules) -> None:
         # Where players are now in one of two teams and now in the other, those are only the table's sides.
         teams_of = set(zip(names[0].cells, column.cells, strict=True))
         is_a_side = len(set(column.filled)) == 2 and len(teams_of) > len(set(names[0].cells)) and not column.pinned
-        column.meaning = "side" if is_a_side or column.role == "side of" else column.meaning
+        column.meaning = (
+            "side" if is_a_side or (column.role == "side of" and _has_two_sides(column)) else column.meaning
+        )
     for column in having(columns, "side of") if having(columns, "partner") or not names else ():
-        column.meaning = IGNORE if len(set(column.filled)) <= 2 else UNEXPLAINED
+        column.meaning = IGNORE if _has_two_sides(column) else UNEXPLAINED
+
+
+def _has_two_sides(column: SeenColumn) -> bool:
+    return len(set(map(side_of_seat, column.filled))) <= 2
 
 
 def _count_numbered_columns(columns: list[SeenColumn]) -> None:
@@ -141,6 +145,11 @@ def _count_numbered_columns(columns: list[SeenColumn]) -> None:
             seen[key] += 1
             column.number = seen[key]
     scores = [one for one in having(countable, *_OF_A_RESULT) if one.number]
+    tables = [one for one in having(countable, "table") if one.number and not one.is_told]
+    # At a drive, a card may call each round a table.
+    for column in tables if len(tables) > 2 and not scores and not any(one.labels for one in columns) else ():
+        column.role, column.is_guessed = "score", True
+        scores.append(column)
     shared = {one.role for one in columns if not one.labels and (not one.number or one.role == "opponents")}
     has_one_meeting = "opponents" in shared and (len(having(columns, "opponents")) == 1 or "name" in shared)
     if (

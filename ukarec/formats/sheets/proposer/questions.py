@@ -13,13 +13,14 @@ from ukarec.formats.sheets.proposer.scores import are_of_hands, share_of_endings
 from ukarec.formats.sheets.proposer.stated import told_text
 from ukarec.formats.sheets.proposer.vocabulary import wording_of
 from ukarec.formats.sheets.reader import read_tables
-from ukarec.formats.sheets.reader.cells import plain, whole_number
+from ukarec.formats.sheets.reader.cells import plain, side_of_seat, whole_number
 from ukarec.formats.sheets.reader.draft import Draft
 from ukarec.formats.sheets.reader.lines import SheetLine
 from ukarec.formats.sheets.reader.notes import Notes
 from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.model.errors import Suggestion
 from ukarec.model.findings import ANSWER_NEEDED, Finding
+from ukarec.model.record import UNPLAYED_KINDS
 
 _ROWS_TRIED, _CELLS_TRIED, _MOST_CHOICES = 48, 1_500, 4
 #: How well a record fits, out of 1. A game that is plainly over is the best sign that the columns are right.
@@ -94,7 +95,11 @@ class Trial:
         if hands := [hand for game in games for hand in game.record.get("hands", ())]:
             points = [(*hand["points"].values(), 0)[:2] for hand in hands if "points" in hand]
             is_told = any("score_after" in hand or "tricks" in hand.get("summary", ()) for hand in hands)
-            return 0.9 * (are_of_hands([(one, two) for one, two in points]) or (is_told and not points))
+            are_fair = are_of_hands([(one, two) for one, two in points]) and len(points) * 2 > len(hands)
+            return 0.9 * (are_fair or (is_told and not points))
+        # League points, which are only ever 0, 1 or 2, say less than the score that earned them.
+        if len(self.scores) > 5 and len(set(self.scores)) <= 2 and max(self.scores)[0] <= 3:
+            return 0.1
         if self.scores:
             return max(
                 share_of_endings(self.scores, self.rules),
@@ -102,6 +107,15 @@ class Trial:
             )
         is_decided = any("result" in game.record for game in games)
         return is_decided * (0.3 if self.table.layout.first_side_won else 0.6)
+
+    @property
+    def fullness(self) -> float:
+        """How many of the records that were played are games with every side's names and points."""
+        played = [draft for draft in self.drafts if draft.kind not in UNPLAYED_KINDS]
+        games = (draft for draft in played if draft.readable and draft.kind == "game")
+        return sum(len(_points(one)) > 1 and all(map(one.label, one.rules.sides)) for one in games) / max(
+            len(played), 1
+        )
 
     @property
     def first(self) -> Draft | None:
@@ -202,7 +216,7 @@ def _partners_who_differ(draft: Draft) -> list[SheetLine]:
     sides = defaultdict[object, list[SheetLine]](list)
     for line in draft.lines:
         pair = frozenset(plain(line.text(name)) for name in ("name", "partner"))
-        sides[pair if line.has("partner") else plain(line.text("team name"))].append(line)
+        sides[pair if line.has("partner") else side_of_seat(line.text("team name"))].append(line)
     return next(
         (own for own in sides.values() if len({whole_number(one.text("score")) for one in own} - {None}) > 1), []
     )

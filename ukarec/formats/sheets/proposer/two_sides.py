@@ -47,10 +47,8 @@ def _tell_scores_from_sides(columns: list[SeenColumn], of_hands: bool) -> None:
         is_named = any(
             one.at < column.at or one.kind in NAMES or one.role == "seat" for one in others if one is not column
         )
-        if (of_hands or is_named or column.labels) and column.side not in scored and ("" not in scored or of_hands):
+        if (of_hands or is_named) and column.side not in scored and ("" not in scored or of_hands):
             column.role = "score"
-    for column in [one for one in having(columns, "side") if one.labels]:
-        column.role = "score"
 
 
 def _find_the_winner_column(columns: list[SeenColumn], of_hands: bool) -> None:
@@ -177,6 +175,11 @@ def arrange_hands(columns: list[SeenColumn], rules: Rules) -> list[str]:
 
 def _settle_what_round_means(columns: list[SeenColumn]) -> None:
     """Some sheets call a hand a round, and some note the round of bidding. Neither is the event's round."""
+    for column in [one for one in having(columns, "table") if one.is_guessed and not having(columns, "hand")]:
+        # Numbers that keep starting again count the hands, and those that rise slowly count the games.
+        column.role = "hand"
+        for counter in (one for one in having(columns, "round") if one.is_guessed and not having(columns, "game")):
+            counter.role = "game"
     hands = [one.numbers for one in having(columns, "hand")]
     for column in (one for one in having(columns, "round") if not one.is_told and not having(columns, "rules")):
         steps = list(pairwise(zip(column.numbers, hands[0] if hands else column.numbers, strict=True)))

@@ -68,7 +68,7 @@ _ROLES = {
     "|opposing (?:team|pair)",
     "pair": "pair|partnership|players|couple|(?:pair|player) names",
     "team": "team|(?:team|pair) (?:name|no|num|number)|(?:home )?club",
-    "side of": "side",
+    "side of": "side|seat|direction",
     "mark": "call|calls|mark|marks|made|bid",
     **{role: role for role in ("seats known", "kind of record", "game in round", "awarded to", "ruling")},
 }
@@ -173,6 +173,8 @@ def _of_a_side(words: str) -> Wording | None:
             "names": "pair",
         }.get(rest):
             return Wording(whole, side)
+        elif _role(rest) in ("team", "pair"):
+            return Wording("side", side)
         elif place := re.fullmatch("(?:player |name |p )?([123abc])|player|(partner)", rest):
             return Wording("partner" if place[2] else "player", side, _number(place[1] or "0"))
     return None

@@ -34,6 +34,8 @@ _VERDICT = re.compile(
     r"|(?P<unplayed>postponed|cancell?ed|tb[acd]|not played|to play|p-p|vs?)|by|on"
 )
 
+_SIDES_OF_SEATS = dict.fromkeys(("n", "s", "north", "south"), "ns") | dict.fromkeys(("e", "w", "east", "west"), "ew")
+
 CALLED, CALLED_ALONE, NO_MARK = "called", "called alone", ""
 _FLAGS = dict.fromkeys((*_TICKS, *_ALONE, "t"), True) | dict.fromkeys((*_NOES, "f"), False)
 _MARKS = (
@@ -143,6 +145,11 @@ def parse_choice(text: str, choices: Mapping[str, _T], expected: str) -> _T:
     if word not in choices:
         raise UkarecError(f"{quoted(text)} is not understood here. Write {expected}.")
     return choices[word]
+
+
+def side_of_seat(text: str) -> str:
+    """What partners share in a column of sides or seats: `North` and `S` are one side."""
+    return _SIDES_OF_SEATS.get(plain(text), plain(text))
 
 
 def flag_in(text: str) -> bool | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from ukarec.formats.sheets.reader.cells import plain, says_nothing, split_pair, verdict_in
+from ukarec.formats.sheets.reader.cells import says_nothing, side_of_seat, split_pair, verdict_in
 from ukarec.formats.sheets.reader.lines import SheetLine
 from ukarec.model.names import guest_in, is_bye, look_alike, name_key
 
@@ -51,7 +51,7 @@ def account_of(row: SheetLine) -> LineupRow:
 
 def _with_partners(accounts: list[LineupRow]) -> list[LineupRow]:
     """On a sheet that gives each player a team and no partner, that is the team's other player in the game."""
-    teams = [(account.occasion, plain(account.row.take("team name"))) for account in accounts]
+    teams = [(account.occasion, side_of_seat(account.row.take("team name"))) for account in accounts]
     members: defaultdict[object, set[str]] = defaultdict(set)
     for team, account in zip(teams, accounts, strict=True):
         members[team].add(account.names[0])
