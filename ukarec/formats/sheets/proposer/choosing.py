@@ -100,8 +100,10 @@ class Chooser:
         is_standings = {"place", "match points"} <= counts or (not usual.is_usual and len(counts & _OF_STANDINGS) > 1)
         if usual.is_usual and not (is_standings and usual.shape == "cards"):
             return self._usual(usual, columns)
-        is_for_two = usual.lacks == ["side 1 player 2", "side 2 player 2"] and all(
-            one.role for one in columns if one.kind == NAME
+        is_for_two = (
+            usual.lacks == ["side 1 player 2", "side 2 player 2"]
+            and not having(columns, "name")
+            and all(one.role for one in columns if one.kind == NAME)
         )
         trials = [] if is_standings or is_for_two else self._trials([usual, *self._guesses(columns)])
         if not trials:
@@ -121,12 +123,13 @@ class Chooser:
         return mapping.model_copy(update={"words": found | dict(self.stated_words)})
 
     def _guesses(self, columns: list[SeenColumn]) -> Iterator[Arrangement]:
-        """By parts of the headings, and then by the cells. Of two that fit equally, the likelier comes first."""
+        """By the cells, and by parts of the headings. Of two that fit equally, the likelier comes first."""
         bare = clues.with_occasions(columns)
         worded = clues.with_occasions(clues.by_parts_of_headings(columns))
         guesses = chain(
-            [bare, worded],
+            [bare],
             islice(guessed_games.guesses(bare, self.rules), _MOST_GUESSES),
+            [worded],
             islice(guessed_games.guesses(worded, self.rules), _MOST_GUESSES if having(worded, "hand", "caller") else 0),
             guessed_cards.guesses(bare, self.rules),
             guessed_cards.guesses(worded, self.rules),

@@ -29,6 +29,8 @@ EMPTY, COUNT, SCORES, DATE, TIME, VERDICT, MEETING, PAIRS, NAME, PROSE = (
     "empty", "count", "scores", "date", "time", "verdict", "meeting", "pairs", "name", "prose"
 )  # fmt: skip
 NAMES = (NAME, PAIRS)
+#: `A`, `Away` or `x`: an absence among results, and otherwise a name.
+_ABSENT = "absent"
 #: Headings whose role depends on what is under them. Under anything else it is the one after "".
 _BY_KIND = {
     "played": {DATE: "date", "": ""},
@@ -56,6 +58,8 @@ def kind_of(text: str) -> str:
         return SCORES
     if is_date(text) or is_day_of_no_year(text):
         return DATE
+    if words == {"absent"}:
+        return _ABSENT
     if words or cells.plain(text) in ("y", "n", "yes", "no", "true", "false"):
         return VERDICT
     if "@" in text.replace(" @ ", "") or len(text.split()) > 9 or text.startswith(("=", "http")):
@@ -66,7 +70,9 @@ def kind_of(text: str) -> str:
 def _kind_of_most(texts: Sequence[str]) -> str:
     """A few words such as `bye` among figures or names do not make a column of results."""
     kinds = Counter(map(kind_of, texts))
-    verdicts = kinds.pop(VERDICT, 0)
+    verdicts, absences = kinds.pop(VERDICT, 0), kinds.pop(_ABSENT, 0)
+    if absences and not kinds.keys() & {COUNT, SCORES} and (kinds or not verdicts):
+        kinds[NAME if kinds or len(set(texts)) > 1 else EMPTY] += absences
     if verdicts > 3 * kinds.total() or (verdicts > kinds.total() and not kinds.keys() & {COUNT, SCORES}):
         return VERDICT
     return kinds.most_common(1)[0][0] if kinds else EMPTY

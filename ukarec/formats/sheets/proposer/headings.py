@@ -11,12 +11,16 @@ from ukarec.formats.sheets.mapping import ColumnMapping, TableMapping
 from ukarec.formats.sheets.mapping.meanings import UNEXPLAINED
 from ukarec.formats.sheets.proposer.arranging import Arrangement
 from ukarec.formats.sheets.proposer.columns import COUNT, NAMES, SCORES, VERDICT, having, kind_of, titles_of
+from ukarec.formats.sheets.proposer.scores import score_pairs, share_of_endings
 from ukarec.formats.sheets.proposer.vocabulary import WHO, wording_of
 from ukarec.formats.sheets.reader.cells import looks_numeric, plain
 from ukarec.formats.sheets.reader.tables import heading_rows
+from ukarec.model.rules import Rules
 
 ROWS_SEARCHED, _ROWS_SAMPLED, _MOST_HEADINGS, _MOST_TABLES = 40, 20, 400, 200
+_MOST_BESIDE, _MOSTLY = 50, 0.8
 Headings = tuple[ColumnMapping, ...]
+Tried = tuple[Headings, Arrangement]
 #: How some headings are arranged, given the rows below and above them.
 Arrange = Callable[[Headings, Sequence[Row], Sequence[Row]], Arrangement]
 
@@ -70,44 +74,50 @@ def _cuts(row: Row, width: int) -> Iterator[tuple[list[list[int]], bool]]:
     yield [list(range(start, end)) for start, end in pairwise([0, *named, width])], True
 
 
-def _may_hold_games(part: tuple[Headings, Arrangement]) -> bool:
-    """Whether a part of a row, in its last few columns, has two sides' names and two sides' figures."""
-    kinds = [one.kind for one in part[1].columns]
-    return (
-        sum(kind in NAMES for kind in kinds) in (2, 4)
-        and (SCORES in kinds or kinds[1:].count(COUNT) > 1)
-        and _is_one_run(part[0][1:])
-    )
+def _has_names(part: Arrangement) -> bool:
+    return bool(having(part.columns, *WHO)) or any(one.kind in NAMES for one in part.columns)
 
 
-def _is_one_run(headings: Headings) -> bool:
-    return all(two.at - one.at <= 2 for one, two in pairwise(headings))
+def _has_games(part: Arrangement, may_guess: bool) -> bool:
+    """By its headings; or by holding two sides' names and two sides' figures, in columns that stand together."""
+    if not part.lacks:
+        return part.shape in ("game", "hand")
+    kinds = [one.kind for one in part.columns]
+    are_together = all(two.at - one.at <= 2 for one, two in pairwise(part.columns[1:]))
+    has_scores = SCORES in kinds or kinds[1:].count(COUNT) > 1
+    return may_guess and are_together and has_scores and sum(kind in NAMES for kind in kinds) in (2, 4)
 
 
 class _Finder:
     def __init__(self, rows: list[Row], arrange: Arrange) -> None:
         self.rows, self.arrange = rows, arrange
 
-    def _tried(self, at: int, depth: int, span: list[int] | None = None) -> tuple[Headings, Arrangement]:
+    def _tried(self, at: int, depth: int, span: list[int] | None = None) -> Tried:
         below = self.rows[at + depth : at + depth + _ROWS_SAMPLED]
         headings = _headings(self.rows[at : at + depth], below, span)
         return headings, self.arrange(headings, below, self.rows[max(at - 4, 0) : at])
 
-    def _beside(self, at: int) -> list[tuple[Headings, Arrangement]]:
+    def _beside(self, at: int) -> list[Tried]:
         """The one or more tables that a single row heads. Standings are often kept beside the games."""
         whole = self._tried(at, 1)
-        is_spare = whole[1].lacks or any(one.role and one.meaning == UNEXPLAINED for one in whole[1].columns)
-        for spans, is_by_gaps in _cuts(self.rows[at], whole[0][-1].at + 1):
-            parts = [self._tried(at, 1, span) for span in spans] if 1 < len(spans) < 50 else []
-            found = [part[1] for part in parts]
-            are_games = [not one.lacks and one.shape in ("game", "hand") for one in found]
-            are_lists = is_spare and all(set(one.lacks) <= {"round"} for one in found)
-            have_names = parts and all(having(one.columns, *WHO) for one in found)
-            are_alike = parts and whole[1].lacks and all(map(_may_hold_games, parts[: 1 if is_by_gaps else None]))
-            are_alike = are_alike and all(any(one.kind in NAMES for one in part.columns) for part in found)
-            if are_alike or (have_names and (all(are_games) or are_lists or (is_by_gaps and any(are_games)))):
+        ways = [
+            ([self._tried(at, 1, span) for span in spans], is_by_gaps)
+            for spans, is_by_gaps in _cuts(self.rows[at], whole[0][-1].at + 1)
+            if 1 < len(spans) < _MOST_BESIDE
+        ]
+        ways = [way for way in ways if all(_has_names(part) for _, part in way[0])]
+        for parts, is_by_gaps in ways:
+            are_games = [_has_games(part, bool(whole[1].lacks)) for _, part in parts]
+            if all(are_games) or (is_by_gaps and any(are_games)):
                 return parts
-        return [whole]
+        is_spare = whole[1].lacks or any(one.role and one.meaning == UNEXPLAINED for one in whole[1].columns)
+        return next((parts for parts, _ in ways if is_spare and self._are_lists([one for _, one in parts])), [whole])
+
+    def _are_lists(self, parts: list[Arrangement]) -> bool:
+        """Two whose scores end a game on every row are its two sides, and not lists that only stand together."""
+        scores = [one for part in parts for one in part.columns if one.meaning == "score"]
+        are_sides = len(scores) == 2 and share_of_endings(score_pairs(scores), Rules.of()) > _MOSTLY
+        return not are_sides and all(set(part.lacks) <= {"round"} for part in parts)
 
     def _is_stacked(self, at: int) -> bool:
         """Whether a row has headings that are merged over those of the next."""
@@ -127,7 +137,7 @@ class _Finder:
         ]
         return len(spanned) >= 2 and len(set(upper.filled)) > 1
 
-    def headed_at(self, at: int) -> list[tuple[Headings, Arrangement]]:
+    def headed_at(self, at: int) -> list[Tried]:
         """None if the row is only titles, over tables that stand side by side."""
         if not self._is_stacked(at):
             return self._beside(at)

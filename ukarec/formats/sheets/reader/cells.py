@@ -153,7 +153,8 @@ def side_of_seat(text: str) -> str:
 
 
 def flag_in(text: str) -> bool | None:
-    return _FLAGS.get(plain(text)) if plain(text) not in ("l", "t") else None
+    """Yes or no, or None for anything else."""
+    return True if plain(text) in (*_TICKS, "x") else False if plain(text) in _NOES else None
 
 
 def parse_flag(text: str) -> bool:
