@@ -16,7 +16,7 @@ def seen(text, **options):
 def test_columns_cells_and_findings():
     shown = seen(SHEET)
     (table,) = shown.tables
-    assert [column.meaning for column in table.columns] == ["pair 1", "pair 2", "score", "ignore"]
+    assert [column.meaning for column in table.columns] == ["pair 1", "pair 2", "score", "?"]
     assert (table.rows[0].cells[2], table.rows[0].places[2]) == ("10-7", "C3")
     assert ([one.cell for one in shown.assumed], [one.cell for one in shown.left_out]) == (["A1"], ["D2"])
     assert (shown.counts, shown.problems) == ({"game": 1, "bye": 1}, [])
@@ -49,7 +49,7 @@ def test_the_command(run, tmp_path, samples):
     (path := tmp_path / "night.csv").write_text(SHEET)
     text, (data,) = run("preview", path), run("preview", path, "--format", "json").rows()
     assert text.exit_code == 0
-    assert "Raffle  Leave out" in text.stdout
+    assert "Raffle  Not explained" in text.stdout
     assert "1. 2026-03-06: Ann & Bob 10, Cy & Di 7" in text.stdout
     assert (data["games"][0]["date"], data["tables"][0]["columns"][0]["meaning"]) == ("2026-03-06", "pair 1")
     assert "a text log, with" in run("preview", samples / "club-night.log").stdout

@@ -75,10 +75,13 @@ class GameSummary(NamedTuple):
         """Each side's team, else its players, with guests marked. The empty seats of a bye or a tally are nobody."""
         labels = seat_labels({seat: player.shown for seat, player in self.players.items()})
         seated = {seat for seat, player in self.players.items() if player.name or self.kind == "game"}
-        return {
-            side: self.teams.get(side) or " & ".join(labels[seat] for seat in side if seat in seated)
-            for side in self.results
-        }
+        players = {side: " & ".join(labels[seat] for seat in side if seat in seated) for side in self.results}
+        if self.kind in ("tally", "total"):
+            # The figures are the players' own, and the team only their club.
+            return players | {
+                side: f"{players[side]} ({team})" if players[side] else team for side, team in self.teams.items()
+            }
+        return players | self.teams
 
     @property
     def sides(self) -> list[SideLine]:

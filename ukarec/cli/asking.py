@@ -27,8 +27,16 @@ def ask(path: str, question: "SheetQuestion") -> "AnswerChoice | None":
     for number, choice in enumerate(question.choices, 1):
         tell(f"  {number}. {choice.label}")
     tell("  0. I do not know")
-    picked: int = click.prompt("Answer", type=click.IntRange(0, len(question.choices)), err=True)
-    return question.choices[picked - 1] if picked else None
+    choices = {str(number): choice for number, choice in enumerate(question.choices, 1)}
+    choices |= {
+        word: one
+        for one in question.choices
+        if one.label.startswith("Yes") and one is question.choices[0]
+        for word in ("y", "yes")
+    }
+    while (typed := click.prompt("Answer", err=True).strip().lower()) not in (*choices, "0"):
+        tell(f"Type a number from 0 to {len(question.choices)}.")
+    return choices.get(typed)
 
 
 def with_questions_asked(sources: Iterable[str], options: ReadOptions) -> ReadOptions:

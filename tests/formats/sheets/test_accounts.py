@@ -31,7 +31,13 @@ def cells_of(text):
     rows = list(csv.reader(io.StringIO(text)))
     filled = [(line, column) for line, row in enumerate(rows, 1) for column, cell in enumerate(row) if cell]
     columns = [column for _, column in filled]
-    return [(text, line, column) for line, column in filled if line > 1 or columns.count(column) > 1]
+    kept = [(line, column) for line, column in filled if line > 1 or columns.count(column) > 1]
+    # A column that adds up the rounds is their total under any heading, and a cross table's corner may say anything.
+    return [
+        (text, line, column)
+        for line, column in kept
+        if line > 1 or (rows[0][column] not in ("Total", "No") and rows[0][column + 1 :][:1] != ["Aces"])
+    ]
 
 
 CELLS = [cell for text in SHEETS for cell in cells_of(text)]
@@ -74,9 +80,9 @@ def test_whatever_it_is_changed_to(cell, new):
     check_a_change(*cell, new)
 
 
-def test_a_column_gets_one_note_however_long_it_is():
+def test_a_column_gets_one_warning_however_long_it_is():
     results = checked("Pair 1,Pair 2,Score,Raffle\n" + "Ann & Bob,Cy & Di,10-7,ham\n" * 50)
-    assert (notes(*results), slips(*results)) == (["not_read D1"], [])
+    assert (notes(*results), slips(*results)) == ([], ["not_read warning D1"])
     assert "D1:D51" in results[0].findings[0].message
 
 
@@ -84,10 +90,10 @@ def test_a_column_gets_one_note_however_long_it_is():
     ("text", "slip"),
     [
         ("Pair 1,Pair 2,Score,Penalty\nAnn & Bob,Cy & Di,10-7,2", "D1"),
-        ("Pair 1,Pair 2,Score\nAnn & Bob,Cy & Di,10-7,,Ed & Flo,10", "F2"),
+        ("Pair 1,Pair 2,Score\nAnn & Bob,Cy & Di,10-7,,Ed & Flo", "E2"),
         ("Ed & Flo,Gus & Hal,10-3\nPair 1,Pair 2,Score\nAnn & Bob,Cy & Di,10-7", "A1"),
         ("Pair 1,Pair 2,Score\nAnn & Bob,Cy & Di,10-7\nEd & Flo beat Gus & Hal 10-3", "A3"),
     ],
 )
-def test_what_could_change_a_result_is_a_warning(text, slip):
+def test_what_nobody_explained_is_a_warning(text, slip):
     assert slips(*checked(text)) == [f"not_read warning {slip}"]

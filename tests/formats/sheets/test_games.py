@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.sheet_reading import checked, notes, only, points_by_pair, slips, source_of
+from tests.support.sheet_reading import answered, checked, notes, only, points_by_pair, slips, source_of
 from ukarec.formats import sheets
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError
@@ -111,7 +111,7 @@ def test_a_final_round_is_not_a_total_row_and_a_line_can_open_a_round():
 
 
 def test_byes_and_remarks_are_noted_and_are_not_games():
-    game, bye = checked(HEAD + "2026-03-13,Eve,BYE,Flo,Bye 2,10,0\nwhat a night\n" + GOOD)
+    game, bye = checked(HEAD + "2026-03-13,Eve,BYE,Flo,Bye 2,10,0\n# what a night\n" + GOOD)
     assert (points_by_pair(game), slips(game, bye), notes(game), notes(bye)) == (RESULT, [], ["not_read A3"], [])
     record = bye.entry.game
     assert (record.kind, record.date, record.partial_score) == ("bye", "2026-03-13", {"NS": 10})
@@ -145,20 +145,19 @@ def test_two_like_names_at_one_table_are_two_people():
 def test_odd_headings_are_named_and_can_be_mapped():
     text = "North,East,South,West,Ours,Yours\nAnn,Cy,Bob,Di,10,7"
     finding = only(text).findings[0]
-    assert "no column for score 2" in finding.message
-    assert finding.suggestion == ("column", ("Yours=score 2",))
+    assert "did Ann & Bob beat Cy & Di, 10-7?" in finding.message and "Yours=score 2" in finding.suggestion.values
     assert points_by_pair(only(text, columns={"yours": "EW score"})) == RESULT
     with pytest.raises(UkarecError, match='Did you mean "score"'):
         checked(text, columns={"Yours": "scor"})
 
 
 def test_a_missing_column_is_named():
-    assert "no column for score 2" in only("Pair 1,Pair 2,Score 1,Total 2\nAnn & Bob,Cy & Di,10,7").findings[0].message
-    assert "no column for pair 1" in only("Pair 2,Score 1,Score 2\nAnn & Bob,10,7").findings[0].message
+    assert "for the second side's score" in only("Pair 1,Pair 2,Score 1\nAnn & Bob,Cy & Di,10").findings[0].message
+    assert "no column for the first side" in only("Pair 2,Score 1,Score 2\nAnn & Bob,10,7").findings[0].message
 
 
 def test_a_mistyped_heading_is_not_passed_over_in_silence():
-    text = HEAD.replace("\n", ",Venu,Raffle\n") + GOOD
+    text = HEAD.replace("\n", ",Venu,Raffle\n") + GOOD.replace("\n", ",Hall\n")
     assert slips(only(text)) == ["not_read warning H1"]
     assert slips(only(text, columns={"Venu": "ignore"})) == []
 
@@ -185,8 +184,8 @@ def test_too_many_rows_are_refused():
 
 def test_a_score_for_each_player_is_not_misread_as_one_for_each_side():
     text = "P1,P2,P3,P4,Score 1,Score 2,Score 3,Score 4\nAnn,Bob,Cy,Di,10,10,7,7"
-    assert slips(only(text)) == ["malformed error G2"]
-    assert points_by_pair(only(text, columns={"Score 3": "score 2"})) == RESULT
+    assert slips(only(text)) == ["answer_needed error 2"]
+    assert points_by_pair(answered(text)[0]) == RESULT
 
 
 @pytest.mark.parametrize("opening", ["{}", "Date: {}", "Date:,{}", "Week 3 - {}", "Round 3 ({})"])
@@ -201,7 +200,7 @@ def test_a_line_above_the_headings_or_between_games_dates_those_below(opening):
     ("text", "words"),
     [
         ("Player A,Player B,Score A,Score B\nAnn,Bob,10,7", "if the games were for two"),
-        ("Player,Opponent 1,Opponent 2,Score\nAnn,Cy,Di,10", "no column for partner."),
+        ("Player,Opponent 1,Opponent 2,Score\nAnn,Cy,Di,10", "no column for the partner."),
     ],
 )
 def test_a_sheet_that_names_too_few_players_is_told_so(text, words):
@@ -212,7 +211,7 @@ def test_a_sheet_that_names_too_few_players_is_told_so(text, words):
     ("winner", "found"),
     [
         *((right, []) for right in ("Bob & Ann", "ann", "Pair 1", "1", "", "-")),
-        ("Kiwis", ["not_read warning D1"]),
+        ("Kiwis", ["malformed warning D2"]),
         *((wrong, ["rows_disagree error D2"]) for wrong in ("Cy & Di", "Di", "Pair 2", "B", "Ann & Cy")),
     ],
 )
@@ -226,4 +225,4 @@ def test_the_winners_column_must_have_the_higher_score():
 
 def test_standings_kept_beside_the_games_are_not_games():
     result = only("Pair 1,Pair 2,Score,,Player,Wins\nAnn & Bob,Cy & Di,10-7,,Ann,1\n,,,,Bob,1")
-    assert (points_by_pair(result), slips(result), notes(result)) == (RESULT, [], ["not_read E1"])
+    assert (points_by_pair(result), slips(result), notes(result)) == (RESULT, ["not_read warning E1"], [])

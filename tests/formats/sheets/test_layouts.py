@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.sheet_reading import checked, notes, only, slips, told
+from tests.support.sheet_reading import answered, checked, notes, only, slips, told
 
 PAIRS = "Pair 1,Pair 2,Score"
 WIN, LOSS = "Ann & Bob 10*, Cy & Di 7", "Ann & Cy 4, Bob & Di 10*"
@@ -81,14 +81,14 @@ LAYOUTS = {
     ),
     "guests": (f"{PAIRS}\nNan & Guest,Guest & Tom (guest),10-7", ["Nan & (Guest) 10*, (Guest) & (Tom) 7"]),
     "winners only": ("Winner,Partner,Loser,Partner\nAnn,Bob,Cy,Di", ["reported: Ann & Bob*, Cy & Di"]),
-    "the losers' score": ("Winners,Losers,Score\nAnn & Bob,Cy & Di,7", ["reported: Ann & Bob*, Cy & Di 7"]),
+    "the losers' score": ("Winners,Losers,Losing score\nAnn & Bob,Cy & Di,7", ["reported: Ann & Bob*, Cy & Di 7"]),
     "won or lost": (
         "Table,Pair,Points,Won?\n1,Ann & Bob,8,\n1,Cy & Di,8,Y",
         ["reported table 1: Ann & Bob 8, Cy & Di 8*"],
     ),
-    "time and forfeits": (
-        f"{PAIRS},Notes\nAnn & Bob,Cy & Di,8-6 (time),\nEd & Flo,Gus & Hal,,Ed & Flo no show",
-        ["time: Ann & Bob 8*, Cy & Di 6", "forfeit: Ed & Flo, Gus & Hal*"],
+    "called on time": (
+        f"{PAIRS},Notes\nAnn & Bob,Cy & Di,8-6 (time),\nEd & Flo,Gus & Hal,4-5,Time called",
+        ["time: Ann & Bob 8*, Cy & Di 6", "time: Ed & Flo 4, Gus & Hal 5*"],
     ),
     "byes and fixtures come last": (
         "Pair 1,Pair 2,Score 1,Score 2\nBye,Ed,,8\nEd & Flo,Gus & Hal,,\nAnn & Bob,Cy & Di,10,7\nIvy & Jo,,bye,",
@@ -138,11 +138,40 @@ LAYOUTS = {
     ),
     "a squad with a comma": (f'{PAIRS}\n"Ann, Bob & Eve","Cy, Jr. & Di",10-7', ["Ann / Bob / Eve 10*, Cy, Jr. & Di 7"]),
     "surnames first": ('Name,Week 1\n"Lee, Ann",52', ["total Week 1: Lee, Ann 52"]),
-    "numbered players": ("Player #,Name,R1,R2\n1,Ann,10,7\n2,Bob,6,10\n,High,10,10", TALLIES),
+    "partners and opponents by number": (
+        "No,Team,R1 Opp,R1 Pts\n1,Aces,2,10\n2,Owls,1,7",
+        [f"round 1: {TEAMS[0]}"],
+    ),
+    "seats for partners": (
+        "Table,Seat,Player,Points\n1,N,Ann,10\n1,E,Cy,7\n1,South,Bob,10\n1,W,Di,7",
+        [f"table 1: {WIN}"],
+    ),
+    "each section's team 1": ("Division,Team 1,Team 2,Score\nA,1,2,10-7", ["A 1 10*, A 2 7"]),
+    "days with no year": (f"Date,{PAIRS}\nSep 9,Ann & Bob,Cy & Di,10-7", [f"Sep 9: {WIN}"]),
+    "a date under Time": (
+        f"{PAIRS},Time\nAnn & Bob,Cy & Di,10-7,2026-03-20T19:30:00-0500",
+        [f"2026-03-20T19:30:00-05:00: {WIN}"],
+    ),
+    "a team with a comma": (
+        'Team 1,Team 2,Score\nOwls,"Ready, Steady and Go",10-6',
+        ["Owls 10*, Ready, Steady and Go 6"],
+    ),
+    "headings run together": ("PLAYERA1,playerA2,playerb1,PlayerB2,scoreB,scorea\nAnn,Bob,Cy,Di,7,10", [WIN]),
+    "initials and a word": ("Away,Home,H pts,A pts\nOwls,Aces,10,7", TEAMS),
+    "winners by letter": (
+        "side_a,side_b,winner\nAces,Owls,A\nAces,Keas,B",
+        ["reported: Aces*, Owls", "reported: Aces, Keas*"],
+    ),
+    "games side by side, each side with its score": (
+        "Round 1,,,,,Round 2\nTeam,Pts,Team,Pts,,Team,Pts,Team,Pts\nAces,10,Owls,7,,Owls,10,Aces,2",
+        [f"round 1: {TEAMS[0]}", "round 2: Owls 10*, Aces 2"],
+    ),
+    "sides merged over names and scores": (
+        "Round,Home,,Away,\n,Name,Score,Name,Score\n1,Aces,10,Owls,7",
+        [f"round 1: {TEAMS[0]}"],
+    ),
     "ditto marks": (f"Game,{PAIRS}\n1,Ann & Bob,Cy & Di,10-7\n2,ditto,〃,4-10", MATCH),
     "a substitute": (f"{PAIRS}\nAnn & Tom (sub),Cy & Di,10-7", ["Ann & (Tom) 10*, Cy & Di 7"]),
-    "standings below": (f"{PAIRS}\nAnn & Bob,Cy & Di,10-7\n\nTeam,Played,Won,Points\nAnn & Bob,1,1,10", [WIN]),
-    "a summary below": (f"{PAIRS}\nAnn & Bob,Cy & Di,10-7\n\nStandings\nName,Week 1,Week 2\nAnn,10,3\nCy,7,5", [WIN]),
 }
 
 
@@ -282,9 +311,11 @@ def test_the_winners_score_comes_first_only_if_the_higher_always_does():
         (f"Date,{PAIRS}\n2026-03-06,Ann & Bob,Cy & Di,10-7\n,,,10-2", ["malformed error D3"]),
         (f"{PAIRS},Notes\nAnn & Bob,Cy & Di,10-7,VOID - replayed", ["rows_disagree warning D2"]),
         (f"{PAIRS},Notes\nAnn & Bob,Cy & Di,10-7,avoided a euchre", []),
-        ("Name,Game 1,Game 2\nAnn,W,L\nBob,L,W", ["not_read warning B2"]),
-        ("Name,Game 1,Game 2\nAnn,10-7,4-10", ["not_read warning B2"]),
-        ("Name,R1,R2,R3\nAnn,10,17,27\nBob,6,16,20\nCy,10,17,22\nDi,6,16,26", ["rows_disagree warning D5"]),
+        (f"{PAIRS}\nAnn & Bob,Cy & Di,10-7\n\nTeam,Played,Won,Points\nAnn & Bob,1,1,10", ["not_read warning A4"]),
+        (f"{PAIRS}\nAnn & Bob,Cy & Di,10-7\n\nName,Week 1,Week 2\nAnn,10,3\nCy,7,5", ["not_read warning A4"]),
+        (f"{PAIRS}\nAnn & Bob,Cy & Di,10-7\nAnn & Cy,Bob & Di,1-8", ["short_score warning C3"]),
+        ("Winners,Losers,Score\nAnn & Bob,Cy & Di,7-7", ["rows_disagree warning C2", "short_score warning C2"]),
+        ("Name,R1,R2,R3\nAnn,10,17,27\nBob,6,16,20\nCy,10,17,22\nDi,6,16,26", ["rows_disagree warning B5"]),
         ("Name,R1,R2,R3\nAnn,4,7,10\nBob,6,8,10\nCy,2,7,9\nDi,6,10,3", []),
     ],
 )
@@ -296,7 +327,28 @@ def test_a_game_whose_score_cannot_be_read_is_not_a_fixture():
     assert only("Name,Partner,Opponents,Score\nAnn,Bob,Cy & Di,10 or 11").entry.game.kind == "game"
 
 
-@pytest.mark.parametrize("text", ["Name,Score\nAnn,55\nBob,60", "Team,Played,Won,Lost,Points\nAces,9,7,2,14"])
-def test_points_with_no_occasion_are_refused_for_that_reason(text):
-    (finding,) = only(text).findings
-    assert ("which game or night" in finding.message, finding.suggestion) == (True, None)
+@pytest.mark.parametrize(
+    "text",
+    ["Team,Played,Won,Lost,Points\nAces,9,7,2,14", "Place,Player,6 Mar,13 Mar,Match points\n1,Ann,4,2,6\n2,Bob,0,2,2"],
+)
+def test_standings_are_refused_as_standings(text):
+    (result,) = answered(text)
+    assert ("look like standings" in result.findings[0].message, result.findings[0].suggestion) == (True, None)
+
+
+@pytest.mark.parametrize("remark", ["Cy & Di forfeit due to illness", "No forfeit - Cy & Di will play next week"])
+def test_a_remark_decides_nothing_and_is_shown_beside_the_missing_result(remark):
+    result = only(f"{PAIRS},Notes\nAnn & Bob,Cy & Di,,{remark}")
+    assert (result.entry.game.kind, slips(result)) == ("fixture", ["not_read warning D2"])
+    assert remark in result.findings[0].message
+
+
+@pytest.mark.parametrize("name", [name for name, (text, _) in LAYOUTS.items() if '"' not in text])
+@pytest.mark.parametrize(
+    "change",
+    [lambda text: text.replace(",", ";"), lambda text: "Our results\n\n" + text.replace("\n", "\n\n")],
+    ids=["semicolons", "a title and empty rows"],
+)
+def test_a_layout_is_the_same_however_it_is_saved(name, change):
+    text, expected = LAYOUTS[name]
+    assert list(map(told, checked(change(text)))) == expected

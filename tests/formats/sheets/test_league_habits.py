@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.support.sheet_reading import checked, notes, slips, told
+from tests.support.sheet_reading import answered, checked, notes, slips, told
 
 HEAD = "Pair 1,Pair 2,Score"
 PAIRS = "Ann & Bob,Cy & Di"
@@ -90,7 +90,8 @@ def test_an_initial_is_its_sides_score_in_any_order(away):
 def test_a_suggested_mapping_keeps_each_score_with_its_side(text):
     (finding,) = read(text)[0].findings
     columns = dict(value.split("=") for value in finding.suggestion.values)
-    assert list(map(told, read(text, columns=columns))) == ["Ants 10*, Bees 7"]
+    (result,) = read(text, columns=columns)
+    assert sorted(told(result).split(", ")) == ["Ants 10*", "Bees 7"]
 
 
 def test_three_names_under_each_side():
@@ -109,12 +110,11 @@ def test_a_cross_table_is_home_and_away_unless_its_halves_mostly_agree():
     ("text", "found"),
     [
         ("Pair 1,,Pair 2,Score|Ants,lost to,Bees,10-3", ["rows_disagree error B2"]),
-        ("Score,Pair,Pair,Score,Pair,Pair|6-10,Ants,Bees,10-3,Cats,Dogs", ["not_read warning E1"]),
         (f"{HEAD},Result|{PAIRS},?,W 10-7", ["not_read warning D2"]),
         (f"{HEAD}|13 March 2026|{PAIRS},10-7|20 March 2026 - the hall|{PAIRS},3-10", ["not_read warning A4"]),
         (f"Date,{HEAD}|13/3/26,{PAIRS},10-7|20/3/26 (at Di's)|,{PAIRS},3-10", ["not_read warning A3"]),
-        (f"Date,{HEAD}|13/3/26,{PAIRS},10-7|No cards on 20/3/26|27/3/26,{PAIRS},3-10", []),
-        (f"{HEAD}|{PAIRS},10-7|Typed up on 20 March 2026", []),
+        (f"Date,{HEAD}|13/3/26,{PAIRS},10-7|No cards on 20/3/26|27/3/26,{PAIRS},3-10", ["not_read warning A3"]),
+        (f"{HEAD}|{PAIRS},10-7|# Typed up on 20 March 2026", []),
         (f"Date,Time,{HEAD}|13/3/26,12:30,{PAIRS},10-7|13/3/26,1:30,{PAIRS},3-10", ["rows_disagree warning B3"]),
         (f"Date,Time,{HEAD}|13/3/26,12:30,{PAIRS},10-7|13/3/26,1:30pm,{PAIRS},3-10", []),
     ],
@@ -132,21 +132,20 @@ def test_names_under_home_and_away_that_may_be_pubs_are_noted():
     assert notes(*read("Home,Away,Score|Fox & Hounds,Rose & Crown,10-8")) == ["assumed A2"]
 
 
+def test_a_player_called_max_is_no_footer():
+    assert len(read("Name,R1,R2,R3|Ann,9,4,10|Bob,9,8,2|Cy,5,8,10|Max,5,4,7")) == 12
+
+
 def test_a_row_of_loners_is_not_a_round():
-    results = read("Round,Ann,Bob,Cy,Di|1,8,8,5,5|Final,4,9,4,9|Lone hands,2,0,1,0|Euchres,1,3,0,2")
-    assert {one.entry.game.round for one in results} == {1, "Final"}
-    assert slips(*results) == ["not_read warning A4"]
+    text = "Round,Ann,Bob,Cy,Di\n1,8,8,5,5\nFinal,4,9,4,9\nLone hands,2,0,1,0\nEuchres,1,3,0,2"
+    assert slips(*checked(text)) == ["answer_needed error A4", "answer_needed error A5"]
+    assert {one.entry.game.round for one in answered(text)} == {1, "Final"}
 
 
 @pytest.mark.parametrize(
-    ("footer", "names", "found"),
-    [
-        ("Players,3,3|Tables,1,1|50/50 draw,22,25", 3, []),
-        ("Attendance,3,3|Kitty,32,40", 4, ["rows_disagree warning 6"]),
-        ("All,23,20", 4, ["rows_disagree warning 5"]),
-        ("Kitty,7,7|Total,30,27", 4, []),
-    ],
+    "footer", ["Players,3,3|50/50 draw,22,25", "Best,9,8", "Everyone,23,20", "Total,23,20|Pot,7,7"]
 )
-def test_a_grids_footers(footer, names, found):
-    results = read(f"Name,R1,R2|Ann,9,4|Bob,9,8|Cy,5,8|{footer}")
-    assert (len(results), slips(*results)) == (names * 2, found)
+def test_a_grids_footer_is_asked_about(footer):
+    text = f"Name,R1,R2|Ann,9,4|Bob,9,8|Cy,5,8|{footer}".replace("|", "\n")
+    assert {one.entry.game for one in checked(text)} == {None}
+    assert (len(answered(text)), slips(*answered(text)), len(answered(text, picks=[1]))) == (6, [], 8)

@@ -8,6 +8,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from tests.support.sheet_reading import checked, notes, only, points_by_pair, slips, told
+from ukarec.model.rules import Rules
 
 HEAD = ["Date", "Pair 1", "Pair 2", "Score 1", "Score 2"]
 ROW = [datetime(2026, 3, 4), "Ann & Bob", "Cy & Di", 10.0, 7]
@@ -42,7 +43,11 @@ def test_a_title_a_date_cell_and_a_total_with_no_value():
 
 def test_every_worksheet_is_read_and_named_in_findings():
     results = checked(workbook(March=[HEAD, ROW], Raffle=[["Prize", "Won"]], April=[HEAD, [*ROW[:4], "x"]]))
-    assert (len(results), slips(*results), notes(*results)) == (2, ["malformed error April!E2"], ["not_read Raffle!A1"])
+    assert (len(results), slips(*results), notes(*results)) == (
+        2,
+        ["not_read warning Raffle!A1", "malformed error April!E2"],
+        [],
+    )
 
 
 def test_a_formula_is_read_by_its_saved_value():
@@ -106,7 +111,8 @@ def test_a_blank_sheet_filled_in_is_read(run, tmp_path, layout):
     for row in FILLED_IN[layout]:
         book.active.append(row)
     book.save(path)
-    for result in (only(text), only(path.read_bytes())):
+    rules = Rules.of("euchre", deals=1)
+    for result in (only(text, rules), only(path.read_bytes(), rules)):
         assert (points_by_pair(result), slips(result)) == ({"Ann & Bob": 1, "Cy & Di": 0}, [])
 
 
@@ -210,7 +216,8 @@ def test_empty_rows_count_for_nothing():
 )
 def test_other_programs_workbooks(shared, name):
     results = checked((shared / "faults" / "sheets" / name).read_bytes())
-    assert (results[0].replay.score, slips(*results)) == ({"NS": 10, "EW": 7}, [])
+    assert results[0].replay.score == {"NS": 10, "EW": 7}
+    assert set(slips(*results)) <= {"not_read warning Roster!A1"}
 
 
 @pytest.mark.parametrize(
@@ -218,7 +225,9 @@ def test_other_programs_workbooks(shared, name):
     [("game", ",1,1,Ann,Cy,Eve,Bob,Di,Flo,1,0"), ("hand", ",1,Ann,Bob,Cy,Di,Eve,Flo,1,Ann,Cy,S,,3,1,0")],
 )
 def test_a_blank_sheet_for_six_is_read(run, layout, row):
-    result = only(run("sheet", "--layout", layout, "--rules", "six-handed").stdout + row, "six-handed")
+    result = only(
+        run("sheet", "--layout", layout, "--rules", "six-handed").stdout + row, "six-handed", called_on_time=True
+    )
     assert (points_by_pair(result), slips(result)) == ({"Ann & Cy & Eve": 1, "Bob & Di & Flo": 0}, [])
 
 

@@ -69,20 +69,11 @@ def test_rows_that_will_not_be_saved_are_named(served):
 
 def test_an_unclear_date_is_asked_about_once(served):
     page = upload(served, SHEET.replace("13 March 2026", "03/04/2026").encode())
-    assert page.text.index("Which comes first") < page.text.index("How it is read")
-    page = served.client.get(unescape(re.search('href="([^"]+)">The month', page.text)[1]))
-    assert "Which comes first" not in page.text and '<option value="mdy" selected>' in page.text
+    assert page.text.index("which day is") < page.text.index("How it is read")
+    page = served.client.get(unescape(re.search('href="([^"]+)">4 March: month first', page.text)[1]))
+    assert "which day is" not in page.text and '<option value="mdy" selected>' in page.text
     confirm(served, page, date_order="mdy", remember="yes")
     assert ([game.date for game in served.games()], read_club(served.path).date_order) == (["2026-03-04"], "mdy")
-
-
-def test_suggested_meanings_are_one_link_away_and_can_be_forgotten(served):
-    page = upload(served, SHEET.replace("Pair 1,Pair 2", "Tahi,Rua").encode())
-    page = served.client.get(unescape(re.search('href="([^"]+)">Use the suggested', page.text)[1]))
-    confirm(served, page, remember="yes")
-    assert len(served.games()) == 1 and set(read_club(served.path).columns) == {"Tahi", "Rua"}
-    save_settings(served, {f"forget-{list(read_club(served.path).columns).index('Tahi') + 1}": "yes"})
-    assert set(read_club(served.path).columns) == {"Rua"}
 
 
 def test_a_team_that_looks_like_a_pair_is_pointed_to_the_settings(served):

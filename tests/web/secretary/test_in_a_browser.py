@@ -104,6 +104,25 @@ def test_a_columns_meaning_is_changed_from_a_list_and_remembered(visit, served):
     assert [game.date for game in served.games()] == ["2026-03-13", "2026-03-20"]
 
 
+@pytest.mark.parametrize("size", [None, PHONE])
+def test_a_misread_sheet_is_put_right_on_screen_and_next_weeks_needs_no_question(visit, served, size):
+    page = visit(served, "", size) if size else visit(served)
+    sheet = "Night,One,Two,Three,Four,Tally\n{} March 2026,Aroha,Ben,Hēmi,Mere,7-10\n"
+    drop(page, sheet.format(13))
+    assert "Row 2: did Hēmi & Mere beat Aroha & Ben, 10-7?" in words(page)
+    assert page.get_by_role("button", name="Confirm and save").count() == 0
+    press(page, "No: Ben & Mere beat Aroha & Hēmi")
+    page.get_by_label("Tally").select_option("score reversed")
+    press(page, "Read it again")
+    assert page.locator("#outcome .won bdi").inner_text() == "Aroha & Hēmi"
+    assert page.locator("#outcome tr.first bdi").all_inner_texts() == ["Aroha", "Hēmi"]
+    press(page, "Confirm and save")
+    drop(page, sheet.format(20), "next.csv")
+    assert page.locator("#sheet-question").count() == 0
+    press(page, "Confirm and save")
+    assert [(game.side_label("NS"), game.final_score["NS"]) for game in served.games()] == [("Aroha & Hēmi", 10)] * 2
+
+
 def test_a_meaning_changed_just_before_saving_is_shown_first(visit, served):
     page = visit(served)
     drop(page, SHEET)

@@ -214,10 +214,10 @@ def test_welcome_is_stale_once_settings_have_arrived(tmp_path):
     assert read_club_text(served.path) == TEXT
 
 
-def test_remembered_choices_join_the_settings_as_they_are_then(club, monkeypatch):
-    sheet = io.BytesIO(b"Date,Us,Pair 2,Score\n13 March 2026,Ann & Bo,Cy & Di,10-7\n")
+def test_a_remembered_order_of_dates_joins_the_settings_as_they_are_then(club, monkeypatch):
+    sheet = io.BytesIO(b"Date,Pair 1,Pair 2,Score\n3/4/2026,Ann & Bo,Cy & Di,10-7\n")
     address = send(club, {"file": (sheet, "friday.csv")}, "/add").location
-    fields = form_fields(club.client.get(address, query_string={"meaning of Us": "Pair 1"}).text)
+    fields = form_fields(club.client.get(address, query_string={"date_order": "mdy"}).text) | {"date_order": "mdy"}
     theirs, add_file = TEXT.replace("best = 5", "best = 6"), adding.add_file
 
     def add_while_the_settings_change(*arguments, **options):
@@ -226,4 +226,4 @@ def test_remembered_choices_join_the_settings_as_they_are_then(club, monkeypatch
 
     monkeypatch.setattr(adding, "add_file", add_while_the_settings_change)
     club.client.post(address, data=fields)
-    assert read_club_text(club.path) == theirs + 'Us = "Pair 1"\n'
+    assert (read_club(club.path).date_order, read_club(club.path).league.best) == ("mdy", 6)

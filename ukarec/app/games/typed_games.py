@@ -18,6 +18,8 @@ from ukarec.replayer.game import Replay
 
 _UNKNOWN = "?"
 _HEADING = {"date", "event", "round", "table", "notes"}
+#: In place of the winner, on a player's own card.
+DRAWN = "drawn"
 _ONE_SIDED = ("bye", "tally")
 _NOT_A_BYE = "Bye is not a player. Name only the first side, and choose “A bye” for how it ended."
 _NO_SCORE = "Type this side's score, or say how the game ended."
@@ -67,6 +69,8 @@ def blank_game(rules: Rules) -> Game:
 def ending_of(game: Game) -> Ending:
     if not game.result:
         return PLAYED if game.kind == "game" else Ending(game.kind)
+    if game.kind == "tally":
+        return Ending(game.kind, game.result.winner or DRAWN)
     # The score says who won a game that was called on time.
     return Ending(game.result.reason, None if game.result.reason == "time" else game.result.winner)
 
@@ -76,6 +80,8 @@ def possible_endings(game: Game) -> list[Ending]:
     endings += [Ending(reason, side) for reason in ("forfeit", "reported") for side in game.rules.sides]
     if not game.hands:
         endings += map(Ending, _ONE_SIDED)
+    if game.kind == "tally":
+        endings += [Ending("tally", winner) for winner in (*game.rules.sides[:2], DRAWN)]
     return list(dict.fromkeys([*endings, ending_of(game)]))
 
 
@@ -127,6 +133,16 @@ def _player_problems(game: Game, changes: GameChanges) -> dict[str, str]:
     return problems
 
 
+def _result_of(ending: Ending) -> dict[str, str | None] | None:
+    if ending.reason == "tally" and ending.winner:
+        return (
+            {"reason": DRAWN, "winner": None}
+            if ending.winner == DRAWN
+            else {"reason": "reported", "winner": ending.winner}
+        )
+    return None if ending == PLAYED or ending.reason in _ONE_SIDED else ending._asdict()
+
+
 def _change_outcome(game: Game, changes: GameChanges, record: dict[str, Any]) -> dict[str, str]:
     """Put the ending and the score in the record. Returns their problems."""
     sides, ending = game.rules.sides, ending_of(game)
@@ -136,7 +152,7 @@ def _change_outcome(game: Game, changes: GameChanges, record: dict[str, Any]) ->
             return {"ended": "Choose how it ended from the list."}
         if ending != ending_of(game):
             record["kind"] = ending.reason if ending.reason in _ONE_SIDED else "game"
-        record["result"] = None if ending == PLAYED or ending.reason in _ONE_SIDED else ending._asdict()
+            record["result"] = _result_of(ending)
     score = _changed_points(written_score(game), changes.score)
     missing = [side for side in sides if side not in score]
     is_whole = record.get("kind", "game") == "game" and not missing

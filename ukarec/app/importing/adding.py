@@ -96,7 +96,10 @@ def import_games(
         batch.notify(notice)
     if remembered and not dry_run:
         batch.notify(
-            Notice("How it was read is remembered, for sheets with the same headings.", Suggestion("mappings"))
+            Notice(
+                "How it was read is remembered, for later sheets with the same headings. Those added before stay as they are.",
+                Suggestion("mappings"),
+            )
         )
     return Imported(adder.tally, batch.unreadable, likely, loaded.questions, adder.unplayed)
 

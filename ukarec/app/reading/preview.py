@@ -106,7 +106,7 @@ class Preview:
         """The findings by `RowView.places`. One about a whole column is at its heading."""
         found: dict[str, list[Finding]] = {}
         for finding in self.findings:
-            if finding.cell:
+            if finding.cell and finding.code != ANSWER_NEEDED:
                 found.setdefault(finding.cell, []).append(finding)
         return found
 

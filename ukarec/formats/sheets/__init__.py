@@ -14,9 +14,11 @@ from weakref import WeakKeyDictionary
 from ukarec.formats.entry import Entry, Place, ReadOptions
 from ukarec.formats.grids.grid import Grid, delimited_rows
 from ukarec.formats.sheets import checks
+from ukarec.formats.sheets.mapping import SheetMapping
 from ukarec.formats.sheets.proposer import Proposal, propose
 from ukarec.formats.sheets.proposer.recognising import A_TABLE, best_delimiter, evidence_in
 from ukarec.formats.sheets.reader import read_tables, unread
+from ukarec.formats.sheets.reader.notes import Notes
 from ukarec.formats.sheets.reader.tables import SheetTable, tables_in
 from ukarec.formats.source import Source
 from ukarec.model.findings import malformed
@@ -77,48 +79,50 @@ def reading_of(source: Source) -> SheetReading | None:
     return _readings.get(source)
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    grids = _grids_of(source, options)
-    proposal = propose(grids, options)
-    mapping, notes, tables = proposal.mapping, proposal.notes, list[SheetTable]()
+def _tables_in(grids: list[Grid], mapping: SheetMapping, notes: Notes) -> list[SheetTable]:
+    tables = []
     for grid in grids:
         prefix = f"{grid.name}!" * (len(grids) > 1)
         unread.name_worksheet(grid, prefix, mapping.reads(grid), notes)
         for row in grid.rows:
             row.used = 0  # The proposer's trials have read some.
-        tables += tables_in(grid, prefix, mapping.tables) if mapping.reads(grid) else ()
-    _readings[source] = SheetReading(proposal, tables, {grid.name: mapping.reads(grid) for grid in grids if grid.name})
-    if (
-        options.mapping
-        and proposal.stated is not options.mapping
-        and any(one.is_read for one in options.mapping.tables)
-    ):
-        notes.add(
-            "not_read", "warning", "The mapping is for other headings than this sheet's, and is not used.", Place(1)
-        )
-    stopped = [(one.table, one.finding) for one in proposal.questions if one.table]
-    stopped += proposal.refusals
-    going = [table for table in tables if all(table.mapping != held for held, _ in stopped)]
-    has_mapped_rules = bool(mapping.rules) and not options.has_own_rules
-    options = replace(options, rules=parse_rules_text(mapping.rules)) if mapping.rules and has_mapped_rules else options
-    drafts = deque(read_tables([table for table in going if table.mapping.is_read], mapping, options, notes))
+        tables += tables_in(grid, prefix, mapping.tables) if mapping.reads(grid) else []
+    return tables
+
+
+def _entries(tables: list[SheetTable], proposal: Proposal, options: ReadOptions) -> Iterator[Entry]:
+    """A table with a question open, or that is refused, gives only that error."""
+    stopped = [(one.table, one.finding) for one in proposal.questions if one.table] + proposal.refusals
+    tables, notes = [table for table in tables if all(table.mapping != held for held, _ in stopped)], proposal.notes
+    drafts = deque(read_tables([table for table in tables if table.mapping.is_read], proposal.mapping, options, notes))
     checks.report_on(drafts, options, notes)
-    for table in going:
+    for table in tables:
         (unread.name_the_rest if table.mapping.is_read else unread.name_whole_table)(table, notes)
-    waiting = [Entry(None, [finding], finding.line) for _, finding in stopped]
-    if not (drafts or waiting) and any(one.severity != "note" for one in notes.findings()):
-        waiting.append(Entry(None, [malformed("No row could be read as a game. Check what each column means.", 1)], 1))
-    if drafts or waiting:
-        (drafts[0] if drafts else waiting[0]).findings.extend(notes.findings())
+    errors = [Entry(None, [finding], finding.line) for _, finding in stopped]
+    is_left_out = not any(table.mapping.is_read for table in tables) and any(notes.findings())
+    if not (drafts or errors) and (is_left_out or any(one.severity != "note" for one in notes.findings())):
+        errors.append(Entry(None, [malformed("No row is read as a game. Check what each column means.", 1)], 1))
+    if drafts or errors:
+        (drafts[0] if drafts else errors[0]).findings.extend(notes.findings())
+    # Byes and fixtures come last, so that they take no game's number.
+    while drafts and drafts[0].kind not in UNPLAYED_KINDS:
+        yield drafts.popleft().entry()
+    yield from errors
+    yield from (draft.entry() for draft in drafts)
 
-    def entries() -> Iterator[Entry]:
-        # Byes and fixtures come last, so that they take no game's number.
-        while drafts and drafts[0].kind not in UNPLAYED_KINDS:
-            yield drafts.popleft().entry()
-        yield from waiting
-        yield from (draft.entry() for draft in drafts)
 
-    for entry in entries():
-        entry.states_rules |= has_mapped_rules
-        entry.mapping = None if stopped else mapping
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    grids, proposal = _grids_of(source, options), proposal_for(source, options)
+    mapping, given = proposal.mapping, options.mapping
+    tables = _tables_in(grids, mapping, proposal.notes)
+    _readings[source] = SheetReading(proposal, tables, {grid.name: mapping.reads(grid) for grid in grids if grid.name})
+    if given and proposal.stated is not given and any(table.is_read for table in given.tables):
+        message = "The mapping is for other headings than this sheet's, and is not used."
+        proposal.notes.add("not_read", "warning", message, Place(1))
+    mapped_rules = None if options.has_own_rules else mapping.rules
+    options = replace(options, rules=parse_rules_text(mapped_rules)) if mapped_rules else options
+    is_settled = not proposal.refusals and not any(question.table for question in proposal.questions)
+    for entry in _entries(tables, proposal, options):
+        entry.states_rules |= bool(mapped_rules)
+        entry.mapping = mapping if is_settled else None
         yield entry

@@ -18,7 +18,7 @@ from ukarec.app.reading.sheet_questions import likeliest, settled_sheet, with_an
 from ukarec.app.reading.sources import Input
 from ukarec.archive.keys import Role
 from ukarec.formats.entry import ReadOptions
-from ukarec.formats.sheets.mapping.meanings import IGNORE_TABLE, MEANING_GROUPS, MEANINGS
+from ukarec.formats.sheets.mapping.meanings import IGNORE_TABLE, MEANING_GROUPS, MEANINGS, UNEXPLAINED
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError, counted
 from ukarec.model.rules import PRESETS, Rules
@@ -35,6 +35,7 @@ from ukarec.web.site import done, site
 blueprint = Blueprint("add", __name__, url_prefix="/add")
 
 _FOR_FOUR = [preset for preset in PRESETS if Rules.of(preset).players == Rules.of().players]
+_OTHER_MEANINGS = {UNEXPLAINED: "Not explained", IGNORE_TABLE: "Leave out the whole table"}
 _ROWS_READ, _FIRST_ROWS, _MOST_ROWS_WITH_SLIPS = 2_000, 12, 60
 _FIRST_GAMES, _FIRST_PLACES, _MOST_GAMES_RANKED = 5, 8, 5_000
 #: The files of each upload, which are checked and saved one at a time.
@@ -105,7 +106,10 @@ def _save(given: Input, choices: SheetChoices, form: Form, following: dict[str, 
     if plan.unreadable:
         said += f" {counted(plan.unreadable, 'game')} could not be read: mend the file and add it again."
     if remembers:
-        said += " Your choices are remembered for next time." * plan.is_remembered + _remember_date_order(choices)
+        said += (
+            " Your choices are remembered for next time. Sheets saved before stay as they are." * plan.is_remembered
+            + _remember_date_order(choices)
+        )
     return done(said, ".check", **following) if following else done(said, "games.index")
 
 
@@ -153,7 +157,7 @@ def _outcome(given: Input, options: ReadOptions, seen: Preview) -> dict[str, Any
     count = seen.counts.total() - seen.counts["unreadable"]
     table = standings_of(given, options, club().league) if seen.tables and 0 < count <= _MOST_GAMES_RANKED else None
     return {
-        "first_games": [(one.entry.line, line_of(one, 0)) for one in seen.games if seen.tables],
+        "first_games": [line_of(one, 0) for one in seen.games if seen.tables],
         "record_count": count,
         "ranking": table
         and table.rows
@@ -205,8 +209,8 @@ def check(upload: str, place: int) -> ResponseReturnValue:
         plan=plan,
         asked=mark_of(plan.question if plan else None),
         club=club(),
-        meanings=MEANING_GROUPS | {"The table": {IGNORE_TABLE: "Leave out the whole table"}},
-        listed_meanings={*MEANINGS, IGNORE_TABLE},
+        meanings=MEANING_GROUPS | {"Otherwise": _OTHER_MEANINGS},
+        listed_meanings={*MEANINGS, *_OTHER_MEANINGS},
         meaning_of=MEANING,
         presets=PRESETS,
         **_grids(seen),

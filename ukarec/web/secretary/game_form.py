@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ukarec.app.games.typed_games import (
+    DRAWN,
     PLAYED,
     Ending,
     ending_of,
@@ -32,6 +33,9 @@ def _ending_text(ending: Ending) -> str:
 
 def _ending_words(ending: Ending, names: Mapping[str, str]) -> str:
     words = _ENDING_WORDS.get(ending.reason)
+    if ending.reason == "tally" and ending.winner:
+        result = DRAWN if ending.winner == DRAWN else "won" if ending.winner == next(iter(names)) else "lost"
+        return f"Own card: {result}"
     if ending.winner:
         return (words or ending.reason.capitalize() + ", won by {}").format(names[ending.winner])
     return words if words and "{}" not in words else ending.reason.capitalize()

@@ -10,7 +10,7 @@ from ukarec.formats.sheets.reader.cells import verdict_in, whole_number
 from ukarec.formats.sheets.reader.draft import Draft
 from ukarec.formats.sheets.reader.lines import SheetLine
 from ukarec.formats.sheets.reader.notes import Notes
-from ukarec.model.errors import quoted
+from ukarec.model.errors import Suggestion, quoted
 
 _VOID = re.compile(r"(?i)\b(?:void|cancel|annul|disqualif|practice|friendly\W*$|ignore|duplicate)|(?:not|n.t) count")
 #: Where nobody named the rules, a game to this many is as likely as Uka's.
@@ -31,9 +31,9 @@ def report_short_scores(drafts: Sequence[Draft], options: ReadOptions, notes: No
     if len(short) > 1 and len(short) * 2 > len(scored):
         message = (
             f"Most games stop short of {target}, so nobody has won them. If the side ahead wins, set the club's games "
-            "to be called on time; or give the rules that were played."
+            "to be called on time, or say that the higher score wins. Otherwise give the rules that were played."
         )
-        notes.add("short_score", "warning", message, short[0].place("final"))
+        notes.add("short_score", "warning", message, short[0].place("final"), _as_match_scores(short[0]))
         return
     for draft in short:
         score = "-".join(map(str, draft.record["final_score"].values()))
@@ -42,6 +42,15 @@ def report_short_scores(drafts: Sequence[Draft], options: ReadOptions, notes: No
             f"At {score} nobody has reached {target}, so nobody has won.{remark} Correct it, or write {score} (time)."
         )
         draft.report("short_score", "warning", message, draft.place("final"))
+
+
+def _as_match_scores(draft: Draft) -> Suggestion | None:
+    table = draft.lines[0].table
+    scores = [
+        one for one in table.mapping.columns if re.fullmatch("score(?: [12]| reversed)?", one.meaning) and not one.of
+    ]
+    told = tuple(f"{table.plainest_key(one.at)}=match {one.meaning}" for one in scores)
+    return Suggestion("column", told) if told and table.layout.shape == "game" else None
 
 
 def report_remarks(drafts: Sequence[Draft]) -> None:
@@ -82,7 +91,9 @@ def report_row_totals(drafts: Sequence[Draft], notes: Notes) -> None:
     rising, records = [], []
     for parts in rows.values():
         (draft, first), cells = parts[0], [verdict_in(line.text("score")) for _, line in parts]
-        points, written = [whole_number(cell.figures or "0") for cell in cells], whole_number(first.take("row total"))
+        points, written = [whole_number(cell.figures or "0") for cell in cells], whole_number(first.text("row total"))
+        if written is not None:
+            first.take("row total")
         if not any(cell.figures for cell in cells):
             words = Counter(
                 word for _, line in parts for name in ("score", "outcome") for word in verdict_in(line.text(name)).words

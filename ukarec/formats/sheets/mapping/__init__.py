@@ -4,12 +4,13 @@ A table is known by its headings, not by its rows' numbers, so one mapping serve
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from ukarec.formats.grids.grid import Grid, column_index
 from ukarec.formats.sheets.mapping.meanings import IGNORE, UNEXPLAINED, checked_meaning
+from ukarec.model.errors import UkarecError
 from ukarec.model.names import name_key
 from ukarec.model.rules import parse_rules_text
 
@@ -64,6 +65,14 @@ class TableMapping(_Frozen):
     columns: tuple[ColumnMapping, ...] = Field(min_length=1)
     #: What a cell's text stands for: `side 1`, `side 2`, `ignore` for its whole row, or any other text.
     words: Mapping[str, str] = {}
+
+    @model_validator(mode="after")
+    def _refuse_repeats(self) -> Self:
+        firsts: dict[tuple[object, ...], ColumnMapping] = {}
+        for one in (one for one in self.columns if one.meaning not in (IGNORE, UNEXPLAINED)):
+            if (first := firsts.setdefault((one.meaning, *one.of.items()), one)) is not one:
+                raise UkarecError(f"Columns {first.column} and {one.column} both mean {one.meaning}.")
+        return self
 
     @property
     def heading_rows(self) -> int:

@@ -65,6 +65,6 @@ def is_meaning(text: str) -> bool:
 
 
 def checked_meaning(text: str) -> str:
-    if not is_meaning(text):
+    if not is_meaning(text := " ".join(text.lower().split())):
         raise UkarecError(f"{quoted(text)} is not a meaning.{did_you_mean(text, MEANINGS)} The manual lists them.")
     return text

@@ -36,8 +36,11 @@ def parse_mapping(text: str, source: str) -> SheetMapping:
     except ValidationError as errors:
         error = errors.errors()[0]
         place = " ".join(str(part + 1 if isinstance(part, int) else part[:60]) for part in error["loc"])
+        is_misplaced = not set(error["loc"][-1:]).isdisjoint(SheetMapping.model_fields)
         cause = error.get("ctx", {}).get("error") or {
-            "extra_forbidden": "A mapping has no such key.",
+            "extra_forbidden": "It belongs at the top, before any section."
+            if is_misplaced
+            else "A mapping has no such key.",
             "missing": "It is missing.",
         }.get(error["type"], f"Found {quoted(error['input'])}. {error['msg']}.")
         raise UkarecError(f"{source}: At {place}: {cause} {remedy}") from None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.grids.grid import Grid, Row
 from ukarec.formats.sheets.mapping import SheetMapping, TableMapping
-from ukarec.formats.sheets.mapping.meanings import IGNORE, UNEXPLAINED
+from ukarec.formats.sheets.mapping.meanings import IGNORE
 from ukarec.formats.sheets.proposer import dates, words
 from ukarec.formats.sheets.proposer.arranging import Arrangement, arranged
 from ukarec.formats.sheets.proposer.choosing import Chooser, TableProposal, sampled, word_questions
@@ -78,17 +78,14 @@ def _worksheets(grids: Sequence[Grid], stated: SheetMapping | None, options: Rea
     return dict(stated.worksheets) if stated else {}
 
 
-def _stated_mapping(tables: Sequence[SheetTable], options: ReadOptions) -> SheetMapping | None:
-    """The first that reads one of these tables, on a worksheet that it does not leave out."""
+def _stated_mappings(tables: Sequence[SheetTable], options: ReadOptions) -> Iterator[SheetMapping]:
+    """Each that reads one of these tables, on a worksheet that is not left out."""
     for mapping in options.mappings:
-        left_out = {name_key(name) for name, use in mapping.worksheets.items() if use == IGNORE}
+        left_out = {name_key(name) for name, use in mapping.worksheets.items() if use == IGNORE and not options.sheets}
         own = [one for one in mapping.tables if one.is_read]
-        if any(
-            name_key(one.worksheet) not in left_out and stated_table(own, one.mapping.columns, one.worksheet)
-            for one in tables
-        ):
-            return mapping
-    return None
+        kept = (table for table in tables if name_key(table.worksheet) not in left_out)
+        if any(stated_table(own, table.mapping.columns, table.worksheet) for table in kept):
+            yield mapping
 
 
 def propose(grids: Sequence[Grid], options: ReadOptions) -> Proposal:
@@ -97,9 +94,10 @@ def propose(grids: Sequence[Grid], options: ReadOptions) -> Proposal:
     found = {
         grid.name: _unexplained_tables(grid, f"{grid.name}!" * (len(grids) > 1), options) for grid in grids if grid.rows
     }
-    stated = _stated_mapping([table for own in found.values() for table in own], options)
+    fitting = list(_stated_mappings([table for own in found.values() for table in own], options))
+    stated = next(iter(fitting), None)
     worksheets = _worksheets(grids, stated, options)
-    rules = stated.rules if stated and not options.has_own_rules else None
+    rules = None if options.has_own_rules else next((one.rules for one in fitting if one.rules), None)
     options = replace(options, rules=parse_rules_text(rules)) if rules else options
     chosen = [grid for grid in grids if grid.rows and SheetMapping(worksheets=worksheets).reads(grid)]
     notes = Notes()
@@ -115,7 +113,8 @@ def propose(grids: Sequence[Grid], options: ReadOptions) -> Proposal:
             mapped += [replace(table, mapping=mapping) for table in own]
         tables.append(mapping)
     dated = dates.dates_in(mapped)
-    order = dates.date_order(dated, mapped, options.date_order or (stated.date_order if stated else None), notes)
+    # What this sheet's own dates prove comes before what a mapping found in another's.
+    order = dates.date_order(dated, mapped, options.date_order, notes) or (stated.date_order if stated else None)
     questions += filter(None, [None if order else dates.order_question(dated)])
     whole = SheetMapping(
         rules=rules or (str(options.rules) if options.has_own_rules else None),
@@ -171,11 +170,11 @@ def _detail(mapping: TableMapping) -> int:
 def _leave_out_the_unlikely(proposals: _Proposals) -> None:
     """Beside results that are plain, a table that only may be more, or that sums them up, is left unexplained."""
     has_plain = any(one.is_meant and one.mapping.is_read for one in proposals.values())
-    best = next((one for one in proposals.values() if one.mapping.is_read), next(iter(proposals.values()), None))
+    best = max(proposals.values(), key=lambda one: (one.is_our_export, one.mapping.is_read), default=None)
     summaries = _summaries(proposals)
     for own, proposal in proposals.items():
         if own in summaries or not (proposal.is_meant or proposal.is_stated or (proposal is best and not has_plain)):
-            proposals[own] = TableProposal(proposal.mapping.model_copy(update={"shape": UNEXPLAINED}))
+            proposals[own] = TableProposal(own[0].mapping.model_copy(update={"worksheet": proposal.mapping.worksheet}))
 
 
 def _summaries(proposals: _Proposals) -> list[tuple[SheetTable, ...]]:

@@ -9,12 +9,12 @@ from ukarec.formats.entry import ReadOptions
 from ukarec.formats.grids.grid import Row
 from ukarec.formats.sheets.mapping import TableMapping
 from ukarec.formats.sheets.mapping.meanings import UNEXPLAINED
-from ukarec.formats.sheets.proposer import clues, guessed_cards, guessed_games, words
-from ukarec.formats.sheets.proposer.arranging import DECIDING, Arrangement, arranged
-from ukarec.formats.sheets.proposer.columns import COUNT, NAME, NAMES, SCORES, SeenColumn, having, seen_columns
+from ukarec.formats.sheets.proposer import clues, footers, guessed_cards, guessed_games, refusals, words
+from ukarec.formats.sheets.proposer.arranging import Arrangement, arranged
+from ukarec.formats.sheets.proposer.columns import NAMES, SCORES, SeenColumn, having, seen_columns
 from ukarec.formats.sheets.proposer.questions import (
     SheetQuestion,
-    Trial,
+    TrialReading,
     own_points_question,
     reading_question,
     rivals,
@@ -25,18 +25,13 @@ from ukarec.formats.sheets.proposer.vocabulary import FIGURES
 from ukarec.formats.sheets.reader.lines import is_a_total_word
 from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.formats.sheets.reader.titles import context_of, said_by
-from ukarec.model.errors import Suggestion, listed, quoted
-from ukarec.model.findings import Finding, malformed
+from ukarec.model.findings import Finding
 
 _ROWS_SAMPLED, _CELLS_SAMPLED, _MOST_GUESSES = 200, 6_000, 20
 #: A reading that fits less is not proposed. One that fits more is surely of games.
 _POSSIBLE, _CONVINCING, _NEAR = 0.45, 0.85, 0.15
+#: A reading is of games if more than this share of its records have every side's names and points.
 _FULL = 0.5
-_LACKS = {
-    "pair 1": "the first side", "pair 2": "the second side", "score 1": "the first side's score",
-    "score 2": "the second side's score", "name": "whose row it is", "partner": "the partner", "score": "the score",
-}  # fmt: skip
-_OF_STANDINGS = {"played", "won", "wins", "lost", "losses", "p", "pld", "gp", "w", "l"}
 
 
 class TableProposal(NamedTuple):
@@ -49,6 +44,8 @@ class TableProposal(NamedTuple):
     is_meant: bool = True
     #: Whether somebody has spoken of this very table.
     is_stated: bool = False
+    #: Whether it is standings that ukarec wrote, beside which no guess is likely.
+    is_our_export: bool = False
 
 
 def sampled(rows: Sequence[Row], width: int) -> list[Row]:
@@ -62,65 +59,56 @@ def sampled(rows: Sequence[Row], width: int) -> list[Row]:
     ]
 
 
-def is_nearly_usual(usual: Arrangement) -> bool:
-    """Whether its headings have too many of a score sheet's words to be anything else."""
-    names = sum(
-        1 + (one.kind == "pairs")
-        for one in having(usual.columns, "side", "pair", "name", "partner", "player", "seat", "opponents")
-        if one.kind != COUNT
-    )
-    sided = [one for one in having(usual.columns, *FIGURES) if one.side or one.number]
-    is_told = any(one.is_told and one.role in DECIDING for one in usual.columns)
-    return (
-        names >= 3
-        or is_told
-        or (usual.shape == "game" and len(sided) == 2)
-        or len(having(usual.columns, "dealer", "caller", "trump", "tricks")) > 1
-    )
-
-
 class Chooser:
     def __init__(self, tables: Sequence[SheetTable], options: ReadOptions) -> None:
         self.tables, self.options = tables, options
         self.table = max(tables[:20], key=lambda table: min(len(table.rows), 8))
         self.rules, self.has_occasion = options.fallback_rules, bool(context_of(self.table.worksheet, self.table.above))
-        self.stated_words: Mapping[str, str] = options.words
+        self.stated_words: Mapping[str, str] = {}
 
     def proposal(self, stated: TableMapping | None, amendments: dict[int, str]) -> TableProposal:
-        blank = self.table.mapping
-        self.stated_words = {**(stated.words if stated else {}), **self.options.words}
-        if stated and signature(stated.columns) == signature(blank.columns) and not amendments:
-            return TableProposal(self._with_words(stated))
+        headings = self.table.mapping.columns
+        self.stated_words = stated.words if stated else {}
+        if stated and signature(stated.columns) == signature(headings) and not amendments:
+            said = {**self._with_words(stated).words, **stated.words, **self.options.words}
+            return TableProposal(stated.model_copy(update={"words": said}))
         rows = [row for table in self.tables for row in table.rows[:_ROWS_SAMPLED] if row.line not in table.repeats]
-        told = by_heading(self.options.club_columns, blank.columns) | meanings_from(stated, blank.columns) | amendments
-        columns = seen_columns(blank.columns, sampled(rows, len(blank.columns)), told)
+        told = by_heading(self.options.club_columns, headings) | meanings_from(stated, headings) | amendments
+        columns = seen_columns(headings, sampled(rows, len(headings)), told)
         usual = arranged(columns, self.rules, self.has_occasion)
-        counts = {one.words for one in columns if one.kind == COUNT and not one.is_told}
-        # The standings that ukarec itself writes have a column for each night.
-        is_standings = {"place", "match points"} <= counts or (not usual.is_usual and len(counts & _OF_STANDINGS) > 1)
-        if usual.is_usual and not (is_standings and usual.shape == "cards"):
-            return self._usual(usual, columns)
-        is_for_two = (
-            usual.lacks == ["side 1 player 2", "side 2 player 2"]
-            and not having(columns, "name")
-            and all(one.role for one in columns if one.kind == NAME)
+        if refusals.is_standings(usual) or refusals.lacks_players(usual):
+            return self._refused(usual, not refusals.is_standings(usual))
+        return self._usual(usual, columns) if usual.is_usual else self._guessed(usual, columns)
+
+    def _refused(self, usual: Arrangement, may_be_meant: bool) -> TableProposal:
+        unread = usual.mapping().model_copy(update={"shape": UNEXPLAINED})
+        is_meant = may_be_meant and refusals.is_nearly_usual(usual)
+        return TableProposal(
+            unread,
+            refusal=refusals.refusal(self.table, usual),
+            is_meant=is_meant,
+            is_our_export=refusals.is_our_export(usual),
         )
-        trials = [] if is_standings or is_for_two else self._trials([usual, *self._guesses(columns)])
-        if not trials:
-            unread = usual.mapping().model_copy(update={"shape": UNEXPLAINED})
-            refusal = self._refusal(usual, is_standings)
-            return TableProposal(unread, refusal=refusal, is_meant=is_nearly_usual(usual) and not is_standings)
-        best = trials[0]
+
+    def _asked(self, usual: Arrangement, trials: list[TrialReading]) -> TableProposal:
+        question = reading_question(self.table, trials, refusals.why_unsure(self.table, usual))
+        is_meant = trials[0].fit > _CONVINCING or refusals.is_nearly_usual(usual)
+        return TableProposal(trials[0].mapping, question, is_meant=is_meant)
+
+    def _guessed(self, usual: Arrangement, columns: list[SeenColumn]) -> TableProposal:
+        if not (trials := self._trials([usual, *self._guesses(columns)])):
+            return self._refused(usual, True)
+        best, *others = trials
         if question := own_points_question(self.table, best):
             return TableProposal(question.table or best.mapping, question)
-        trials = [one for one in trials if one.fullness > _FULL or best.fullness <= _FULL]
-        others = [Trial(self.table, rival, self.options) for rival in rivals(best.mapping)]
-        question = reading_question(self.table, [best, *others, *trials[1:]], self._why(usual))
-        return TableProposal(best.mapping, question, is_meant=best.fit > _CONVINCING or is_nearly_usual(usual))
+        others = [one for one in others if one.fullness > _FULL or best.fullness <= _FULL]
+        unprovable = [TrialReading(self.table, rival, self.options) for rival in rivals(best.mapping)]
+        return self._asked(usual, [best, *unprovable, *others])
 
     def _with_words(self, mapping: TableMapping) -> TableMapping:
+        """Where a heading shows which side a word is, that holds over what it was before the sides were changed."""
         found = words.side_words(self.tables, mapping) | words.verbs(self.tables, mapping) if mapping.is_read else {}
-        return mapping.model_copy(update={"words": found | dict(self.stated_words)})
+        return mapping.model_copy(update={"words": {**self.stated_words, **found, **self.options.words}})
 
     def _guesses(self, columns: list[SeenColumn]) -> Iterator[Arrangement]:
         """By the cells, and by parts of the headings. Of two that fit equally, the likelier comes first."""
@@ -136,12 +124,12 @@ class Chooser:
         )
         return (arranged(guess, self.rules, self.has_occasion) for guess in guesses)
 
-    def _trials(self, arrangements: Sequence[Arrangement]) -> list[Trial]:
+    def _trials(self, arrangements: Sequence[Arrangement]) -> list[TrialReading]:
         """The one that fits best, and those that come near. A later one must fit better than an earlier."""
         whole = {repr(one.mapping()): one for one in arrangements if not one.lacks and one.shape != "ignore"}
         ranked = []
         for rank, one in enumerate(whole.values()):
-            trial = Trial(self.table, self._with_words(one.mapping()), self.options)
+            trial = TrialReading(self.table, self._with_words(one.mapping()), self.options)
             # Words that are still to be explained are not held against a reading. Names left over are.
             fit = max(trial.fit, 0.8 * any(words.unknown_word_questions(trial)))
             spare = sum(column.meaning == UNEXPLAINED and column.kind in (*NAMES, SCORES) for column in one.columns)
@@ -157,19 +145,18 @@ class Chooser:
         is_plain = mapping.shape in ("game", "hand", "pair") and not is_open
         if is_told or is_plain or mapping.shape in ("ignore", "teams"):
             return TableProposal(mapping)
-        trial = Trial(self.table, mapping, self.options)
+        trial = TrialReading(self.table, mapping, self.options)
         if mapping.shape in ("cross table", "home and away") and trial.first and not trial.fit:
-            unread = mapping.model_copy(update={"shape": UNEXPLAINED})
-            return TableProposal(unread, refusal=self._refusal(usual), is_meant=False)
+            return self._refused(usual, False)
         if question := own_points_question(self.table, trial):
             return TableProposal(question.table or mapping, question)
         if fuller := [one for one in self._fuller_readings(usual, trial, columns, is_open) if one.fit > _CONVINCING]:
-            return TableProposal(fuller[0].mapping, reading_question(self.table, [fuller[0], trial], self._why(usual)))
+            return self._asked(usual, [fuller[0], trial])
         return TableProposal(mapping)
 
     def _fuller_readings(
-        self, usual: Arrangement, trial: Trial, columns: list[SeenColumn], is_open: bool
-    ) -> list[Trial]:
+        self, usual: Arrangement, trial: TrialReading, columns: list[SeenColumn], is_open: bool
+    ) -> list[TrialReading]:
         """Opponents or scores may be in a column that is not understood, and opponents in the next row."""
         more = arranged(guessed_games.with_more_games(columns, self.rules), self.rules, self.has_occasion)
         if usual.shape == "game" and more.is_guessed:
@@ -179,40 +166,13 @@ class Chooser:
         found = self._trials([one for one in self._guesses(columns) if one.is_guessed]) if is_open else []
         if usual.shape != "hand" and (not having(usual.columns, "name") or having(usual.columns, "partner")):
             paired = with_meanings(trial.mapping, {"score": "paired score"}).model_copy(update={"shape": "pair"})
-            found += [one for one in [Trial(self.table, paired, self.options)] if len(one.scores) > 1]
+            found += [one for one in [TrialReading(self.table, paired, self.options)] if len(one.scores) > 1]
         return [one for one in found if one.fullness > _FULL]
-
-    def _why(self, usual: Arrangement) -> str:
-        odd = list(dict.fromkeys(quoted(one.title) for one in usual.columns if one.title and not one.role))
-        if odd:
-            return f"Headings not understood: {listed(odd[:8])}."
-        if usual.lacks == ["round"]:
-            return "Nothing shows which game or night these points are from."
-        return "The headings can be read in more than one way." if self.table.headings else "There are no headings."
-
-    def _refusal(self, usual: Arrangement, is_standings: bool = False) -> Finding:
-        place = self.table.place(self.table.line)
-        if "side 2 player 2" in usual.lacks:
-            message = "A game has only two players here. Add the others or, if the games were for two, say so."
-            return malformed(message, *place, Suggestion("rule", ("players=2",)))
-        if is_standings:
-            return malformed(
-                "These look like standings, which do not show the games. Give the games that they sum up.", *place
-            )
-        if usual.lacks and is_nearly_usual(usual):
-            lacks = listed(_LACKS.get(one, one) for one in usual.lacks)
-            what = f"This looks like a score sheet, but it has no column for {lacks}."
-        else:
-            what = "A score sheet needs columns for who played, and for the winner or a score that a game can have."
-        message = f"{self._why(usual)} {what} Add what is missing, or say what each column means."
-        return malformed(
-            message.removeprefix("The headings can be read in more than one way. "), *place, Suggestion("column")
-        )
 
 
 def word_questions(tables: Sequence[SheetTable], mapping: TableMapping, options: ReadOptions) -> list[SheetQuestion]:
     mapped = [replace(table, mapping=mapping) for table in tables]
-    found = [question for table in mapped for question in words.footer_questions(table)]
+    found = [question for table in mapped for question in footers.footer_questions(table)]
     if {"won by", "outcome", "won"} & {one.meaning for one in mapping.columns} and mapping.shape != "hand":
-        found += words.unknown_word_questions(Trial(tables[0], mapping, options))
+        found += words.unknown_word_questions(TrialReading(tables[0], mapping, options))
     return list({question.choices[0].answer: question for question in reversed(found)}.values())[::-1]

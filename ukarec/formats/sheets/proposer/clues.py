@@ -52,7 +52,7 @@ def overlap(one: SeenColumn, two: SeenColumn) -> float:
 
 def open_columns(columns: Columns, *kinds: str) -> Columns:
     """Those of some kinds that have no role, or one that may be wrong."""
-    roles = {"", *DECIDING} - {"won by", "surname"}
+    roles = {"", *DECIDING} - {"won by", "surname", "side of"}
     if not having(columns, "hand", "trump", "tricks"):
         roles |= {"dealer", "caller"}
     return [one for one in columns if one.kind in kinds and one.role in roles and not one.labels][:_MOST_COLUMNS]

@@ -162,7 +162,8 @@ def seen_columns(columns: Sequence[ColumnMapping], rows: Sequence[Row], told: Ma
             one.take(wording_of(title))
             read_by_kind(one)
             # A slip in a few cells is for the reader to report. Names under Score mean that it is no score.
-            if len(one.filled) > 2 and one.kind in NAMES and not fits_its_cells(one):
+            has_figures = any(kind_of(cell) in (COUNT, SCORES) for cell in one.filled)
+            if len(one.filled) > 2 and one.kind in NAMES and not (has_figures or fits_its_cells(one)):
                 one.take(None)
             for before in seen[-1:]:
                 _read_by_the_left(one, before)

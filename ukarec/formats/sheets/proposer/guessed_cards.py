@@ -25,6 +25,8 @@ Choice = dict[SeenColumn, Wording]
 def guesses(given: Columns, rules: Rules) -> Iterator[Columns]:
     columns = copied(given)
     names = name_columns(columns)
+    if any(one.side == "2" for one in names):
+        return
     known = [one for one in having(names, "name", "pair", "team", "player") if not one.side]
     most = max((len(names_in(one)) for one in names), default=0)
     likely = [one for one in names if len(names_in(one)) * 3 > most * 2 and not hints(one, "partner")]
@@ -64,11 +66,12 @@ def _find_company(columns: Columns, entrant: SeenColumn, names: Columns) -> None
 
 def _find_the_table(columns: Columns, entrant: SeenColumn, rules: Rules) -> None:
     """A game's rows share a value, and within those a side's share another."""
-    spare = [one for one in columns if one.role in ("", "id") and not one.is_told and not hints(one, "score")]
+    spare = [one for one in columns if one.role in ("", "id") or (one.is_guessed and one.role == "round")]
+    spare = [one for one in spare if not one.is_told and not hints(one, "score") and not hints(one, "round")]
     sizes = (rules.players, len(rules.sides))
     keys = [one for size in sizes for one in spare if runs_of(one) == size and (one.at < entrant.at or size > 2)]
     if keys and not having(columns, "table", "game"):
-        keys[0].guess("table" if having(columns, "round") else "game")
+        keys[0].guess("table" if set(having(columns, "round")) - {keys[0]} else "game")
     if not (table := next(iter(having(columns, "table", "game")), None)) or having(columns, "partner", "team"):
         return
     for column in (one for one in spare if one is not table and len(set(one.cells)) == 2 and entrant.kind == NAME):

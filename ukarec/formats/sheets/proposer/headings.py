@@ -108,6 +108,8 @@ class _Finder:
         ways = [way for way in ways if all(_has_names(part) for _, part in way[0])]
         for parts, is_by_gaps in ways:
             are_games = [_has_games(part, bool(whole[1].lacks)) for _, part in parts]
+            if whole[1].is_usual and whole[1].shape == "player":
+                break
             if all(are_games) or (is_by_gaps and any(are_games)):
                 return parts
         is_spare = whole[1].lacks or any(one.role and one.meaning == UNEXPLAINED for one in whole[1].columns)
@@ -198,6 +200,9 @@ def _unsure(rows: list[Row]) -> list[Headings]:
     """The first of the widest rows, unless it has figures and so is no row of headings."""
     widest = max(len(row.filled) for row in rows[:ROWS_SEARCHED])
     at = next(at for at, row in enumerate(rows) if len(row.filled) * 3 > widest * 2)
+    # Headings may be missing over the figures.
+    if at and _has_figures(rows[at]) and len(rows[at - 1].filled) > 1 and not _has_figures(rows[at - 1]):
+        at -= 1
     has_none = (
         _has_figures(rows[at])
         or widest == 1

@@ -18,7 +18,7 @@ from ukarec.formats.sheets.reader.draft import Draft
 from ukarec.formats.sheets.reader.lines import SheetLine
 from ukarec.formats.sheets.reader.notes import Notes
 from ukarec.formats.sheets.reader.tables import SheetTable
-from ukarec.model.errors import Suggestion
+from ukarec.model.errors import Suggestion, quoted
 from ukarec.model.findings import ANSWER_NEEDED, Finding
 from ukarec.model.record import UNPLAYED_KINDS
 
@@ -58,7 +58,7 @@ class SheetQuestion(NamedTuple):
         return Finding(ANSWER_NEEDED, "error", message, line=line, cell=cell, suggestion=self.choices[0].answer)
 
 
-class Trial:
+class TrialReading:
     """What a table's first rows give under a mapping."""
 
     def __init__(self, table: SheetTable, mapping: TableMapping, options: ReadOptions) -> None:
@@ -193,7 +193,7 @@ def answer_for(table: SheetTable, mapping: TableMapping) -> Suggestion:
     return Suggestion("column", tuple(f"{table.plainest_key(one.at)}={told_text(one)}" for one in told))
 
 
-def reading_question(table: SheetTable, trials: Sequence[Trial], why: str) -> SheetQuestion:
+def reading_question(table: SheetTable, trials: Sequence[TrialReading], why: str) -> SheetQuestion:
     """Ask whether the first of some trials is right, with the others as the answers if it is not."""
     first = trials[0].first
     assert first
@@ -207,7 +207,8 @@ def reading_question(table: SheetTable, trials: Sequence[Trial], why: str) -> Sh
             choices.setdefault(said + "!" * is_same, AnswerChoice(label, answer_for(table, trial.mapping)))
     left_out = Suggestion("column", (f"{table.key(table.mapping.columns[0].at)}={IGNORE_TABLE}",))
     line = first.lines[0].number
-    text = f"Row {line}: did {what_happened(first, True)}?"
+    where = f" of {quoted(table.worksheet)}" if table.prefix else ""
+    text = f"Row {line}{where}: did {what_happened(first, True)}?"
     answers = [*choices.values(), AnswerChoice("No: these are not results", left_out)]
     return SheetQuestion(text, why, table.place(line), answers, trials[0].mapping)
 
@@ -222,7 +223,7 @@ def _partners_who_differ(draft: Draft) -> list[SheetLine]:
     )
 
 
-def own_points_question(table: SheetTable, trial: Trial) -> SheetQuestion | None:
+def own_points_question(table: SheetTable, trial: TrialReading) -> SheetQuestion | None:
     """A few partners who disagree are slips. Many keep their own points, as with a bonus for going alone."""
     if trial.mapping.shape != "player" or trial.table.layout.hand_numbers:
         return None

@@ -7,9 +7,9 @@ from ukarec.formats.entry import ReadOptions
 from ukarec.formats.grids.grid import DELIMITERS, Grid, delimited_rows
 from ukarec.formats.sheets.proposer import usual_arrangements
 from ukarec.formats.sheets.proposer.arranging import Arrangement
-from ukarec.formats.sheets.proposer.choosing import is_nearly_usual
-from ukarec.formats.sheets.proposer.columns import COUNT, DATE, PAIRS, SCORES, having
+from ukarec.formats.sheets.proposer.columns import COUNT, DATE, MEETING, PAIRS, SCORES, having
 from ukarec.formats.sheets.proposer.headings import ROWS_SEARCHED
+from ukarec.formats.sheets.proposer.refusals import is_nearly_usual
 from ukarec.formats.sheets.proposer.vocabulary import FIGURES
 from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.formats.source import Source, Unreadable
@@ -33,7 +33,7 @@ def _evidence(table: SheetTable, usual: Arrangement, is_stated: bool) -> int:
         return A_SHEET
     if not usual.is_usual and is_nearly_usual(usual):
         return NEARLY_A_SHEET
-    has_figures = any(one.kind in (COUNT, SCORES, DATE) for one in usual.columns)
+    has_figures = any(one.kind in (COUNT, SCORES, DATE, MEETING) for one in usual.columns)
     return A_TABLE * (sum(len(row.filled) > 2 - has_figures for row in table.rows) * 2 > len(table.rows))
 
 

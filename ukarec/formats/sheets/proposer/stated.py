@@ -1,15 +1,19 @@
 """What has been said already of a table: by a mapping for the same headings, or by an amendment."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ukarec.formats.sheets.mapping import ColumnMapping, TableMapping
-from ukarec.formats.sheets.mapping.meanings import IGNORE_TABLE, UNEXPLAINED
+from ukarec.formats.sheets.mapping.meanings import IGNORE, IGNORE_TABLE, UNEXPLAINED
 from ukarec.formats.sheets.proposer.columns import titles_of
 from ukarec.formats.sheets.proposer.vocabulary import wording_of
 from ukarec.formats.sheets.reader.cells import plain
 from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.model.names import name_key
+
+#: The meanings that speak of the left side or the right. Plain `score` is what its heading would say anyway.
+_BY_ORDER = re.compile(".* reversed|outcome|won")
 
 
 def told_text(column: ColumnMapping) -> str:
@@ -31,15 +35,19 @@ def signature(columns: Sequence[ColumnMapping]) -> tuple[tuple[str, str, str], .
 
 
 def _is_like(stated: TableMapping, columns: Sequence[ColumnMapping]) -> bool:
-    """A sheet may gain a column or a week. Its columns may move too, unless only their order tells them apart."""
+    """A sheet may gain a column or a week, or lose one that is not read. Columns may move, unless order matters."""
     if not stated.heading_rows or not any(one.heading or one.above for one in columns):
         return signature(stated.columns) == signature(columns)
     old, new = _keyed(stated.columns), _keyed(columns)
-    lasting = [key for key, one in old.items() if not one.of and (key[0] or one.meaning != UNEXPLAINED)]
+    lasting = [key for key, one in old.items() if not one.of and one.meaning not in (IGNORE, UNEXPLAINED)]
     others = [key for key in new if key not in old and not ((own := wording_of(key[0])) and own.labels)]
-    is_in_order = [key for key in new if key in lasting] == lasting
     has_twins = any(count or not title for title, count in lasting)
-    return set(lasting) <= new.keys() and len(others) < len(old.keys() & new.keys()) and (is_in_order or not has_twins)
+    goes_by_order = has_twins or (
+        stated.shape in ("game", "hand") and any(_BY_ORDER.fullmatch(one.meaning) for one in stated.columns)
+    )
+    is_in_order = [key for key in new if key in lasting] == lasting
+    is_alike = set(lasting) <= new.keys() and len(others) < len(old.keys() & new.keys())
+    return is_alike and (is_in_order or not goes_by_order)
 
 
 def stated_table(

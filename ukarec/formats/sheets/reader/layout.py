@@ -34,7 +34,7 @@ class Group(NamedTuple):
     columns: Columns
 
 
-class Layout:
+class TableLayout:
     def __init__(self, mapping: TableMapping) -> None:
         self.shape = mapping.shape
         self.headings = {one.at: " ".join(dict.fromkeys((one.above, one.heading))).strip() for one in mapping.columns}

@@ -9,7 +9,7 @@ from ukarec.formats.dates import is_date, parse_date
 from ukarec.formats.entry import Place
 from ukarec.formats.grids.grid import EVERY_CELL, Row, Spanned, Uncalculated, past_limit
 from ukarec.formats.sheets.reader import cells
-from ukarec.formats.sheets.reader.layout import OCCASION, Columns, Layout
+from ukarec.formats.sheets.reader.layout import OCCASION, Columns, TableLayout
 from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.formats.sheets.reader.titles import Cell, context_of, said_in
 from ukarec.formats.spreadsheet_text import from_text_cell
@@ -119,7 +119,7 @@ class SheetLine:
         return not (others or is_a_round or label == self.text("notes"))
 
 
-def _carried_down(layout: Layout) -> list[str]:
+def _carried_down(layout: TableLayout) -> list[str]:
     """Fields that people write once and leave blank in the rows below."""
     fields = ["date", "session", "event", "venue", "section", "round"]
     if layout.shape not in ("game", "hand"):

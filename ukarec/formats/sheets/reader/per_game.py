@@ -78,6 +78,10 @@ def _given_to_the_winners(outcome: ResultClaims, score: dict[str, int], name: st
         message = "The row does not show which side had the winning score. Name it in a Winner column."
         draft.refuse(message, draft.lines[0].place(name))
     if list(outcome.winners) == [last]:
+        if draft.lines[0].meaning(name) == "score winners first":
+            draft.assume(
+                "The winners' score is taken to be first, whichever side they are.", draft.lines[0].place(name)
+            )
         return {last if side == first else first: points for side, points in score.items()}
     return score
 

@@ -88,10 +88,11 @@ def _pair(draft: Draft, text: str, side: str, field: str, has_team: bool) -> Wri
 
 def _as_listed(draft: Draft, team: str | None) -> WrittenSide:
     """A team's name and players, from a list of the teams elsewhere in the source."""
-    names = []
-    for line in draft.reading.roster.squads.get(sameness("team", team or ""), ()):
+    names, key = [], sameness("team", team or "")
+    for line in draft.reading.roster.squads.get(key, ()):
         draft.assume("Each team's players are taken from the list of teams.", line.place())
-        number = line.take("id")
+        is_by_number = sameness("team", line.text("id")) == key
+        number = line.take("id") if is_by_number else ""
         team = line.take("team name") or number
         fields = line.table.layout.name_fields
         names += [name for field in fields for name in split_pair(line.take(field)) if not says_nothing(name)]

@@ -10,7 +10,7 @@ from ukarec.formats.entry import Place
 from ukarec.formats.grids.grid import EVERY_CELL, Grid, Row, column_letters, row_of
 from ukarec.formats.sheets.mapping import TableMapping
 from ukarec.formats.sheets.reader.cells import looks_numeric, plain
-from ukarec.formats.sheets.reader.layout import Layout
+from ukarec.formats.sheets.reader.layout import TableLayout
 from ukarec.formats.sheets.reader.titles import said_by, said_in
 from ukarec.model.names import name_key
 
@@ -35,8 +35,8 @@ class SheetTable:
     is_alone: bool = True
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.mapping)
+    def layout(self) -> TableLayout:
+        return TableLayout(self.mapping)
 
     @property
     def line(self) -> int:

@@ -34,12 +34,9 @@ def _untaken(row: Row) -> list[int]:
 
 def name_worksheet(grid: Grid, prefix: str, is_read: bool, notes: Notes) -> None:
     if not is_read:
-        why, offer = (
-            ("it is hidden", Suggestion("sheet", (grid.name,))) if grid.is_hidden else ("it was not chosen", None)
-        )
-        notes.omit(
-            "note", f"A worksheet is not read if {why}: {{}}.", Place(1, f"{grid.name}!A1"), quoted(grid.name), offer
-        )
+        text = "Hidden worksheets are left out: {}." if grid.is_hidden else "Worksheets are left out, as chosen: {}."
+        offer = Suggestion("sheet", (grid.name,)) if grid.is_hidden else None
+        notes.omit("note", text, Place(1, f"{grid.name}!A1"), quoted(grid.name), offer)
         return
     if grid.has_stale_formulas:
         notes.assume("The workbook asks to be calculated again, but its formulas' saved values are used.", Place(1))
