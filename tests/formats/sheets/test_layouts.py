@@ -142,6 +142,12 @@ LAYOUTS = {
         "No,Team,R1 Opp,R1 Pts\n1,Aces,2,10\n2,Owls,1,7",
         [f"round 1: {TEAMS[0]}"],
     ),
+    "a team named in the title": (
+        "Team: Aces\nRound,Versus,Our score,Their score\n1,Owls,10,7",
+        [f"round 1: {TEAMS[0]}"],
+    ),
+    "a player named in the title": ("Name:,Ann\nGame,Partner,We,They\n1,Bob,10,7", ["tally reported game 1: Ann 10*"]),
+    "players and partners": ("Player 1,Partner,Pts,Player 2,Partner,Pts\nAnn,Bob,10,Cy,Di,7", [WIN]),
     "seats for partners": (
         "Table,Seat,Player,Points\n1,N,Ann,10\n1,E,Cy,7\n1,South,Bob,10\n1,W,Di,7",
         [f"table 1: {WIN}"],

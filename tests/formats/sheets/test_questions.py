@@ -1,7 +1,12 @@
 """Sheets with headings of their own are asked about, and the likeliest answer is right. The names are made up."""
 
+import csv
+import io
+import random
+
 import pytest
 
+from tests.formats.sheets.test_layouts import LAYOUTS
 from tests.formats.sheets.test_workbooks import workbook
 from tests.support.sheet_reading import answered, checked, questions, slips, told
 
@@ -19,6 +24,7 @@ ODD = {
         WIN,
     ),
     "one number with the winners": ("Winners,Losers,Score|Ann & Bob,Cy & Di,7", "reported: Ann & Bob*, Cy & Di 7"),
+    "won by, and beat": ("Won by,Beat,Final|Ann & Bob,Cy & Di,10-7", WIN),
     "who took it": ("Matchup,Who took it|Aces v Owls,Owls", "reported: Aces, Owls*"),
     "a match's games won": (
         "Home,Legs,Legs,Away|Aces,7,2,Owls|Keas,3,6,Aces|Owls,4,5,Keas",
@@ -99,3 +105,30 @@ def test_a_tab_of_ratings_is_not_counted_and_is_a_warning_until_it_is_left_out()
     assert slips(result) == ["not_read warning Workings!A1"]
     columns = dict([result.findings[0].suggestion.values[0].split("=")])
     assert slips(*checked(data, "two-handed", columns=columns)) == []
+
+
+SHEETS = [list(csv.reader(io.StringIO(text.replace("|", "\n")))) for text, _ in (*LAYOUTS.values(), *ODD.values())]
+HEADINGS = sorted({cell for rows in SHEETS for cell in rows[0]} | {"Hand", "Hand 1", "Called", "Seat 1", "Id", "Rules"})
+
+
+def jumbled(seed):
+    """One of the sheets, with some headings and columns of others."""
+    chance = random.Random(seed)
+    rows = [list(row) for row in chance.choice(SHEETS)]
+    for _ in range(chance.randint(1, 3)):
+        at, other = chance.randrange(len(rows[0]) or 1), chance.choice(SHEETS)
+        if chance.random() < 0.5:
+            rows[0][at : at + 1] = [chance.choice(HEADINGS)]
+        else:
+            column = chance.randrange(len(other[-1]))
+            for number, row in enumerate(rows):
+                row.insert(at, "".join(other[min(number, len(other) - 1)][column : column + 1]))
+    csv.writer(file := io.StringIO()).writerows(rows)
+    return file.getvalue(), chance.choice(["euchre"] * 5 + ["two-handed", "cutthroat", "six-handed"]), chance
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_any_answer_to_any_sheet_ends_the_questions(seed):
+    text, rules, chance = jumbled(seed)
+    results = answered(text, rules, picks=[chance.randrange(2)])
+    assert all(finding.code != "answer_needed" for one in results for finding in one.findings)

@@ -97,7 +97,7 @@ def import_games(
     if remembered and not dry_run:
         batch.notify(
             Notice(
-                "How it was read is remembered, for later sheets with the same headings. Those added before stay as they are.",
+                "How it was read is remembered for sheets with the same headings. Earlier ones stay as they are.",
                 Suggestion("mappings"),
             )
         )

@@ -49,7 +49,7 @@ def _arranger(grid: Grid, options: ReadOptions) -> Callable[[Headings, Sequence[
             sampled(below, len(headings) or 1),
             by_heading({**options.club_columns, **options.columns}, headings),
         )
-        return arranged(columns, options.fallback_rules, bool(context_of(grid.name, above)))
+        return arranged(columns, options.fallback_rules, context_of(grid.name, above))
 
     return arrange
 

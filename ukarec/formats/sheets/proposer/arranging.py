@@ -1,6 +1,6 @@
 """From the columns' roles to a shape, and a meaning for each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -49,8 +49,8 @@ def _is_of_hands(columns: list[SeenColumn]) -> bool:
     return bool(roles & {"hand", *OF_A_HAND} and has_enough and len(having(columns, "caller")) < 2)
 
 
-def arranged(given: Sequence[SeenColumn], rules: Rules, has_occasion: bool) -> Arrangement:
-    """`has_occasion` says that a title or the worksheet's name gives the night or the round."""
+def arranged(given: Sequence[SeenColumn], rules: Rules, titled: Collection[str]) -> Arrangement:
+    """`titled` has the fields that a title or the worksheet's name gives, such as the date or whose card it is."""
     columns = copied(given)
     if having(columns, IGNORE_TABLE) or len(having(columns, IGNORE)) == len(columns):
         return Arrangement("ignore", columns)
@@ -58,8 +58,8 @@ def arranged(given: Sequence[SeenColumn], rules: Rules, has_occasion: bool) -> A
     shape: Shape
     if _is_of_hands(columns):
         shape, lacks = "hand", two_sides.arrange_hands(columns, rules)
-    elif one_side.has_one_side(columns, rules):
-        shape, lacks = one_side.arrange(columns, rules, has_occasion)
+    elif one_side.has_one_side(columns, rules) or one_side.is_titled_card(columns, titled):
+        shape, lacks = one_side.arrange(columns, rules, titled)
     else:
         shape, lacks = "game", two_sides.arrange_games(columns, rules)
     _settle_the_rest(columns, shape)
@@ -74,7 +74,7 @@ def _settle_the_rest(columns: list[SeenColumn], shape: str) -> None:
         is_out_of_place = (column.role in of_hands and shape != "hand") or (column.role == "loners" and shape == "game")
         if column.meaning == UNEXPLAINED and column.role not in (*DECIDING, "tricks") and not is_out_of_place:
             column.meaning = column.role
-        key = (column.meaning, *column.labels.items())
+        key = (column.meaning, *column.mapped().of.items())
         if not is_meaning(column.meaning) or (key in taken and column.meaning != IGNORE):
             column.meaning = UNEXPLAINED
         taken.add(key)

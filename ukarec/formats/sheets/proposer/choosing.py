@@ -20,7 +20,7 @@ from ukarec.formats.sheets.proposer.questions import (
     rivals,
     with_meanings,
 )
-from ukarec.formats.sheets.proposer.stated import by_heading, meanings_from, signature
+from ukarec.formats.sheets.proposer.stated import by_heading, meanings_from, signature, told_text
 from ukarec.formats.sheets.proposer.vocabulary import FIGURES
 from ukarec.formats.sheets.reader.lines import is_a_total_word
 from ukarec.formats.sheets.reader.tables import SheetTable
@@ -63,8 +63,10 @@ class Chooser:
     def __init__(self, tables: Sequence[SheetTable], options: ReadOptions) -> None:
         self.tables, self.options = tables, options
         self.table = max(tables[:20], key=lambda table: min(len(table.rows), 8))
-        self.rules, self.has_occasion = options.fallback_rules, bool(context_of(self.table.worksheet, self.table.above))
+        self.rules, self.titled = options.fallback_rules, context_of(self.table.worksheet, self.table.above)
         self.stated_words: Mapping[str, str] = {}
+        #: By column.
+        self.told: dict[int, str] = {}
 
     def proposal(self, stated: TableMapping | None, amendments: dict[int, str]) -> TableProposal:
         headings = self.table.mapping.columns
@@ -73,9 +75,9 @@ class Chooser:
             said = {**self._with_words(stated).words, **stated.words, **self.options.words}
             return TableProposal(stated.model_copy(update={"words": said}))
         rows = [row for table in self.tables for row in table.rows[:_ROWS_SAMPLED] if row.line not in table.repeats]
-        told = by_heading(self.options.club_columns, headings) | meanings_from(stated, headings) | amendments
-        columns = seen_columns(headings, sampled(rows, len(headings)), told)
-        usual = arranged(columns, self.rules, self.has_occasion)
+        self.told = by_heading(self.options.club_columns, headings) | meanings_from(stated, headings) | amendments
+        columns = seen_columns(headings, sampled(rows, len(headings)), self.told)
+        usual = arranged(columns, self.rules, self.titled)
         if refusals.is_standings(usual) or refusals.lacks_players(usual):
             return self._refused(usual, not refusals.is_standings(usual))
         return self._usual(usual, columns) if usual.is_usual else self._guessed(usual, columns)
@@ -91,6 +93,9 @@ class Chooser:
         )
 
     def _asked(self, usual: Arrangement, trials: list[TrialReading]) -> TableProposal:
+        proposed = {one.at: told_text(one) for one in trials[0].mapping.columns if one.meaning != UNEXPLAINED}
+        if proposed.items() <= self.told.items():
+            return TableProposal(trials[0].mapping)  # This very answer has been given.
         question = reading_question(self.table, trials, refusals.why_unsure(self.table, usual))
         is_meant = trials[0].fit > _CONVINCING or refusals.is_nearly_usual(usual)
         return TableProposal(trials[0].mapping, question, is_meant=is_meant)
@@ -122,7 +127,7 @@ class Chooser:
             guessed_cards.guesses(bare, self.rules),
             guessed_cards.guesses(worded, self.rules),
         )
-        return (arranged(guess, self.rules, self.has_occasion) for guess in guesses)
+        return (arranged(guess, self.rules, self.titled) for guess in guesses)
 
     def _trials(self, arrangements: Sequence[Arrangement]) -> list[TrialReading]:
         """The one that fits best, and those that come near. A later one must fit better than an earlier."""
@@ -158,7 +163,7 @@ class Chooser:
         self, usual: Arrangement, trial: TrialReading, columns: list[SeenColumn], is_open: bool
     ) -> list[TrialReading]:
         """Opponents or scores may be in a column that is not understood, and opponents in the next row."""
-        more = arranged(guessed_games.with_more_games(columns, self.rules), self.rules, self.has_occasion)
+        more = arranged(guessed_games.with_more_games(columns, self.rules), self.rules, self.titled)
         if usual.shape == "game" and more.is_guessed:
             return self._trials([more])
         if trial.fullness > _FULL or clues.has_games(usual.columns):

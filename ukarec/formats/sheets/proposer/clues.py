@@ -28,12 +28,12 @@ _HINTS = {
     "round": r"\b(?:round|rnd|rd|heat)\b",
     "table": r"\b(?:table|tbl|board|court)\b",
     "game": r"\b(?:game|match|leg)(?: no| number| id|$)",
-    "aside": r"\b(?:venue|played at|hall|location|notes?|comments?|remarks?|scorer|referee|by)\b",
+    "aside": r"\b(?:venue|played at|hall|location|notes?|comments?|remarks?|scorer|referee|(?:kept|sent|entered) by)\b",
     "score": r"scor|\bp(?:oin)?ts?\b|peg|mark|tally|\btot",
     "opponents": r"\bopp|against|\bvs?\b|versus|their|them|conced",
     "partner": "partner|mate|with",
     WON: r"^w[a-d]?\b|\bw[io]n|victor|champ",
-    LOST: r"^l[a-d]?\b|\blos|beaten|defeat",
+    LOST: r"^l[a-d]?\b|\blos|beat|defeat",
 }
 
 
@@ -92,6 +92,9 @@ def with_occasions(given: Sequence[SeenColumn]) -> Columns:
         one for one in having(columns, "side") if one.side == WON and _names_a_side_of_its_row(one, columns)
     ):
         column.guess("won by")
+    for column in (one for one in having(columns, "won by") if one.kind in NAMES and not having(columns, "hand")):
+        if not _names_a_side_of_its_row(column, columns) and len([one for one in columns if one.kind in NAMES]) < 4:
+            column.guess("side", WON)
     for column in (one for one in columns if not one.role and one.filled):
         role = {DATE: "date", TIME: "time", MEETING: "match"}.get(column.kind, "")
         hinted = [one for one in ("round", "table", "game") if hints(column, one) and not hints(column, "score")]

@@ -138,9 +138,10 @@ def titles_of(columns: Sequence[ColumnMapping]) -> list[str]:
     titles, over, counts = [], "", Counter(column.heading for column in columns)
     for column in columns:
         over, bottom = column.above or over, column.heading
-        joined = wording_of(both := f"{over} {bottom}") if over != bottom and over and bottom else None
+        both = f"{over} {bottom}"
+        joined = wording_of(both) if over != bottom and over and bottom else None
         is_one = joined and wording_of(bottom) and (not joined.labels or counts[bottom] > 1)
-        is_of_over = over and bottom and not wording_of(bottom) and (joined or counts[bottom] > 1)
+        is_of_over = over and bottom and not wording_of(bottom) and (joined or counts[bottom] > 1) and over != bottom
         titles.append(both if is_one or is_of_over else bottom or column.above)
     return titles
 

@@ -1,7 +1,6 @@
 """Guess which columns are a game's sides and scores, by what they hold."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -52,7 +51,7 @@ def _likeness(chosen: Sequence[SeenColumn]) -> float:
         return overlap(one, two) + fewer / max(more, 1) + (one.kind == two.kind) + is_headed_alike / 2
 
     pairs = [of_two(*pair) for pair in combinations(chosen, 2)]
-    return sum(pairs) / len(pairs) + sum(bool(one.role) + 9 * one.is_told for one in chosen) / len(chosen)
+    return sum(pairs) / len(pairs) + sum(bool(one.role) / 3 + 9 * one.is_told for one in chosen) / len(chosen)
 
 
 def _choices_of_names(columns: Columns, rules: Rules) -> Iterator[Columns]:
@@ -154,11 +153,15 @@ def _owners(scores: Columns, sides: list[Columns]) -> Sequence[int | None]:
     return range(len(scores))
 
 
-def _is_mirrored(sides: list[Columns]) -> bool:
-    """Whether nearly every meeting is written twice, from each side in turn."""
-    rows = [[frozenset(plain(one.cells[at]) for one in side) for side in sides] for at in range(len(sides[0][0].cells))]
-    mirrored = sum(row[::-1] in rows for row in rows)
-    return len(rows) > 3 and mirrored * 10 >= len(rows) * 9
+def _is_mirrored(columns: Columns, sides: list[Columns], scores: Columns) -> bool:
+    """Whether nearly every meeting is written twice on one occasion, from each side in turn."""
+    occasion, rows = having(columns, "date", "week", "event", "round"), []
+    for at in range(len(columns[0].cells)):
+        names = [frozenset(plain(one.cells[at]) for one in side) for side in sides]
+        figures = [figure for one in scores for figure in re.findall("[0-9]+", one.cells[at])]
+        rows.append(([one.cells[at] for one in occasion], names, figures))
+    mirrored = sum((when, names[::-1], figures[::-1]) in rows for when, names, figures in rows)
+    return len(rows) > 3 and mirrored >= len(rows) * _MOSTLY
 
 
 def _as_games(given: Columns, names: Columns, games: list[Columns], rules: Rules) -> Columns:
@@ -195,16 +198,10 @@ def _settle_what_a_row_is(columns: Columns, sides: list[Columns], scores: Column
         counters = [one for one in having(columns, "table", "round") if one.is_guessed]
         for column in counters if having(counters, "table") else ():
             column.guess("hand" if column.role == "table" else "game")
-    elif len(sides) == 2 and not having(columns, "hand") and _is_mirrored(sides) and _scores_mirror(scores):
+    elif len(sides) == 2 and not having(columns, "hand") and _is_mirrored(columns, sides, scores):
         own_roles = ["side"] if len(sides[0]) == 1 else ["name", "partner"]
         for column, role in zip(sides[0] + sides[1], own_roles + ["opponents"] * 2, strict=False):
             column.guess(role)
-
-
-def _scores_mirror(scores: Columns) -> bool:
-    """A return match has its own score. The other side's card has the same, the other way round."""
-    pairs = score_pairs(scores)
-    return not pairs or (Counter(pairs) - Counter(pair[::-1] for pair in pairs)).total() * 8 <= len(pairs)
 
 
 def _with_a_score_each(columns: Columns, names: Columns, scores: Columns) -> Columns:

@@ -1,12 +1,14 @@
 """Rows that are each one player's or one side's."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from ukarec.formats.sheets.mapping import Shape
 from ukarec.formats.sheets.mapping.meanings import IGNORE, UNEXPLAINED
 from ukarec.formats.sheets.proposer.columns import COUNT, NAMES, PAIRS, SCORES, SeenColumn, are_teams, having
 from ukarec.formats.sheets.proposer.vocabulary import FIGURES, WHO
 from ukarec.formats.sheets.reader.cells import plain, scores_in, side_of_seat
+from ukarec.formats.sheets.reader.titles import ENTRANTS
 from ukarec.model.rules import Rules
 
 _COUNTABLE = (*FIGURES, "mark", "table", "partner", "opponents", "against", "outcome", "won", "loners", "caller")
@@ -24,14 +26,25 @@ def has_one_side(columns: list[SeenColumn], rules: Rules) -> bool:
         return True
     scores = [one for one in having(columns, *FIGURES) if not one.labels and (one.number or one.side)]
     teams = having(who, "team")
-    has_two_players = roles["player"] > 2 or (roles["player"] == 2 and (rules.players == 2 or len(scores) == 2))
+    has_two_players = roles["player"] > 2 or (
+        roles["player"] == 2 and (rules.players == 2 or 2 in (len(scores), roles["partner"]))
+    )
     has_two_teams = len({one.words for one in teams}) < len(teams) or any(one.number for one in teams)
     return bool(who) and not (sides or has_two_players or has_two_teams or roles["name"] > 1 or roles["pair"] > 1)
 
 
-def arrange(columns: list[SeenColumn], rules: Rules, has_occasion: bool) -> tuple[Shape, list[str]]:
+def is_titled_card(columns: list[SeenColumn], titled: Collection[str]) -> bool:
+    """Whether the rows name no entrant of their own, and a title such as `Team: Owls` does."""
+    own = [one for one in having(columns, *WHO) if one.role != "partner" and one.kind != COUNT]
+    return not own and not set(titled).isdisjoint(ENTRANTS)
+
+
+def arrange(columns: list[SeenColumn], rules: Rules, titled: Collection[str]) -> tuple[Shape, list[str]]:
     if _lists_teams(columns):
         return "teams", []
+    owner = set(titled) & set(ENTRANTS) if is_titled_card(columns, titled) else set()
+    for column in (one for one in having(columns, "side") if owner and one.kind == COUNT):
+        column.role = "score"
     for column in having(columns, "id") if not having(columns, "rules") else ():
         # An id that rows share is their game's. One for each row would keep a game's rows apart.
         is_shared = len(set(column.filled)) < len(column.filled)
@@ -41,17 +54,22 @@ def arrange(columns: list[SeenColumn], rules: Rules, has_occasion: bool) -> tupl
         column.role = ("id" if having(columns, "game") else "game") if is_shared else IGNORE if is_in_the_way else "id"
     _name_the_entrant(columns, rules)
     _count_numbered_columns(columns)
-    _name_the_opponents(columns)
+    _name_the_opponents(columns, "team name" in owner)
     _name_the_figures(columns)
-    meanings, labels = {one.meaning for one in columns}, {kind for one in columns for kind in one.labels}
+    meanings, labels = {one.meaning for one in columns} | owner, {kind for one in columns for kind in one.labels}
     roles = {one.role for one in columns}
-    shape = _shape(columns, meanings, labels, roles)
+    # Partners' cards are tables apart, so each player's figures are their own.
+    shape = "cards" if "name" in owner else _shape(columns, meanings, labels, roles)
     lacks = [] if meanings & {"name", "pair", "team name"} or "name" in labels else ["name"]
     if shape == "player" and "opponents" in roles and not meanings & {"partner", "team name", "side"}:
         lacks.append("partner")
     if not any(one.meaning not in (UNEXPLAINED, IGNORE, "row total") for one in having(columns, *_OF_A_RESULT)):
         lacks.append("score")
-    is_placed = has_occasion or labels or roles & {"opponents", "date", "event", "week", "round", "table", "game"}
+    is_placed = (
+        set(titled) - set(ENTRANTS)
+        or labels
+        or roles & {"opponents", "date", "event", "week", "round", "table", "game"}
+    )
     if not is_placed and not meanings & {"own score", "paired score"}:
         lacks.append("round")
     return shape, lacks
@@ -170,7 +188,7 @@ def _count_numbered_columns(columns: list[SeenColumn]) -> None:
             column.labels = {"hand": str(column.number)}
 
 
-def _name_the_opponents(columns: list[SeenColumn]) -> None:
+def _name_the_opponents(columns: list[SeenColumn], is_a_teams: bool) -> None:
     teams = [one for one in columns if one.meaning == "team name"]
     are_numbered = any(one.kind == COUNT for one in teams) or having(columns, "number", "against")
     for column in having(columns, "opponents"):
@@ -179,7 +197,7 @@ def _name_the_opponents(columns: list[SeenColumn]) -> None:
             column.role, column.is_guessed = "against", bool(column.labels)
         elif len(beside) == 2:
             column.meaning = f"opponent {beside.index(column) + 1}"
-        elif column.pinned or (teams and column.kind != PAIRS and not having(columns, "partner")):
+        elif column.pinned or ((teams or is_a_teams) and column.kind != PAIRS and not having(columns, "partner")):
             column.meaning = "opposing team"
         else:
             column.meaning = "opponents"

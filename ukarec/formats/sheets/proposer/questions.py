@@ -93,13 +93,13 @@ class TrialReading:
 
     def _plausibility(self, games: Sequence[Draft]) -> float:
         if hands := [hand for game in games for hand in game.record.get("hands", ())]:
-            points = [(*hand["points"].values(), 0)[:2] for hand in hands if "points" in hand]
-            is_told = any("score_after" in hand or "tricks" in hand.get("summary", ()) for hand in hands)
+            points = [(*hand["points"].values(), 0)[:2] for hand in hands if hand.get("points")]
+            is_told = any("score_after" in hand or "tricks" in (hand.get("summary") or ()) for hand in hands)
             are_fair = are_of_hands([(one, two) for one, two in points]) and len(points) * 2 > len(hands)
             return 0.9 * (are_fair or (is_told and not points))
         # League points, which are only ever 0, 1 or 2, say less than the score that earned them.
         if len(self.scores) > 5 and len(set(self.scores)) <= 2 and max(self.scores)[0] <= 3:
-            return 0.1
+            return 0.3
         if self.scores:
             return max(
                 share_of_endings(self.scores, self.rules),

@@ -117,7 +117,9 @@ def _name_a_side(own: list[SeenColumn], side: str, is_seated: bool) -> None:
     for column in wholes:
         may_be_a_pair = column is wholes[0] and not (players or is_seated or column.pinned)
         is_a_pair = may_be_a_pair and (len(wholes) == 1 or column.kind in (PAIRS, EMPTY))
-        column.meaning = f"{'pair' if is_a_pair else 'team name'} {side}"
+        # Beside a team's name, its number says no more.
+        is_spare = column.kind == COUNT and any(one.kind == NAME for one in wholes) and not column.is_told
+        column.meaning = IGNORE if is_spare else f"{'pair' if is_a_pair else 'team name'} {side}"
 
 
 def _arrange_sides(columns: list[SeenColumn], rules: Rules, of_hands: bool) -> list[str]:

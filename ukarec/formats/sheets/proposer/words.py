@@ -93,7 +93,8 @@ def unknown_word_questions(trial: TrialReading) -> Iterator[SheetQuestion]:
         line = draft.lines[0]
         cells = {one.cell for one in draft.findings if one.suggestion == Suggestion("word") and one.severity == "error"}
         for name in (name for name in line.columns if line.place(name).cell in cells):
-            rows[plain(line.text(name))].append((draft, name))
+            if plain(line.row.cell(line.columns[name])) not in map(plain, trial.mapping.words):
+                rows[plain(line.text(name))].append((draft, name))
     if len(rows) > _MOST_WORDS or sum(map(len, rows.values())) * 3 < len(trial.drafts):
         return
     taken = set(trial.mapping.words.values())

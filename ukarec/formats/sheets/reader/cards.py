@@ -52,8 +52,8 @@ def keep_as_tally(outcome: ResultClaims, score: dict[str, int], against: dict[st
     is_a_game = any(map(line.text, ("round", "table", "game", "partner"))) or bool(outcome.winners or against)
     is_played = score or outcome.winners or line.text("score")
     draft.keep_as(("tally" if is_a_game else "total") if is_played else "fixture", score)
-    if against and score:
-        draft.record["partial_score"] |= against
+    if against and (own := draft.record["partial_score"]):
+        own |= against
     if draft.kind == "tally":
         outcome.settle_a_tally(score | against)
     if draft.kind != "fixture":

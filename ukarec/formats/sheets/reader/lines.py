@@ -11,7 +11,7 @@ from ukarec.formats.grids.grid import EVERY_CELL, Row, Spanned, Uncalculated, pa
 from ukarec.formats.sheets.reader import cells
 from ukarec.formats.sheets.reader.layout import OCCASION, Columns, TableLayout
 from ukarec.formats.sheets.reader.tables import SheetTable
-from ukarec.formats.sheets.reader.titles import Cell, context_of, said_in
+from ukarec.formats.sheets.reader.titles import ENTRANTS, Cell, context_of, said_in
 from ukarec.formats.spreadsheet_text import from_text_cell
 from ukarec.model import limits
 from ukarec.model.names import name_key
@@ -133,6 +133,7 @@ def _row_lines(table: SheetTable) -> Iterator[SheetLine]:
     """The rows that may hold results, without repeated headings, remarks or the lines that open a round or date."""
     layout, columns = table.layout, table.layout.columns
     above = {name: cell for name, cell in context_of(table.worksheet, table.above).items() if name not in columns}
+    above = _for_these_rows(above, layout)
     above |= {name: Cell(text) for name, text in layout.headed_sides.items()}
     carried, given, last_result = _carried_down(layout), dict[str, Cell](), 0
     for index, row in enumerate(table.rows):
@@ -158,6 +159,12 @@ def _row_lines(table: SheetTable) -> Iterator[SheetLine]:
             yield line
 
 
+def _for_these_rows(said: dict[str, Cell], layout: TableLayout) -> dict[str, Cell]:
+    """A title says whose they are only if they do not say so themselves."""
+    needs_a_name = layout.shape not in ("game", "hand") and layout.columns.keys().isdisjoint(("pair", *ENTRANTS))
+    return {name: cell for name, cell in said.items() if needs_a_name or name not in ENTRANTS}
+
+
 def is_ignored(table: SheetTable, row: Row) -> bool:
     words = table.layout.ignored_words
     return bool(words) and not words.isdisjoint(map(cells.plain, row.filled))
@@ -168,7 +175,7 @@ def _said_on_a_line(table: SheetTable, index: int) -> dict[str, Cell]:
     rows, row = table.rows, table.rows[index]
     is_apart = index > 0 and row.line > rows[index - 1].line + 1 and "date" not in table.layout.columns
     is_over_headings = any(following.line in table.repeats for following in rows[index + 1 : index + 2])
-    said = said_in(row, len(row.filled) == 1 and (is_apart or is_over_headings))
+    said = _for_these_rows(said_in(row, len(row.filled) == 1 and (is_apart or is_over_headings)), table.layout)
     if said and is_over_headings:
         row.used = EVERY_CELL
     return said
@@ -201,7 +208,9 @@ def _inherit(line: SheetLine, above: dict[str, Cell], carried: list[str]) -> dic
         if (text := line.text(name)) and text not in DITTO:
             above[name] = Cell(text, line.row, line.columns[name])
     return {
-        name: cell for name, cell in above.items() if (text := line.text(name)) in DITTO or not (text or name in names)
+        name: cell
+        for name, cell in above.items()
+        if (text := line.text(name)) in DITTO or not (text or (name in names and name in line.columns))
     }
 
 

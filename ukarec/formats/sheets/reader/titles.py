@@ -8,7 +8,10 @@ from ukarec.formats.dates import date_within, is_date, is_day_of_no_year
 from ukarec.formats.grids.grid import Row
 from ukarec.formats.sheets.reader.cells import plain, scores_in
 
-_SECTION = re.compile(r"(?:(round|table|game|week) ?#?([0-9]{1,4})\b|date\b)?[-:,( ]*(.*?)\)?")
+#: The fields by which a title says whose rows are below.
+ENTRANTS = ("name", "team name")
+_WHOSE = re.compile(r"(?i)(name|player|team) ?: ?(\S.{0,80})")
+_SECTION = re.compile(r"(?:(round|table|game|week):? ?#?([0-9]{1,4})\b|date\b)?[-:,( ]*(.*?)\)?")
 _NAMED_ROUND = re.compile(
     r"(?:(?:grand |semi[- ]?|quarter[- ]?|plate |consolation )?finals?|semis|play-?offs?|championship"
     r"|consolation(?: round)?|plate|(?:third|3rd) place(?: play-?off)?):?"
@@ -25,6 +28,8 @@ class Cell(NamedTuple):
 
 def said_by(text: str, is_title: bool = False) -> dict[str, str]:
     """What `Round 2`, `Date: 13/03/2026` or `Week 3 - 20 March 2026` says of the rows below. A title may say more."""
+    if found := _WHOSE.fullmatch(text):
+        return {"team name" if found[1].lower() == "team" else "name": found[2]}
     if _NAMED_ROUND.fullmatch(plain(text)):
         return {"round": text.rstrip(":")}
     if is_day_of_no_year(text) and not scores_in(text) and not is_date(text):
@@ -43,9 +48,9 @@ def said_by(text: str, is_title: bool = False) -> dict[str, str]:
 def said_in(row: Row, is_title: bool) -> dict[str, Cell]:
     """The same for a row, whose label and value may be in two cells."""
     filled = [(column, text) for column, text in enumerate(row.cells) if text]
-    if len(filled) == 2 and re.fullmatch("(date|round|table|week):?", plain(filled[0][1])):
+    if len(filled) == 2 and re.fullmatch("(date|round|table|week):?|(name|player|team):", plain(filled[0][1])):
         row.used |= 1 << filled[0][0]
-        filled = [(filled[1][0], " ".join(row.filled).replace(":", "", 1))]
+        filled = [(filled[1][0], " ".join(row.filled))]
     said = [
         (name, Cell(value, row, column))
         for column, text in filled[:20]
