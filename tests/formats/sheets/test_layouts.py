@@ -146,8 +146,12 @@ LAYOUTS = {
         "Team: Aces\nRound,Versus,Our score,Their score\n1,Owls,10,7",
         [f"round 1: {TEAMS[0]}"],
     ),
-    "a player named in the title": ("Name:,Ann\nGame,Partner,We,They\n1,Bob,10,7", ["tally reported game 1: Ann 10*"]),
+    "a player named in the title": ("Name:,Ann\nGame,We,They\n1,10,7", ["tally reported game 1: Ann 10*"]),
     "players and partners": ("Player 1,Partner,Pts,Player 2,Partner,Pts\nAnn,Bob,10,Cy,Di,7", [WIN]),
+    "a result for each round": (
+        "Team,R1 Opp,R1 Result,R2 Opp,R2 Result\nAces,Owls,W 10-7,Keas,L 4-10",
+        [f"round 1: {TEAMS[0]}", "round 2: Aces 4, Keas 10*"],
+    ),
     "seats for partners": (
         "Table,Seat,Player,Points\n1,N,Ann,10\n1,E,Cy,7\n1,South,Bob,10\n1,W,Di,7",
         [f"table 1: {WIN}"],

@@ -25,6 +25,14 @@ ODD = {
     ),
     "one number with the winners": ("Winners,Losers,Score|Ann & Bob,Cy & Di,7", "reported: Ann & Bob*, Cy & Di 7"),
     "won by, and beat": ("Won by,Beat,Final|Ann & Bob,Cy & Di,10-7", WIN),
+    "points against, round by round": (
+        "Pair,G1,Gave,G2,Gave|Ann & Bob,10,7,4,10",
+        "tally reported game 1: Ann & Bob 10*",
+    ),
+    "players beside their clubs": (
+        "Date,Name,Plays for,Tally|2026-03-06,Ann,Rye,27|2026-03-06,Bob,Rye,31|2026-03-06,Cy,Ely,8|2026-03-06,Di,Ely,9",
+        "total 2026-03-06: Rye=Ann 27",
+    ),
     "who took it": ("Matchup,Who took it|Aces v Owls,Owls", "reported: Aces, Owls*"),
     "a match's games won": (
         "Home,Legs,Legs,Away|Aces,7,2,Owls|Keas,3,6,Aces|Owls,4,5,Keas",

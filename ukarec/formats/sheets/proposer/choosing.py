@@ -155,7 +155,7 @@ class Chooser:
             return self._refused(usual, False)
         if question := own_points_question(self.table, trial):
             return TableProposal(question.table or mapping, question)
-        if fuller := [one for one in self._fuller_readings(usual, trial, columns, is_open) if one.fit > _CONVINCING]:
+        if fuller := self._fuller_readings(usual, trial, columns, is_open):
             return self._asked(usual, [fuller[0], trial])
         return TableProposal(mapping)
 
@@ -163,16 +163,17 @@ class Chooser:
         self, usual: Arrangement, trial: TrialReading, columns: list[SeenColumn], is_open: bool
     ) -> list[TrialReading]:
         """Opponents or scores may be in a column that is not understood, and opponents in the next row."""
-        more = arranged(guessed_games.with_more_games(columns, self.rules), self.rules, self.titled)
-        if usual.shape == "game" and more.is_guessed:
+        more = arranged(guessed_games.with_more_scores(columns, self.rules), self.rules, self.titled)
+        if more.is_guessed:
             return self._trials([more])
+
         if trial.fullness > _FULL or clues.has_games(usual.columns):
             return []
         found = self._trials([one for one in self._guesses(columns) if one.is_guessed]) if is_open else []
         if usual.shape != "hand" and (not having(usual.columns, "name") or having(usual.columns, "partner")):
             paired = with_meanings(trial.mapping, {"score": "paired score"}).model_copy(update={"shape": "pair"})
             found += [one for one in [TrialReading(self.table, paired, self.options)] if len(one.scores) > 1]
-        return [one for one in found if one.fullness > _FULL]
+        return [one for one in found if one.fullness > _FULL and one.fit > _CONVINCING]
 
 
 def word_questions(tables: Sequence[SheetTable], mapping: TableMapping, options: ReadOptions) -> list[SheetQuestion]:

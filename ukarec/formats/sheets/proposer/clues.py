@@ -141,4 +141,6 @@ def runs_of(column: SeenColumn) -> int:
 
 
 def has_games(columns: Columns) -> bool:
-    return any(one.labels for one in having(columns, *FIGURES, "outcome", "won"))
+    """Whether its headings already give a row several games or rounds."""
+    results = having(columns, *FIGURES, "outcome", "won")
+    return any(one.labels for one in results) or sum(bool(one.number) for one in results) > 2

@@ -239,8 +239,8 @@ def _read_by_company(column: SeenColumn, columns: list[SeenColumn]) -> None:
         column.role = "time" if having(columns, "date") else "date"
     elif column.role == "week" and having(columns, "date"):
         column.role = "session"
-    elif column.role == "outcome" and column.kind == SCORES and not having(columns, "score"):
-        column.role = "score"
+    elif column.role == "outcome" and column.kind == SCORES:
+        column.role = "outcome" if any(one.labels == column.labels for one in having(columns, "score")) else "score"
     elif column.role == "name" and column.kind == COUNT and any(one.kind in NAMES for one in columns):
         column.take(Wording("number" * _numbers_the_entrants(column, columns)))
     elif column.kind == COUNT and not column.role and _numbers_the_entrants(column, columns):

@@ -50,7 +50,7 @@ def _label_a_cross_table(corner: SeenColumn, columns: list[SeenColumn]) -> bool:
     down = {plain(corner.cells[index]): index for index in rows}
     across = {one: down[plain(one.title)] for one in results if plain(one.title) in down}
     is_by_name = len(across) >= _FEWEST_TEAMS
-    across = across if is_by_name else dict(zip(results, rows, strict=False))
+    across = across if is_by_name else dict(zip((one for one in results if not one.labels), rows, strict=False))
     has_no_own_games = all(kind_of(one.cells[at] or "x") not in (COUNT, SCORES) for one, at in across.items())
     is_square = len(across) == len(rows) > _FEWEST_TEAMS and all(len(one.filled) > 1 for one in list(across)[1:-1])
     if not has_no_own_games or not (is_by_name or is_square):

@@ -25,20 +25,12 @@ Choice = dict[SeenColumn, Wording]
 def guesses(given: Columns, rules: Rules) -> Iterator[Columns]:
     columns = copied(given)
     names = name_columns(columns)
-    if any(one.side == "2" for one in names):
+    if not names or any(one.side == "2" for one in names):
         return
-    known = [one for one in having(names, "name", "pair", "team", "player") if not one.side]
-    most = max((len(names_in(one)) for one in names), default=0)
-    likely = [one for one in names if len(names_in(one)) * 3 > most * 2 and not hints(one, "partner")]
-    if not (entrant := next(iter([one for one in known if one in likely] + likely + known + names), None)):
-        return
-    if entrant not in known:
-        entrant.guess("name")
-    _find_company(columns, entrant, names)
-    _find_the_table(columns, entrant, rules)
-    if entrant.is_guessed and any(runs_of(one) == len(rules.sides) for one in having(columns, "table", "game")):
-        entrant.guess("name" if having(columns, "partner") else "side")
-    figures = [one for one in columns if one.kind in (COUNT, SCORES, VERDICT) and one.at > entrant.at]
+    # A title may say whose card it is.
+    is_titled = names == having(names, "partner", "opponents")
+    start = -1 if is_titled else _find_the_entrant(columns, names, rules).at
+    figures = [one for one in columns if one.kind in (COUNT, SCORES, VERDICT) and one.at > start]
     figures = [one for one in figures if not one.role or (one.role in FIGURES and not one.labels) or one.side]
     for choice in [{}] if has_games(columns) else _choices_of_figures(columns, figures, rules) or [{}]:
         guessed = copied(columns)
@@ -47,6 +39,21 @@ def guesses(given: Columns, rules: Rules) -> Iterator[Columns]:
                 new.take(choice.get(old))
                 new.is_guessed = True
         yield guessed
+
+
+def _find_the_entrant(columns: Columns, names: Columns, rules: Rules) -> SeenColumn:
+    """It has about the most names. Its company and its table are found with it."""
+    known = [one for one in having(names, "name", "pair", "team", "player") if not one.side]
+    most = max(len(names_in(one)) for one in names)
+    likely = [one for one in names if len(names_in(one)) * 3 > most * 2 and not hints(one, "partner")]
+    entrant = next(iter([one for one in known if one in likely] + likely + known + names))
+    if entrant not in known:
+        entrant.guess("name")
+    _find_company(columns, entrant, names)
+    _find_the_table(columns, entrant, rules)
+    if entrant.is_guessed and any(runs_of(one) == len(rules.sides) for one in having(columns, "table", "game")):
+        entrant.guess("name" if having(columns, "partner") else "side")
+    return entrant
 
 
 def _find_company(columns: Columns, entrant: SeenColumn, names: Columns) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from ukarec.formats.sheets.proposer.arranging import copied
 from ukarec.formats.sheets.proposer.clues import (
@@ -31,14 +31,18 @@ def guesses(columns: Columns, rules: Rules) -> Iterator[Columns]:
             yield _as_games(columns, names, games, rules)
 
 
-def with_more_games(given: Columns, rules: Rules) -> Columns:
-    """Beside Game 1 and Game 2, a Decider that holds such scores is another game."""
+def with_more_scores(given: Columns, rules: Rules) -> Columns:
+    """Beside Game 1 and Game 2, a Decider with such scores is another game. Beside each score may be the other's."""
     columns = copied(given)
     numbers = [int(one.labels["game"]) for one in columns if one.labels.get("game", "").isdigit()]
     wholes = [one for one in columns if not one.role and one.kind == SCORES]
     ended = [one for one in wholes if share_of_endings(score_pairs([one]), rules) > _MOSTLY]
     for number, column in enumerate(ended if numbers else (), max(numbers, default=0) + 1):
         column.guess("score", game=str(number))
+    beside = [(one, two) for one, two in pairwise(columns) if one.role in FIGURES and one.labels and not two.role]
+    if len(beside) > 1 and share_of_endings([pair for both in beside for pair in score_pairs(both)], rules) > _MOSTLY:
+        for score, column in beside:
+            column.guess("against", **score.labels)
     return columns
 
 
@@ -48,6 +52,8 @@ def _likeness(chosen: Sequence[SeenColumn]) -> float:
     def of_two(one: SeenColumn, two: SeenColumn) -> float:
         fewer, more = sorted((len(names_in(one)), len(names_in(two))))
         is_headed_alike = not set(one.words.split()).isdisjoint(two.words.split())
+        if fewer * 5 < more * 3 and not overlap(one, two) and not is_headed_alike:
+            return 0  # Players beside their clubs.
         return overlap(one, two) + fewer / max(more, 1) + (one.kind == two.kind) + is_headed_alike / 2
 
     pairs = [of_two(*pair) for pair in combinations(chosen, 2)]

@@ -113,7 +113,11 @@ class _Finder:
             if all(are_games) or (is_by_gaps and any(are_games)):
                 return parts
         is_spare = whole[1].lacks or any(one.role and one.meaning == UNEXPLAINED for one in whole[1].columns)
-        return next((parts for parts, _ in ways if is_spare and self._are_lists([one for _, one in parts])), [whole])
+        for parts, is_by_gaps in ways if is_spare else ():
+            widths = [len(headings) for headings, _ in parts]
+            if (is_by_gaps and widths[0] > widths[1] + 2) or self._are_lists([one for _, one in parts]):
+                return parts
+        return [whole]
 
     def _are_lists(self, parts: list[Arrangement]) -> bool:
         """Two whose scores end a game on every row are its two sides, and not lists that only stand together."""

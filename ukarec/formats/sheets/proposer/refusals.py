@@ -2,6 +2,7 @@
 
 from ukarec.formats.sheets.mapping.meanings import UNEXPLAINED
 from ukarec.formats.sheets.proposer.arranging import DECIDING, Arrangement
+from ukarec.formats.sheets.proposer.clues import has_games
 from ukarec.formats.sheets.proposer.columns import COUNT, NAMES, PAIRS, having
 from ukarec.formats.sheets.proposer.vocabulary import FIGURES
 from ukarec.formats.sheets.reader.tables import SheetTable
@@ -42,7 +43,9 @@ def is_our_export(usual: Arrangement) -> bool:
 
 def is_standings(usual: Arrangement) -> bool:
     counts = {one.words for one in usual.columns if one.kind == COUNT and not one.is_told}
-    return is_our_export(usual) or (not usual.is_usual and len(counts & _OF_STANDINGS) > 1)
+    return is_our_export(usual) or (
+        not usual.is_usual and not has_games(usual.columns) and len(counts & _OF_STANDINGS) > 1
+    )
 
 
 def lacks_players(usual: Arrangement) -> bool:

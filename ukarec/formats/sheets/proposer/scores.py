@@ -13,7 +13,7 @@ from ukarec.model.rules import Rules
 
 #: The most that one hand can carry a side past the target.
 _OVERSHOOT = 4
-_LOWEST_TARGET = 5
+_LOWEST_TARGET, _MOST_ON_AVERAGE = 5, 3
 Pairs = list[tuple[int, int]]
 
 
@@ -31,9 +31,9 @@ def share_of_endings(pairs: Pairs, rules: Rules) -> float:
     if not pairs:
         return 0
     if rules.deals and not rules.target:
-        return sum(min(pair) >= 0 and rules.deals / 2 <= sum(pair) <= rules.deals * _OVERSHOOT for pair in pairs) / len(
-            pairs
-        )
+        return sum(
+            min(pair) >= 0 and rules.deals / 2 <= sum(pair) <= rules.deals * _MOST_ON_AVERAGE for pair in pairs
+        ) / len(pairs)
     tops = Counter(map(max, pairs))
     usual = [top for top, count in tops.most_common(1) if top >= _LOWEST_TARGET and count > max(2, len(pairs) / 2)]
     shares = (
