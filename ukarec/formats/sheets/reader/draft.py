@@ -85,8 +85,8 @@ class Draft:
     @property
     def is_comparable(self) -> bool:
         """Whether it names enough to be taken for another record. An exported one is what it says."""
-        results = self.results()
-        return self.readable and not self.states_rules and (all(results) if self.kind == "game" else any(results))
+        names = map(self.label, self.rules.sides)
+        return self.readable and not self.states_rules and (all(names) if self.kind == "game" else any(names))
 
     def _who(self, side: str) -> str:
         """Players of one club each have a card of their own."""
@@ -153,9 +153,8 @@ class Draft:
 
     def line_with(self, name: str) -> SheetLine:
         """The first line with what most of the game's lines say of a field."""
-        if len(self.lines) == 1 or not (
-            filled := [one for one in self.lines if not cells.says_nothing(one.text(name))]
-        ):
+        is_open = len(self.lines) > 1 and (self.lines[0].has(name) or self.lines[-1].has(name))
+        if not is_open or not (filled := [one for one in self.lines if not cells.says_nothing(one.text(name))]):
             return self.lines[0]
         keys = [sameness(name, line.text(name)) for line in filled]
         return filled[keys.index(mode(keys))]

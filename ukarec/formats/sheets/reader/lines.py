@@ -9,7 +9,7 @@ from ukarec.formats.dates import is_date, parse_date
 from ukarec.formats.entry import Place
 from ukarec.formats.grids.grid import EVERY_CELL, Row, Spanned, Uncalculated, past_limit
 from ukarec.formats.sheets.reader import cells
-from ukarec.formats.sheets.reader.layout import OCCASION, Columns, TableLayout
+from ukarec.formats.sheets.reader.layout import NAME_FIELD, OCCASION, Columns, TableLayout
 from ukarec.formats.sheets.reader.tables import SheetTable
 from ukarec.formats.sheets.reader.titles import ENTRANTS, Cell, context_of, said_in
 from ukarec.formats.spreadsheet_text import from_text_cell
@@ -22,7 +22,12 @@ _ABSENT = cells.ScoreCell("", frozenset({"absent"}))
 DITTO = frozenset({'"', "''", "〃", "”", "“", "ditto", "Ditto", "do.", "-do-"})
 _TEAMS = ("team name 1", "team name 2")
 _OF_TEAMS = (*_TEAMS, "team name", "opposing team")
-_NAMING = ("name", "pair 1", "pair 2", *_OF_TEAMS, "dealer", "caller")
+_NAMING = (*_OF_TEAMS, "dealer", "caller")
+
+
+@lru_cache(maxsize=2048)
+def _is_naming(field: str) -> bool:
+    return field in _NAMING or bool(NAME_FIELD.fullmatch(field))
 
 
 @lru_cache(maxsize=2048)
@@ -38,6 +43,7 @@ def sameness(name: str, text: str) -> str:
     return str(number) if (number := cells.whole_number(text)) is not None else name_key(text)
 
 
+@lru_cache(maxsize=2048)
 def side_key(text: str) -> frozenset[str]:
     return frozenset(sameness("pair", name) for name in cells.split_pair(text))
 
@@ -60,9 +66,12 @@ class SheetLine:
 
     def text(self, name: str) -> str:
         """A look at a field, which does not count as reading it."""
-        if name not in self.given and name not in self.columns:
+        if name in self.given:
+            text = self.given[name].text
+        elif name in self.columns:
+            text = self.row.cell(self.columns[name])
+        else:
             return ""
-        text = self.given[name].text if name in self.given else self.row.cell(self.columns[name])
         if words := self.table.layout.other_words:
             text = words.get(cells.plain(text), text)
         return from_text_cell(text) if text[:1] == "'" else text
@@ -103,7 +112,7 @@ class SheetLine:
     @property
     def names(self) -> list[str]:
         """The cells that name players, pairs or teams."""
-        texts = (self.text(name) for name in dict.fromkeys((*self.table.layout.name_fields, *_NAMING)))
+        texts = (self.text(name) for name in {**self.columns, **self.given} if _is_naming(name))
         return [text for text in texts if not cells.says_nothing(text) and not isinstance(text, Uncalculated)]
 
     @property
