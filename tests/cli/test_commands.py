@@ -288,7 +288,7 @@ def test_a_huge_file_is_not_read_as_rules(run, saved):
 
 
 def test_a_readers_note_is_marked_so_that_it_is_not_taken_for_an_error(run, tmp_path):
-    (sheet := tmp_path / "night.csv").write_text("Pair 1,Pair 2,Score,Raffle\nAnn & Bob,Cy & Di,10-7,tea\nAnn,,x,\n")
+    (sheet := tmp_path / "night.csv").write_text("Name,Game 1,Game 2\nAnn,W,L\nBob,W,x!\n")
     said = run("convert", sheet, "--to", "jsonl").stderr.splitlines()
-    assert [": note: " in line for line in said if "Raffle" in line] == [True]
+    assert [": note: " in line for line in said if "is taken as" in line] == [True]
     assert not any(": note: " in line for line in said if "night.csv:3" in line)

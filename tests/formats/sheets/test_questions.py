@@ -16,6 +16,7 @@ ODD = {
     "colours": ("green_1,blue_1,green_2,blue_2,blue_score,green_score|Ann,Cy,Bob,Di,7,10", WIN),
     "scores in the other order": ("Hosts,Callers,Callers pegs,Hosts pegs|Aces,Owls,7,10", TEAMS),
     "repeated headings": ("Away,Pegs,Home,Pegs|Aces,10,Owls,7", TEAMS),
+    "the second side on the left": ("Score,Pair 2,Pair 1|7-10,Cy & Di,Ann & Bob", WIN),
     "no headings": ("Ann & Bob,Cy & Di,10,7", WIN),
     "none over the scores": ("Away,,v,,Home|Aces,10,v,7,Owls", TEAMS),
     "merged over partners": ("Partners,,Score,Partners,,Score|Ann,Bob,10,Cy,Di,7", WIN),
@@ -140,3 +141,19 @@ def test_any_answer_to_any_sheet_ends_the_questions(seed):
     text, rules, chance = jumbled(seed)
     results = answered(text, rules, picks=[chance.randrange(2)])
     assert all(finding.code != "answer_needed" for one in results for finding in one.findings)
+
+
+def test_numbers_over_results_are_headings_whatever_stands_beside_them():
+    text = "Who,1,2,3,Wins\nAnn,L,L,W,1\nBob,W,W,L,2"
+    assert [told(one) for one in answered(text)[:3]] == [
+        "tally reported round 1: Ann", "tally reported round 1: Bob*", "tally reported round 2: Ann"
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("caller", "alone"), [("Going Alone", None), ("going alone", None), ("Going Alone alone", True)]
+)
+def test_a_team_whose_name_ends_in_alone_can_call(caller, alone):
+    (result,) = checked(f"Game,Hand,Team 1,Team 2,Caller,Score 1,Score 2\n1,1,Owls,Going Alone,{caller},0,1")
+    summary = result.entry.game.hands[0].summary
+    assert (slips(result), result.replay.score, summary and summary.alone) == ([], {"NS": 0, "EW": 1}, alone)

@@ -41,7 +41,7 @@ MEANING_GROUPS = {
         "opponents": "Opposing pair", "opposing team": "Opposing team", "score against": "Opponents' score",
         "number": "The number that stands for this name", "side": "Which side of the table",
         "own score": "A player's own points, whatever the partner's", "paired score": "Score, against the next row",
-        "row total": "Total of the row, to be checked", "loners": "Lone hands made",
+        "row total": "Total of the row", "loners": "Lone hands made",
     },
     "A row per hand": {
         "hand": "Hand number", "dealer": "Dealer", "turn-up": "Turn-up", "caller": "Who made trump", "trump": "Trump",

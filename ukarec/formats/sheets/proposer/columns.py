@@ -43,6 +43,7 @@ _BY_KIND = {
     WON: {COUNT: "", NAME: "side", PAIRS: "side"},
     LOST: {NAME: "side", PAIRS: "side", "": ""},
 }
+_LIKE_A_SCORE = re.compile(r"\d\d? ?(?:-+|/|to|v| ) ?\d\d?|(?=.*\?)[\d?]+(?: ?(?:-|to) ?[\d?]+)+")
 
 
 @lru_cache(maxsize=4096)
@@ -54,7 +55,7 @@ def kind_of(text: str) -> str:
         return COUNT
     if re.fullmatch(r"(?!1[01]:[01]\d|\d:1[01])\d\d?:\d\d(?::\d\d)?|\d\d?(?:[.:]\d\d)? ?[ap]m", cells.plain(text)):
         return TIME
-    if cells.scores_in(figures) or re.fullmatch(r"\d\d? ?(?:-+|/|to|v| ) ?\d\d?", cells.plain(figures)):
+    if cells.scores_in(figures) or _LIKE_A_SCORE.fullmatch(cells.plain(figures)):
         return SCORES
     if is_date(text) or is_day_of_no_year(text):
         return DATE

@@ -49,7 +49,7 @@ def _has_figures(row: Row) -> bool:
 
 
 def _heads_figures(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row has words where the next has figures."""
+    """Whether a row has words where the next has figures, or numbers its columns where the next has words."""
     over = [
         row.cell(at)
         for one in below[:1]
@@ -58,6 +58,9 @@ def _heads_figures(row: Row, below: Sequence[Row]) -> bool:
     ]
     numbers = [plain(cell) for cell in row.filled if _is_a_figure(cell)]
     is_a_run = numbers == [str(n + 1) for n in range(len(numbers))] and len(numbers) != 1
+    under_the_run = [one.cell(at) for one in below[:1] for at, cell in enumerate(row.cells) if _is_a_figure(cell)]
+    if is_a_run and len(numbers) > 2 and {kind_of(cell) for cell in under_the_run if cell} == {VERDICT}:
+        return True
     words = [cell for cell in over if cell and (kind_of(cell) != VERDICT or len(cell) == 1)]
     return is_a_run and len(words) * 2 > len(over) and (len(set(words)) > 1 or len(over) < 3)
 

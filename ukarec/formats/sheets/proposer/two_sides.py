@@ -206,8 +206,14 @@ def arrange_games(columns: list[SeenColumn], rules: Rules) -> list[str]:
         is_short = rules.target and len(pairs) > 2 and share_of_endings(pairs, rules) < _FEW and not has_winners
         kind = "match score" if is_short and any(one.is_guessed for one in chosen) else "score"
         _name_scores(chosen, kind, order, _are_numbered(columns))
-        if len(chosen) == 1 and chosen[0].meaning == "score" and not chosen[0].is_told and has_winners:
-            _settle_a_lone_score(chosen[0], rules, order[0] == "2" and any(one.side == WON for one in columns), columns)
+        if len(chosen) == 1 and chosen[0].meaning == "score" and not chosen[0].is_told:
+            are_reversed = order[0] == "2"
+            if has_winners:
+                are_losers_first = are_reversed and any(one.side == WON for one in columns)
+                _settle_a_lone_score(chosen[0], rules, are_losers_first, columns)
+            else:
+                # With Pair 2 to the left of Pair 1, the first figure may be either's.
+                chosen[0].is_guessed |= are_reversed and _are_numbered(columns)
     if any("game" in one.labels or "round" in one.labels for one in scores):
         # Beside a row's several games, a score or a winner only sums them up.
         for column in (one for one in having(columns, *FIGURES, "outcome", "won", "won by") if not one.labels):

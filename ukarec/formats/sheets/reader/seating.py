@@ -20,8 +20,11 @@ _SEAT_WORDS = {word.lower(): seat for seat, name in SEAT_NAMES.items() for word 
 
 
 def without_alone(draft: Draft, text: str) -> str:
-    """The caller in `Ann (alone)`."""
-    return text if text in draft.players.values() else _ALONE.sub("", text)
+    """The caller in `Ann (alone)`. A name that is written elsewhere in the game is taken whole."""
+    if not _ALONE.search(text):
+        return text
+    names = [*draft.names().values(), *map(draft.label, draft.rules.sides)]
+    return text if name_key(text) in map(name_key, names) else _ALONE.sub("", text)
 
 
 def is_nobody(text: str) -> bool:
