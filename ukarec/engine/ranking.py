@@ -78,15 +78,18 @@ def playable(held: int, led: int, maybe: int = 0) -> int:
     return (held | maybe) & led if held & led else held | maybe
 
 
+@cache
+def fan_order(trump: str | None) -> dict[str, int]:
+    """Each spelling's place as a player would fan cards: trumps first, then by suit, high to low, unknown ones last."""
+    trump = trump if trump in TRUMPS else "NT"
+
+    def place(index: int) -> tuple[int, int]:
+        suit = 0 if trumps(trump) >> index & 1 else 1 + "SHCD".index(CARDS[index][1])
+        return suit, -leads(trump)[index].strength[index]
+
+    ordered = sorted(range(len(CARDS)), key=place)
+    return dict.fromkeys(MASK, len(CARDS)) | {CARDS[index]: position for position, index in enumerate(ordered)}
+
+
 def sorted_cards(cards: Sequence[str], trump: str | None) -> list[str]:
-    """Cards as a player would fan them: trumps first, then by suit, high to low, and unknown cards last."""
-    by_card = leads(trump if trump in TRUMPS else "NT")
-    is_trump = trumps(trump if trump in TRUMPS else "NT")
-
-    def place(card: str) -> tuple[int, int]:
-        if card not in CARDS:
-            return (9, 0)
-        index = CARDS.index(card)
-        return (0 if MASK[card] & is_trump else 1 + "SHCD".index(card[1]), -by_card[index].strength[index])
-
-    return sorted(cards, key=place)
+    return sorted(cards, key=fan_order(trump).__getitem__)

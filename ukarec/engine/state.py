@@ -46,8 +46,8 @@ class HandState:
             return self.auction.turn
         if phase == "exchange":
             return self.auction.discarder
-        seats = self.to_play
-        return seats[0] if len(seats) == 1 else NOBODY
+        seats = self.current_play().to_play if phase == "play" else 0
+        return seats.bit_length() - 1 if seats.bit_count() == 1 else NOBODY
 
     @property
     def trump(self) -> str | None:
@@ -60,7 +60,17 @@ class HandState:
     def open_cards(self) -> list[Move]:
         """Every card that has been played and not taken back."""
         play = self.play
-        return [move for position, move in enumerate(play.cards) if position not in play.holes] if play else []
+        if play is None:
+            return []
+        return [move for at, move in enumerate(play.cards) if at not in play.holes] if play.holes else play.cards
+
+    @property
+    def on_table(self) -> int:
+        """The fully known cards among the open ones."""
+        cards = 0
+        for move in self.open_cards():
+            cards |= move.bit
+        return cards
 
     def check(self, move: Move) -> Fault | None:
         if self._belongs_to_auction(move):

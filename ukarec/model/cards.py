@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ukarec.model.errors import UkarecError, quoted
 
@@ -125,6 +126,7 @@ def cards_in(mask: int) -> list[str]:
     return [CARDS[index] for index in indexes(mask & ANY_CARD)]
 
 
+@lru_cache(maxsize=4096)
 def spelling_of(mask: int) -> str:
     """The most exact spelling that covers all these cards."""
     return next(card for card, covers in MASK.items() if not mask & ANY_CARD & ~covers) if mask else UNKNOWN

@@ -14,7 +14,7 @@ from ukarec.model.record import Game, Note
 from ukarec.render.findings_text import finding_line, result_line, score_line
 from ukarec.render.terminal import Style, printable
 from ukarec.replayer.hand import HandReplay
-from ukarec.replayer.knowledge.holding import HeldCard
+from ukarec.replayer.held_cards import HeldCard
 from ukarec.replayer.steps import PlayedCard, Step, tricks_of
 from ukarec.replayer.wording import award_text
 

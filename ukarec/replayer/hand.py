@@ -1,5 +1,6 @@
 """One hand, replayed and scored."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
@@ -331,6 +332,10 @@ class HandReplay:
         """The hand after this many moves, or after all that could be followed."""
         return self._walk if move is None else self._walk.up_to(move)
 
+    def states(self) -> Iterator[HandState]:
+        """The hand at the deal and after each move followed. Each is good only until the next is asked for."""
+        return self._walk.states()
+
     def trick_of(self, move: int) -> int | None:
         """The trick that a move's card was played to, counted from 1."""
         return self._walk.trick_of(move)
@@ -340,6 +345,6 @@ class HandReplay:
 
     def steps(self) -> list["Step"]:
         """The table after the deal and after each move that could be followed."""
-        from ukarec.replayer.steps import steps_of
+        from ukarec.replayer.steps import steps_with_states
 
-        return steps_of(self)
+        return [step for step, _ in steps_with_states(self)]

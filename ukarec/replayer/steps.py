@@ -1,19 +1,23 @@
 """Immutable snapshots of the table, made only for a caller who asks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, repeat
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ukarec.engine.legal import legal_moves
-from ukarec.engine.ranking import sorted_cards
+from ukarec.engine.play import Play
 from ukarec.engine.state import HandState
-from ukarec.model.cards import BIT, COMPASS, NOBODY, SEATS, indexes, mask_of, only_seat, seat_name, spelling_of
+from ukarec.model.cards import BIT, COMPASS, NOBODY, SEATS, indexes, only_seat, seat_name, spelling_of
 from ukarec.model.findings import Finding
+from ukarec.model.moves import Move
 from ukarec.replayer import drawing
+from ukarec.replayer.held_cards import HeldCard, HeldCards
 from ukarec.replayer.infractions import lawful_holdings
 from ukarec.replayer.knowledge.gather import Seen, fits, known
-from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, HeldCard, Holding
+from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
 
 if TYPE_CHECKING:
     from ukarec.replayer.hand import HandReplay
@@ -50,7 +54,7 @@ class Step:
     trick: int
     table: tuple[PlayedCard, ...]
     trick_winner: str | None
-    tricks_won: Mapping[str, int]
+    tricks_won: MappingProxyType[str, int]
     findings: tuple[Finding, ...]
     _source: "HandReplay" = field(repr=False, compare=False)
 
@@ -60,7 +64,7 @@ class Step:
         state, time = self._source.state_after(self.move), self.move * TICKS_PER_MOVE
         if state.phase == "play" and state.auction.discarder != NOBODY:
             time = max(time, seen.lead_time)
-        on_table = known(move.mask for move in state.open_cards())
+        on_table = state.on_table
         held, maybe = [0] * len(COMPASS), [0] * len(COMPASS)
         for seat, holding in holdings.items():
             held[seat] = holding.certain_cards(time) & ~on_table
@@ -69,12 +73,26 @@ class Step:
 
     def to_dict(self) -> dict[str, Any]:
         """The step as `replay --format json` prints it."""
-        data = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return data | {
+        return {
+            "hand": self.hand,
+            "move": self.move,
+            "text": self.text,
+            "phase": self.phase,
+            "turn": self.turn,
+            "dealer": self.dealer,
+            "turn_up": self.turn_up,
+            "trump": self.trump,
+            "maker": self.maker,
             "sitting_out": list(self.sitting_out),
-            "cards": {seat: [card._asdict() for card in cards] for seat, cards in self.cards.items()},
-            "table": [card._asdict() for card in self.table],
-            "tricks_won": dict(self.tricks_won),
+            "cards": {
+                seat: [{"card": card, "status": status} for card, status in cards] for seat, cards in self.cards.items()
+            },
+            "trick": self.trick,
+            "table": [
+                {"seat": seat, "card": card, "move": move, "status": status} for seat, card, move, status in self.table
+            ],
+            "trick_winner": self.trick_winner,
+            "tricks_won": self.tricks_won.copy(),
             "findings": [finding.to_dict() for finding in self.findings],
         }
 
@@ -89,85 +107,84 @@ def knowledge_of(hand: "HandReplay") -> tuple[Seen, dict[int, Holding]]:
     return seen, holdings if hand.deal_is_possible and fits(seen, holdings) else {}
 
 
+@lru_cache(maxsize=8192)
+def _played_card(move: Move, number: int) -> PlayedCard:
+    card, status = move.cards[0], "recorded"
+    if not BIT[card]:
+        card, status = (spelling_of(move.bit), "deduced") if move.bit else (card, "unknown")
+    return PlayedCard(SEATS[move.seat], card, number, status)
+
+
+def _trick(play: Play, start: int) -> tuple[PlayedCard, ...]:
+    """The cards that stand in the trick which begins at this position."""
+    stop = start + play.seating.size
+    cards = tuple(map(_played_card, play.cards[start:stop], play.numbers[start:stop]))
+    return tuple(card for at, card in enumerate(cards, start) if at not in play.holes) if play.holes else cards
+
+
 def tricks_of(state: "HandState | HandReplay") -> list[tuple[PlayedCard, ...]]:
     """The cards that stand in each trick, in the order played."""
     play = state.play
-    if play is None:
-        return []
-    tricks: list[list[PlayedCard]] = [[] for _ in range(0, len(play.cards), play.seating.size)]
-    for position, (move, number) in enumerate(zip(play.cards, play.numbers, strict=True)):
-        card, status = move.cards[0], "recorded"
-        if not BIT[card]:
-            card, status = (spelling_of(move.bit), "deduced") if move.bit else (card, "unknown")
-        if position not in play.holes:
-            tricks[position // play.seating.size].append(PlayedCard(SEATS[move.seat], card, number, status))
-    return [tuple(trick) for trick in tricks]
+    return [_trick(play, start) for start in range(0, len(play.cards), play.seating.size)] if play else []
 
 
-def steps_of(hand: "HandReplay") -> list[Step]:
-    if hand.record.gap:
-        return []
-    _, holdings = knowledge_of(hand)
-    return [_step(hand, move, holdings) for move in range(hand.followed + 1)]
+@lru_cache(maxsize=8192)
+def _tally(
+    sides: tuple[str, ...], so_far: tuple[int, ...], at_the_end: tuple[int, ...]
+) -> tuple[str | None, MappingProxyType[str, int]]:
+    """Who won the last finished trick, and each side's tricks. A later lead can tell who won one with an unknown card."""
+    later = chain(at_the_end, repeat(0))
+    winners = [only_seat(seats & told or seats) for seats, told in zip(so_far, later, strict=False)]
+    won = {side: sum(bool(seat and seat in side) for seat in winners) for side in sides}
+    return winners[-1] if winners else None, MappingProxyType(won)
 
 
-def _held_cards(
-    hand: "HandReplay", state: HandState, move: int, holdings: dict[int, Holding]
-) -> dict[str, tuple[HeldCard, ...]]:
-    record, found, cards = hand.record, hand.record.inspection, {}
-    on_table = known(move.mask for move in state.open_cards())
-    for seat in state.auction.table.seats:
-        dealt = record.deal.get(SEATS[seat], [])
-        seen_in_hand = [*found.held.get(SEATS[seat], ()), *found.exposed.get(SEATS[seat], ())] if found else []
-        if seat not in holdings:
-            held = [
-                HeldCard(card, "recorded" if BIT[card] else "unknown") for card in dealt if not BIT[card] & on_table
-            ]
-        else:
-            received = known(gain.cards for gain in holdings[seat].gains if gain.kind != "dealt")
-            held = holdings[seat].cards_at(move * TICKS_PER_MOVE, mask_of([*dealt, *seen_in_hand]) | received)
-            held = [card for card in held if not BIT[card.card] & on_table]
-        order = sorted_cards([card.card for card in held], state.trump)
-        cards[SEATS[seat]] = tuple(sorted(held, key=lambda card: order.index(card.card)))
-    return cards
+@lru_cache(maxsize=256)
+def _seat_names(seats: int) -> tuple[str, ...]:
+    return tuple(SEATS[seat] for seat in indexes(seats))
 
 
-def _winners(state: HandState, hand: "HandReplay") -> list[str | None]:
-    """Who won each finished trick. A later lead can tell who won one that had an unknown card in it."""
-    later = hand.play.winners if hand.play else []
-    return [
-        only_seat(seats & later[trick] or seats if trick < len(later) else seats)
-        for trick, seats in enumerate(state.play.winners if state.play else ())
-    ]
+def steps_with_states(hand: "HandReplay") -> Iterator[tuple[Step, HandState]]:
+    """Each step of a hand, with the engine's state at it, which is good only until the next is asked for."""
+    if not hand.record.gap:
+        held = HeldCards(hand, knowledge_of(hand)[1])
+        for move, state in enumerate(hand.states()):
+            yield _step(hand, move, state, held), state
 
 
-def _step(hand: "HandReplay", move: int, holdings: dict[int, Holding]) -> Step:
-    state = hand.state_after(move)
-    auction, tricks, winners = state.auction, tricks_of(state), _winners(state, hand)
-    is_last = move == hand.followed
-    rules = auction.table.rules
+def last_step(hand: "HandReplay") -> Step:
+    return _step(hand, hand.followed, hand.state_after(), HeldCards(hand, knowledge_of(hand)[1]))
+
+
+def _findings_at(hand: "HandReplay", move: int) -> tuple[Finding, ...]:
+    """The last step also takes those of no move, and of moves that could not be followed."""
+    if move == hand.followed:
+        return tuple(finding for finding in hand.findings if not 0 < (finding.move or 0) < move)
+    return tuple(finding for finding in hand.findings if finding.move == move)
+
+
+def _step(hand: "HandReplay", move: int, state: HandState, held: HeldCards) -> Step:
+    auction, play, record, trump = state.auction, state.play, hand.record, state.trump
+    begun = -(-len(play.cards) // play.seating.size) if play else 0
+    winners = tuple(play.winners) if play else ()
+    at_the_end = tuple(hand.play.winners[: len(winners)]) if hand.play else ()
+    winner, tricks_won = _tally(auction.table.sides, winners, at_the_end)
     return Step(
         hand=hand.number,
         move=move,
-        text=hand.record.moves[move - 1] if move else None,
-        phase="over" if is_last and hand.unplayed else state.phase,
+        text=record.moves[move - 1] if move else None,
+        phase="over" if hand.unplayed and move == hand.followed else state.phase,
         turn=seat_name(state.turn),
         dealer=hand.dealer,
-        turn_up=hand.record.turn_up,
-        trump=state.trump,
+        turn_up=record.turn_up,
+        trump=trump,
         maker=seat_name(auction.maker),
-        sitting_out=tuple(SEATS[seat] for seat in indexes(auction.sitting_out)),
-        cards=MappingProxyType(_held_cards(hand, state, move, holdings)),
-        trick=len(tricks),
-        table=tricks[-1] if tricks else (),
-        trick_winner=winners[-1] if winners and len(winners) == len(tricks) else None,
-        tricks_won=MappingProxyType(
-            {side: sum(bool(seat and seat in side) for seat in winners) for side in rules.sides}
-        ),
-        findings=tuple(
-            finding
-            for finding in hand.findings
-            if finding.move == move or (is_last and not 0 < (finding.move or 0) <= move)
-        ),
+        sitting_out=_seat_names(auction.sitting_out),
+        cards=MappingProxyType(held.after(move, state.on_table, trump)),
+        trick=begun,
+        table=_trick(play, (begun - 1) * play.seating.size) if play and begun else (),
+        trick_winner=winner if len(winners) == begun else None,
+        tricks_won=tricks_won,
+        findings=_findings_at(hand, move) if hand.findings else (),
         _source=hand,
     )

@@ -1,6 +1,6 @@
 """Follow a hand's moves through the engine, noting each fault an onlooker could see."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ukarec.engine.auction import open_auction
 from ukarec.engine.fault import Fault
@@ -55,6 +55,17 @@ class Walk(HandState):
 
     def up_to(self, stop: int) -> "Walk":
         return Walk(self.auction.table, self.hand, self.moves, stop, self.rejoined)
+
+    def states(self) -> Iterator[HandState]:
+        """The hand at the deal and after each move followed. From the first lead on it is one object, changed."""
+        state = self.up_to(0)
+        yield state
+        for number, move in enumerate(self.moves[: self.followed], 1):
+            if state.play:
+                state.apply(move, number)
+            else:
+                state = self.up_to(number)
+            yield state
 
     def _follow_card_by_card(self, moves: list[Move]) -> None:
         for move in moves[self.followed :]:

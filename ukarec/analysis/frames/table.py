@@ -13,7 +13,7 @@ from ukarec.model.moves import BIDS, CARD_PLAY_VERBS, Move, describe_move, parse
 from ukarec.model.record import Game
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
-from ukarec.replayer.steps import PlayedCard, Step, knowledge_of, tricks_of
+from ukarec.replayer.steps import PlayedCard, Step, knowledge_of, steps_with_states, tricks_of
 
 _SPOKEN = {
     "pass": "Pass", "order": "Pick it up", "call": "{suit}", "defend": "Defends alone", "swap": "Swaps",
@@ -84,8 +84,7 @@ def frames_of(hand: HandReplay, marks: Sequence[FaultMark] = (), viewer: str | N
     holdings = knowledge_of(hand)[1] if viewer else {}
     frames = []
     said: dict[str, Move] = {}
-    for step in hand.steps():
-        state = hand.state_after(step.move)
+    for step, state in steps_with_states(hand):
         auction = state.auction
         if step.text:
             said = _said_after(said, parse_move(step.text), len(hand.table.seats))

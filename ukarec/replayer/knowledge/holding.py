@@ -5,12 +5,14 @@ away) or kept to the end. Either end may be unknown. Something is possible for t
 paired off, and proven when no pairing avoids it. So an unseen exchange can only ever weaken a proof.
 """
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from ukarec.model.cards import ANY_CARD, CARDS, bits, spelling_of
-from ukarec.replayer.knowledge.matching import match
+from ukarec.model.cards import ANY_CARD, CARDS
+from ukarec.replayer.knowledge.matching import usable_options
 
 #: Stands for no card at all, at both ends of an exchange that may not have happened.
 NO_CARD = 1 << len(CARDS)
@@ -30,11 +32,12 @@ class Transfer(NamedTuple):
     move: int | None = None
 
 
-class HeldCard(NamedTuple):
-    """A card in a hand, and how that is known: `recorded`, `deduced`, `maybe` (perhaps gone unseen) or `unknown`."""
+class InHand(NamedTuple):
+    """A player's hand between two events. The possible cards include the certain ones."""
 
-    card: str
-    status: str
+    certain: int
+    possible: int
+    size: int
 
 
 Pairing = Callable[[Transfer, Transfer], int]
@@ -50,24 +53,28 @@ class Holding:
         """The same holding, on the assumption that the turn-up was not the dealer's discard."""
         return Holding(self.gains, self.losses, keeps_turn_up=True)
 
-    def _shared(self, gain: Transfer, loss: Transfer) -> int:
-        if gain.time >= loss.time or (self._keeps_turn_up and gain.kind == "turn_up" and loss.kind == "discard"):
-            return 0
-        return gain.cards & loss.cards
+    @cached_property
+    def _shared(self) -> list[list[int]]:
+        """For each gain and each loss, the cards that both could be."""
+        rows = []
+        for kind, cards, time, _ in self.gains:
+            barred = "discard" if self._keeps_turn_up and kind == "turn_up" else None
+            rows.append([cards & loss.cards if time < loss.time and loss.kind != barred else 0 for loss in self.losses])
+        return rows
 
-    def _options(self, allowed: Pairing | None = None) -> list[int]:
-        return [
-            sum(
-                1 << place
-                for place, loss in enumerate(self.losses)
-                if (cards := self._shared(gain, loss)) and (allowed is None or cards & allowed(gain, loss))
-            )
-            for gain in self.gains
-        ]
+    def _usable(self, allowed: Pairing | None = None) -> tuple[tuple[int, int], ...]:
+        options = []
+        for gain, row in zip(self.gains, self._shared, strict=True):
+            losses = 0
+            for place, cards in enumerate(row):
+                if cards and (allowed is None or cards & allowed(gain, self.losses[place])):
+                    losses |= 1 << place
+            options.append(losses)
+        return usable_options(tuple(options))
 
     def is_possible(self, allowed: Pairing | None = None) -> bool:
         """Whether gains and losses pair off, each pair being one of the cards that `allowed` gives it."""
-        return len(self.gains) == len(self.losses) and match(self._options(allowed)) is not None
+        return len(self.gains) == len(self.losses) and bool(self._usable(allowed) if allowed else self.pairs)
 
     def could_lack(self, cards: int, time: int) -> bool:
         """Whether the player could have held none of these cards just after `time`."""
@@ -80,14 +87,8 @@ class Holding:
     @cached_property
     def pairs(self) -> list[tuple[Transfer, Transfer, int]]:
         """Each gain and loss that could be the same card, with the cards it could be."""
-        options = self._options()
-        pairs = []
-        for place, gain in enumerate(self.gains):
-            for bit in bits(options[place]):
-                if match([*options[:place], bit, *options[place + 1 :]]) is not None:
-                    loss = self.losses[bit.bit_length() - 1]
-                    pairs.append((gain, loss, self._shared(gain, loss)))
-        return pairs
+        gains, losses, shared = self.gains, self.losses, self._shared
+        return [(gains[gain], losses[loss], shared[gain][loss]) for gain, loss in self._usable()]
 
     def narrowed(self, end: Transfer) -> int:
         """The cards that one gain or loss could be."""
@@ -97,44 +98,61 @@ class Holding:
                 cards |= shared
         return cards
 
-    @cached_property
     def _spans(self) -> dict[int, list[tuple[int, int]]]:
         """For each card the player certainly had, the times between which it could have been held."""
-        narrowed = (self.narrowed(end) for end in (*self.gains, *self.losses))
-        known = {cards for cards in narrowed if cards.bit_count() == 1 and cards != NO_CARD}
+        as_gain, as_loss = defaultdict[int, int](int), defaultdict[int, int](int)
+        for gain, loss, shared in self.pairs:
+            as_gain[id(gain)] |= shared
+            as_loss[id(loss)] |= shared
         spans = {}
-        for card in sorted(known):
-            pairs = [(gain, loss) for gain, loss, shared in self.pairs if shared & card]
-            for side in (0, 1):
-                pairs = [pair for pair in pairs if self.narrowed(pair[side]) == card] or pairs
-            spans[card] = [(gain.time, loss.time) for gain, loss in pairs]
+        for card in {*as_gain.values(), *as_loss.values()}:
+            if card.bit_count() == 1 and card != NO_CARD:
+                pairs = [(gain, loss) for gain, loss, shared in self.pairs if shared & card]
+                if len(pairs) > 1:
+                    pairs = [(gain, loss) for gain, loss in pairs if as_gain[id(gain)] == card] or pairs
+                    pairs = [(gain, loss) for gain, loss in pairs if as_loss[id(loss)] == card] or pairs
+                spans[card] = [(gain.time, loss.time) for gain, loss in pairs]
         return spans
+
+    @cached_property
+    def _timeline(self) -> tuple[list[int], list[InHand]]:
+        """The times at which the hand changes, and the hand before the first of them and after each."""
+        changes = defaultdict[int, int](int)
+        for ends, change in ((self.gains, 1), (self.losses, -1)):
+            for end in ends:
+                changes[end.time] += 0 if end.cards & NO_CARD else change
+        times, hands, size = sorted(changes), [InHand(0, 0, 0)], 0
+        spans = self._spans()
+        had = sum(spans)
+        unsure = [(gain.time, loss.time, shared & ~had) for gain, loss, shared in self.pairs if shared & ~had]
+        for time in times:
+            size += changes[time]
+            possible = in_doubt = 0
+            for card, between in spans.items():
+                for start, stop in between:
+                    if start <= time < stop:
+                        possible |= card
+                    else:
+                        in_doubt |= card
+            certain = possible & ~in_doubt
+            for start, stop, cards in unsure:
+                if start <= time < stop:
+                    possible |= cards & ANY_CARD
+            hands.append(InHand(certain, certain if certain.bit_count() == size else possible, size))
+        return times, hands
+
+    def at(self, time: int) -> InHand:
+        """The hand just after `time`."""
+        times, hands = self._timeline
+        return hands[bisect_right(times, time)]
 
     def certain_cards(self, time: int) -> int:
         """The cards certainly held just after `time`."""
-        return sum(card for card, spans in self._spans.items() if all(start <= time < end for start, end in spans))
+        return self.at(time).certain
 
     def possible_cards(self, time: int) -> int:
         """The cards that could have been held just after `time`, the certain ones included."""
-        cards = 0
-        for gain, loss, shared in self.pairs:
-            if gain.time <= time < loss.time:
-                cards |= shared
-        if self.certain_cards(time).bit_count() == self.size(time):
-            return self.certain_cards(time)
-        gone = (card for card, spans in self._spans.items() if not any(start <= time < end for start, end in spans))
-        return cards & ANY_CARD & ~sum(gone)
+        return self.at(time).possible
 
     def size(self, time: int) -> int:
-        gained, lost = (
-            sum(end.time <= time and not end.cards & NO_CARD for end in ends) for ends in (self.gains, self.losses)
-        )
-        return gained - lost
-
-    def cards_at(self, time: int, recorded: int) -> list[HeldCard]:
-        """The hand just after `time`. `recorded` has the cards that the record itself puts there."""
-        certain = self.certain_cards(time)
-        held = [HeldCard(spelling_of(card), "recorded" if card & recorded else "deduced") for card in bits(certain)]
-        doubtful = self.possible_cards(time) & ~certain & recorded
-        held += [HeldCard(spelling_of(card), "maybe") for card in bits(doubtful)]
-        return held + [HeldCard("??", "unknown")] * (self.size(time) - len(held))
+        return self.at(time).size
