@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ukarec.analysis.audit.report import audit
     from ukarec.analysis.hindsight import solve
     from ukarec.analysis.review.decisions import Decision, Review
+    from ukarec.app.games.bots import sensible_move
     from ukarec.app.judging.reviewing import review
     from ukarec.app.reading.public import dumps, loads, read, scan, write
     from ukarec.formats.entry import Entry
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
     from ukarec.model.findings import Finding
     from ukarec.model.record import Game, Hand, Inspection, Line, Note, Player, Result, Ruling, Summary, Team
     from ukarec.model.rules import Rules
+    from ukarec.replayer.editor import GameEditor
     from ukarec.replayer.game import Replay, replay
     from ukarec.replayer.hand import HandReplay
+    from ukarec.replayer.seat_view import SeatView
     from ukarec.replayer.steps import Step
     from ukarec.simulator.games import simulate
 
@@ -30,6 +33,7 @@ __all__ = [
     "Entry",
     "Finding",
     "Game",
+    "GameEditor",
     "Hand",
     "HandReplay",
     "Inspection",
@@ -41,6 +45,7 @@ __all__ = [
     "Review",
     "Rules",
     "Ruling",
+    "SeatView",
     "Step",
     "Summary",
     "Team",
@@ -52,6 +57,7 @@ __all__ = [
     "replay",
     "review",
     "scan",
+    "sensible_move",
     "simulate",
     "solve",
     "write",
@@ -70,6 +76,9 @@ _HOMES = {
     "model.record": "Game Hand Inspection Line Note Player Result Ruling Summary Team",
     "replayer.game": "Replay replay",
     "replayer.hand": "HandReplay",
+    "replayer.editor": "GameEditor",
+    "replayer.seat_view": "SeatView",
+    "app.games.bots": "sensible_move",
     "replayer.steps": "Step",
     "model.rules": "Rules",
     "simulator.games": "simulate",

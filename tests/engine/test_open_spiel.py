@@ -1,4 +1,4 @@
-"""Play random hands in OpenSpiel's euchre, and find the same legal cards, trick winners and points."""
+"""Play random hands in OpenSpiel's euchre, and find the same legal moves, trick winners and points."""
 
 import sys
 from itertools import product
@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.support.worked import replayed
+from ukarec import GameEditor
 
 if sys.version_info >= (3, 15):
     pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no build for this Python")
@@ -23,8 +24,15 @@ def card(action):
     return "9TJQKA"[action // 4] + "CDHS"[action % 4]
 
 
+def bids(state, seat, passes):
+    """OpenSpiel asks about going alone after the call, so each of its calls is two of ours."""
+    suits = [SUITS[state.action_to_string(action)] for action in state.legal_actions() if action != PASS]
+    calls = [f"{seat} order" if passes < 4 else f"{seat} call {suit}" for suit in suits]
+    return {*calls, *(f"{call} alone" for call in calls), *[f"{seat} pass"] * (PASS in state.legal_actions())}
+
+
 def play_in_open_spiel(random, choose, stick, defend, dealer=None):
-    """The finished state, the hand's record, and the cards that were legal at each discard or play by move number."""
+    """The finished state, the hand's record, and by move number the moves that were legal."""
     state = pyspiel.load_game("euchre", {"stick_the_dealer": stick, "allow_lone_defender": defend}).new_initial_state()
     state.apply_action(random.randrange(4) if dealer is None else dealer)
     while state.is_chance_node():
@@ -39,9 +47,11 @@ def play_in_open_spiel(random, choose, stick, defend, dealer=None):
             legal[len(moves)] = {f"{seat} {verb} {card(option)}" for option in state.legal_actions()}
             moves.append(f"{seat} {verb} {card(action)}")
         elif action == PASS:
+            legal[len(moves)] = bids(state, seat, len(moves))
             moves.append(f"{seat} pass")
         elif action < ALONE:
             call = len(moves)
+            legal[call] = bids(state, seat, call)
             moves.append(f"{seat} order" if call < 4 else f"{seat} call {SUITS[state.action_to_string(action)]}")
         elif action == ALONE and seat == moves[call][0]:
             moves[call] += " alone"
@@ -62,8 +72,14 @@ def compare(state, record, legal, stick, defend):
     winners = [COMPASS[trick.winner()] for trick in state.tricks() if trick.winner() >= 0]
     assert hand.trick_winners == winners
     steps = hand.steps()
-    for number, cards in legal.items():
-        assert {move for move in steps[number].legal_moves() if "defend" not in move} == cards
+    editor = GameEditor(replay.game.model_copy(update={"hands": []}))
+    editor.start_hand(record | {"moves": []})
+    for number, move in enumerate(record["moves"]):
+        assert move in editor.legal_moves() == steps[number].legal_moves()
+        if number in legal:
+            assert {move for move in editor.legal_moves() if "defend" not in move} == legal[number]
+        assert editor.push(move) == []
+    assert (editor.legal_moves(), editor.score) == ([], hand.points)
     assert steps[-1].phase == "over"
     return hand
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ukarec.analysis.summary import GameSummary, summarise
+from ukarec.analysis.summary import summarise
 from ukarec.engine.table import Points
 from ukarec.formats.entry import Entry
 from ukarec.model.findings import Finding
@@ -25,7 +25,8 @@ class CheckResult(NamedTuple):
     #: For each hand, in the order of the sides in `score`.
     points: list[Points | None]
     kind: str = "game"
-    summary: GameSummary | None = None
+    #: The players and the score in words. Text passes between processes far more quickly than a summary.
+    result_text: str = ""
 
     @staticmethod
     def of(replay: Replay | None, findings: list[Finding]) -> "CheckResult":
@@ -40,7 +41,7 @@ class CheckResult(NamedTuple):
             replay.winner,
             points,
             game.kind,
-            summarise(replay),
+            summarise(replay).result_text,
         )
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from ukarec.engine.auction import Auction
@@ -115,6 +116,10 @@ class Play:
     @property
     def is_over(self) -> bool:
         return len(self.winners) == TRICKS or self.claim is not None
+
+    @property
+    def tricks_begun(self) -> int:
+        return ceil(len(self.cards) / self.seating.size)
 
     @property
     def open_trick(self) -> list[Move]:

@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from functools import lru_cache
 from operator import add, itemgetter
+from typing import TYPE_CHECKING
 
-from ukarec.model.cards import COMPASS, JOKER, MASK, NOBODY, SEATS
+from ukarec.model.cards import COMPASS, JOKER, MASK, NOBODY, SEATS, cards_in
 from ukarec.model.rules import Rules
+
+if TYPE_CHECKING:
+    from random import Random
 
 HAND_SIZE = TRICKS = 5
 TRICKS_TO_MAKE = 3
@@ -45,6 +49,17 @@ class Table:
         self.kitty_size = self.deck.bit_count() - HAND_SIZE * rules.players - 1
         self._of_each_side: Callable[[dict[str, int]], Points] = itemgetter(*self.sides)
         self.no_points: Points = (0,) * len(self.sides)
+
+    def shuffled_deck(self, random: "Random") -> list[str]:
+        deck = cards_in(self.deck)
+        random.shuffle(deck)
+        return deck
+
+    def deal_out(self, deck: list[str]) -> tuple[dict[int, list[str]], str, list[str]]:
+        """Each seat's cards, the turn-up and the kitty, dealt from the end of the list."""
+        rest = deck.copy()
+        hands = {seat: [rest.pop() for _ in range(HAND_SIZE)] for seat in self.seats}
+        return hands, rest.pop(), rest
 
     def clockwise(self, seat: int) -> tuple[int, ...]:
         """The seats with players, from this one's left round to itself."""

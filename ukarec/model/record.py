@@ -39,6 +39,7 @@ __all__ = [
     "Ruling",
     "Summary",
     "Team",
+    "check_fit",
     "seat_labels",
     "side_label",
     "validated_copy",
@@ -196,8 +197,7 @@ class Game(Model):
 
     @model_validator(mode="after")
     def _fits_the_table(self) -> Self:
-        _check_seats_and_sides(self)
-        _check_kind(self)
+        check_fit(self)
         return self
 
     @property
@@ -290,6 +290,12 @@ def _refuse(found: Iterable[str], rules: Rules, kind: Literal["seats", "sides"],
         f"{listed(getattr(rules, kind))}. Correct this, or the number of players in the rules.",
         *path,
     )
+
+
+def check_fit(game: Game) -> None:
+    """Raise MisplacedError unless the game's parts suit its rules and its kind."""
+    _check_seats_and_sides(game)
+    _check_kind(game)
 
 
 def _check_seats_and_sides(game: Game) -> None:

@@ -47,7 +47,7 @@ def outcome_lines(
     errors = outcome.errors
     word = "cannot be read" if outcome.score is None else counted(errors, "error") if errors else "valid"
     heading = style.line(f"{source}, game {number}: ") + style.line(word, "red" if errors else "green")
-    yield heading + style.line(f". {outcome.summary.result_text}") if outcome.summary else heading
+    yield heading + style.line(f". {outcome.result_text}") if outcome.score is not None else heading
     for finding in outcome.findings:
         yield "  " + finding_line(finding, style, source)
     if other_rules:

@@ -39,6 +39,12 @@ class Ledger:
         if game.start_score and table.is_over(self.total, 0):
             self._finish()
 
+    def copy(self) -> "Ledger":
+        """No set is ever changed in place, so the two can share them."""
+        twin = object.__new__(Ledger)
+        vars(twin).update(vars(self))
+        return twin
+
     def enter(self, hand: HandReplay) -> None:
         """Add a hand to the score, and add to its findings whatever is wrong with its place in the game."""
         record, points, table = hand.record, hand.counted, self.table
@@ -152,7 +158,7 @@ class Ledger:
                 finding = Words(self.game, hand.number).finding("wrong_points", sentence, about="score_after")
                 hand.findings.append(finding)
             if self.exact and self.others is not None:
-                self.others.add(written)
+                self.others = self.others | {written}
         if not self.exact or (opens_excerpt and written != self.total and not self._is_explained(written)):
             self.all_counted = False
             self.total, self.exact, self.others = written, True, set()

@@ -7,17 +7,14 @@ from itertools import chain, repeat
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ukarec.engine.legal import legal_moves
 from ukarec.engine.play import Play
 from ukarec.engine.state import HandState
-from ukarec.model.cards import BIT, COMPASS, NOBODY, SEATS, indexes, only_seat, seat_name, spelling_of
+from ukarec.model.cards import BIT, SEATS, indexes, only_seat, seat_name, spelling_of
 from ukarec.model.findings import Finding
 from ukarec.model.moves import Move
 from ukarec.replayer import drawing
 from ukarec.replayer.held_cards import HeldCard, HeldCards
-from ukarec.replayer.infractions import lawful_holdings
-from ukarec.replayer.knowledge.gather import Seen, fits, known
-from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
+from ukarec.replayer.options import knowledge_of, legal_moves_after
 
 if TYPE_CHECKING:
     from ukarec.replayer.hand import HandReplay
@@ -60,16 +57,7 @@ class Step:
 
     def legal_moves(self) -> list[str]:
         """The moves the rules allow next. Where cards are unknown: every move that the record does not rule out."""
-        seen, holdings = knowledge_of(self._source)
-        state, time = self._source.state_after(self.move), self.move * TICKS_PER_MOVE
-        if state.phase == "play" and state.auction.discarder != NOBODY:
-            time = max(time, seen.lead_time)
-        on_table = state.on_table
-        held, maybe = [0] * len(COMPASS), [0] * len(COMPASS)
-        for seat, holding in holdings.items():
-            held[seat] = holding.certain_cards(time) & ~on_table
-            maybe[seat] = holding.possible_cards(time) & ~held[seat] & ~on_table
-        return [move.text for move in legal_moves(state, held, maybe, known([seen.turn_up]))]
+        return legal_moves_after(self._source, self.move)
 
     def to_dict(self) -> dict[str, Any]:
         """The step as `replay --format json` prints it."""
@@ -100,13 +88,6 @@ class Step:
         return drawing.step_drawer(self._source, self.move) if drawing.step_drawer else None
 
 
-def knowledge_of(hand: "HandReplay") -> tuple[Seen, dict[int, Holding]]:
-    """What the hand's record shows, and each seat's Holding. There are no holdings if the cards cannot be."""
-    seen = hand.seen()
-    holdings = lawful_holdings(seen)
-    return seen, holdings if hand.deal_is_possible and fits(seen, holdings) else {}
-
-
 @lru_cache(maxsize=8192)
 def _played_card(move: Move, number: int) -> PlayedCard:
     card, status = move.cards[0], "recorded"
@@ -129,10 +110,10 @@ def tricks_of(state: "HandState | HandReplay") -> list[tuple[PlayedCard, ...]]:
 
 
 @lru_cache(maxsize=8192)
-def _tally(
+def tally(
     sides: tuple[str, ...], so_far: tuple[int, ...], at_the_end: tuple[int, ...]
 ) -> tuple[str | None, MappingProxyType[str, int]]:
-    """Who won the last finished trick, and each side's tricks. A later lead can tell who won one with an unknown card."""
+    """Who won the last finished trick, and each side's tricks. A later lead can tell who won one left open."""
     later = chain(at_the_end, repeat(0))
     winners = [only_seat(seats & told or seats) for seats, told in zip(so_far, later, strict=False)]
     won = {side: sum(bool(seat and seat in side) for seat in winners) for side in sides}
@@ -165,10 +146,10 @@ def _findings_at(hand: "HandReplay", move: int) -> tuple[Finding, ...]:
 
 def _step(hand: "HandReplay", move: int, state: HandState, held: HeldCards) -> Step:
     auction, play, record, trump = state.auction, state.play, hand.record, state.trump
-    begun = -(-len(play.cards) // play.seating.size) if play else 0
+    begun = play.tricks_begun if play else 0
     winners = tuple(play.winners) if play else ()
     at_the_end = tuple(hand.play.winners[: len(winners)]) if hand.play else ()
-    winner, tricks_won = _tally(auction.table.sides, winners, at_the_end)
+    winner, tricks_won = tally(auction.table.sides, winners, at_the_end)
     return Step(
         hand=hand.number,
         move=move,

@@ -156,6 +156,14 @@ def as_written(table: Table, hand: Hand) -> Walk:
     return Walk(table, hand, parse_moves(hand.moves))
 
 
+def as_played_on(table: Table, hand: Hand) -> Walk:
+    """As written, but passing over each move that cannot be followed, for a table that is still entering the hand."""
+    walk = as_written(table, hand)
+    while not walk.is_complete:
+        walk = Walk(table, hand, [*walk.moves[: walk.followed], *walk.moves[walk.followed + 1 :]])
+    return walk
+
+
 def as_played_alone(walk: Walk) -> Walk | None:
     """Where the bids omit that someone was alone, the hand with that said, if it then has no fault at all."""
     table, call = walk.auction.table, walk.opening.call_move

@@ -3,50 +3,37 @@
 from collections.abc import Callable
 from random import Random
 
-from ukarec.engine.auction import YES, open_auction
-from ukarec.engine.legal import legal_moves
+from ukarec.engine.auction import open_auction
+from ukarec.engine.open_hand import OpenHand
 from ukarec.engine.state import HandState
 from ukarec.engine.table import HAND_SIZE, Points, Table, hand_points
-from ukarec.model.cards import COMPASS, MASK, NOBODY, SEATS, cards_in, mask_of
+from ukarec.model.cards import NOBODY, SEATS, mask_of
 from ukarec.model.moves import Move, parse_move
 
-_NOTHING_IN_DOUBT = (0,) * len(COMPASS)
 
+class Position(OpenHand):
+    """What a simulated player decides from. It looks at no seat's cards but its own."""
 
-class Dealt:
-    """A hand in progress with every card known."""
-
-    def __init__(self, table: Table, dealer: int, random: Random, poor_hand: bool = False) -> None:
-        """`poor_hand` stacks the deck so that the first seat has no face card or ace, which chance seldom does."""
-        deck = cards_in(table.deck)
-        random.shuffle(deck)
-        if poor_hand:
-            low = [card for card in deck if card[0] in "789T"][:HAND_SIZE]
-            deck = [card for card in deck if card not in low] + low
-        self.table, self.dealer, self.random = table, dealer, random
-        self.deal = {seat: [deck.pop() for _ in range(HAND_SIZE)] for seat in table.seats}
-        self.turn_up, self.kitty = deck.pop(), deck
-        self.held = [mask_of(self.deal.get(seat, ())) for seat in table.chairs]
-        self.state = HandState(open_auction(table, dealer, self.turn_up))
-        self.moves: list[Move] = []
-
-    def legal(self) -> list[Move]:
-        return legal_moves(self.state, self.held, _NOTHING_IN_DOUBT, MASK[self.turn_up])
+    def __init__(self, state: HandState, turn_up: str, held: list[int], random: Random, in_kitty: int = 0) -> None:
+        super().__init__(state, turn_up, held, in_kitty)
+        self.random = random
 
     def move(self, seat: int, action: str) -> Move:
         return parse_move(f"{SEATS[seat]} {action}")
 
-    def make(self, move: Move) -> None:
-        had_picked_up = self.state.auction.picked_up == YES
-        self.moves.append(move)
-        self.state.apply(move, len(self.moves))
-        self.held[move.seat] &= ~mask_of(move.cards)
-        if move.verb == "swap":
-            self.held[move.seat] |= mask_of(self.kitty)
-        elif move.verb == "give":
-            self.held[self.table.partner(move.seat)] |= move.bit
-        elif self.state.auction.picked_up == YES and not had_picked_up:
-            self.held[self.dealer] |= MASK[self.turn_up]
+
+class Dealt(Position):
+    """A hand shuffled and dealt by the simulator."""
+
+    def __init__(self, table: Table, dealer: int, random: Random, poor_hand: bool = False) -> None:
+        """`poor_hand` stacks the deck so that the first seat has no face card or ace, which chance seldom does."""
+        deck = table.shuffled_deck(random)
+        if poor_hand:
+            low = [card for card in deck if card[0] in "789T"][:HAND_SIZE]
+            deck = [card for card in deck if card not in low] + low
+        self.deal, turn_up, self.kitty = table.deal_out(deck)
+        held = [mask_of(self.deal.get(seat, ())) for seat in table.chairs]
+        super().__init__(HandState(open_auction(table, dealer, turn_up)), turn_up, held, random, mask_of(self.kitty))
 
     def play_out(self, choose: "Chooser") -> None:
         while not self.state.is_over:

@@ -7,7 +7,7 @@ import pytest
 
 import ukarec
 from tests.support.worked import FOUR_TRICKS, dealt, record
-from ukarec.formats.json.problems import problems_in
+from ukarec.model.problems import problems_in
 
 GAME = record(dealt(FOUR_TRICKS, points={"NS": 1, "EW": 0}), event="Café night")
 LINE = json.dumps(GAME, ensure_ascii=False)

@@ -92,7 +92,8 @@ def _compare(hindsight: Hindsight, verdict: Verdict) -> Comparison:
 
 def line_in_words(game: Game, line: Sequence[str], trick_size: int) -> str:
     """Moves to the end of a hand, with a semicolon between tricks. The first trick may have been begun already."""
-    cards = [f"{game.seat_label(move[0])} {card_label(move[-2:])}" for move in line]
+    names = game.seat_labels()
+    cards = [f"{names[move[0]]} {card_label(move[-2:])}" for move in line]
     ends = reversed(range(len(cards), 0, -trick_size))
     return "; ".join(", ".join(cards[max(end - trick_size, 0) : end]) for end in ends)
 

@@ -7,7 +7,8 @@ from ukarec.engine.table import HAND_SIZE
 from ukarec.model.cards import BIT, SEAT_NUMBER, UNKNOWN, card_phrase
 from ukarec.model.errors import listed
 from ukarec.replayer.hand import HandReplay
-from ukarec.replayer.steps import knowledge_of, tricks_of
+from ukarec.replayer.options import knowledge_of
+from ukarec.replayer.steps import tricks_of
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five")
 _MOST_CARDS_NAMED = 8

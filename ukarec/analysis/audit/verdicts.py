@@ -14,7 +14,8 @@ from ukarec.model.findings import CODES, IMPOSSIBILITIES, INFRACTIONS, Evidence,
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.knowledge.deals import Deals, Holds, Parts, SearchLimit
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE
-from ukarec.replayer.steps import knowledge_of, tricks_of
+from ukarec.replayer.options import knowledge_of
+from ukarec.replayer.steps import tricks_of
 from ukarec.replayer.wording import Words
 
 Sureness = Literal["proven", "cleared", "undetermined"]

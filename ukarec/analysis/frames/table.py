@@ -13,7 +13,8 @@ from ukarec.model.moves import BIDS, CARD_PLAY_VERBS, Move, describe_move, parse
 from ukarec.model.record import Game
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
-from ukarec.replayer.steps import PlayedCard, Step, knowledge_of, steps_with_states, tricks_of
+from ukarec.replayer.options import knowledge_of
+from ukarec.replayer.steps import PlayedCard, Step, steps_with_states, tricks_of
 
 _SPOKEN = {
     "pass": "Pass", "order": "Pick it up", "call": "{suit}", "defend": "Defends alone", "swap": "Swaps",

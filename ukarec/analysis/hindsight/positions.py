@@ -15,7 +15,7 @@ from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.knowledge.deals import Condition, Deals, Lacks, SearchLimit, Stay, Stays
 from ukarec.replayer.knowledge.gather import Seen
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
-from ukarec.replayer.steps import knowledge_of
+from ukarec.replayer.options import knowledge_of
 
 #: How many deals are worth solving, by the tricks left to play.
 _MOST_DEALS = (8_000, 8_000, 8_000, 2_000, 600, 200)

@@ -12,7 +12,7 @@ from ukarec.engine.table import HAND_SIZE
 from ukarec.model.cards import BIT, NOBODY, UNKNOWN
 from ukarec.model.moves import BIDS
 from ukarec.replayer.hand import HandReplay
-from ukarec.replayer.steps import knowledge_of
+from ukarec.replayer.options import knowledge_of
 
 _RUNS = 200
 

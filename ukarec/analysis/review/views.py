@@ -17,7 +17,7 @@ from ukarec.model.moves import BIDS, UNKNOWN_SUIT, Move, parse_move
 from ukarec.model.record import Game
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
-from ukarec.replayer.steps import knowledge_of
+from ukarec.replayer.options import knowledge_of
 
 _KINDS = dict.fromkeys(BIDS, "bid") | {"discard": "discard", "play": "play"}
 _UNMODELLED_MOVES = {

@@ -8,8 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ukarec.app.notices import Notice
-from ukarec.engine.table import HAND_SIZE, table_for
-from ukarec.formats.json.problems import problems_in
+from ukarec.engine.table import HAND_SIZE
 from ukarec.formats.textlog.forms import Clause
 from ukarec.formats.textlog.hand import HandDraft
 from ukarec.formats.textlog.heading import GAME_KEYS, game_values
@@ -19,12 +18,13 @@ from ukarec.formats.textlog.piles import is_a_whole_pile
 from ukarec.formats.textlog.seating import BID_VERBS, CARD_VERBS
 from ukarec.formats.textlog.shapes import read_clauses
 from ukarec.formats.textlog.text import folded, words_of
-from ukarec.formats.textlog.turns import Turns
 from ukarec.formats.textlog.values import read_rules
-from ukarec.model.cards import SEAT_NUMBER, seat_name
+from ukarec.model.cards import SEATS, indexes
 from ukarec.model.errors import Suggestion, UkarecError, listed
+from ukarec.model.problems import problems_in
 from ukarec.model.record import Game
 from ukarec.model.rules import Rules
+from ukarec.replayer.editor import GameEditor
 from ukarec.replayer.game import Replay
 
 _OPEN_A_HAND = BID_VERBS | {"turn_up", "holds", "kitty", "swap", "made", "maker", "thrown_in"}
@@ -49,16 +49,6 @@ def _opens_a_hand(clause: Clause) -> bool:
 
 def _is_one_card(clauses: list[Clause]) -> bool:
     return len(clauses) == 1 and clauses[0].is_one_bare_card
-
-
-def _trim_inspection(rules: Rules, hand: dict[str, Any]) -> None:
-    """Drop what was said of tricks that have been taken back."""
-    found, turns = hand.get("inspection", {}), Turns(rules, hand, hand.get("moves", ()))
-    begun = turns.tricks_done + (not turns.at_a_lead)
-    found["unknown_leads"] = [trick for trick in found.get("unknown_leads", ()) if trick <= begun]
-    found["from_piles"] = found.get("from_piles", False) and begun > 0
-    if not any(found.values()):
-        hand.pop("inspection", None)
 
 
 @dataclass(frozen=True)
@@ -90,9 +80,9 @@ class LiveSession:
         return self.game.hands[-1].model_dump(exclude_defaults=True) if self.game.hands else {}
 
     @cached_property
-    def turns(self) -> Turns:
-        hand = self.hand
-        return Turns(self.game.rules, hand, hand.get("moves", ()))
+    def editor(self) -> GameEditor:
+        """To read from. A session is immutable, so a change is made on an editor of its own."""
+        return GameEditor(self.game)
 
     @property
     def needs_players(self) -> bool:
@@ -101,8 +91,8 @@ class LiveSession:
     @property
     def between_hands(self) -> bool:
         hand = self.hand
-        has_result = hand.keys() & {"gap", *_WRITTEN_LAST} or hand.get("summary", {}).keys() & {"tricks", "outcome"}
-        return not self.game.hands or bool(has_result) or self.turns.bidding.is_over
+        has_result = hand.keys() & _WRITTEN_LAST or hand.get("summary", {}).keys() & {"tricks", "outcome"}
+        return bool(has_result) or self.editor.hand_is_over
 
     @property
     def before_the_bidding(self) -> bool:
@@ -111,17 +101,11 @@ class LiveSession:
     @property
     def dealer(self) -> str | None:
         """Of the hand in progress, or else of the one to come."""
-        return self.next_dealer if self.between_hands else self.hand.get("dealer")
+        return self.editor.next_dealer if self.between_hands else self.hand.get("dealer")
 
     @property
     def needs_a_dealer(self) -> bool:
         return self.before_the_bidding and not self.dealer
-
-    @property
-    def next_dealer(self) -> str | None:
-        if not (dealer := self.hand.get("dealer")):
-            return None
-        return seat_name(table_for(self.game.rules).next_dealer(SEAT_NUMBER[dealer], self.replay.hands[-1].unplayed))
 
     def _waiting_in(self, note: dict[str, Any]) -> list[Clause]:
         """A note that no longer reads as a line, as after a change of names, is only a note."""
@@ -141,7 +125,10 @@ class LiveSession:
     def piles_wanted(self) -> list[str]:
         """The seats whose piles are still to come, once one has been given."""
         piles = [clause.seat for clause in self.waiting if is_a_whole_pile(clause)]
-        return [seat for seat in self.turns.active if seat not in piles] if piles else []
+        if not piles:
+            return []
+        sitting_out = [SEATS[seat] for seat in indexes(self.editor.state.auction.sitting_out)]
+        return [seat for seat in self.game.rules.seats if seat not in (*piles, *sitting_out)]
 
     def entered(self, text: str) -> "LiveSession":
         """After one more line of the text log. Raises UkarecError if it cannot be read."""
@@ -219,7 +206,7 @@ class LiveSession:
     def _new_hand(self, row: LogLine) -> dict[str, Any]:
         self._refuse_while_waiting()
         # The prompt named this dealer. A numbered Hand line means just what it does in a log.
-        dealer = None if row.detail else self.next_dealer
+        dealer = None if row.detail else self.editor.next_dealer
         return {"gap": True} if row.kind == GAP else {"dealer": dealer} if dealer else {}
 
     def _with_hand_line(self, row: LogLine) -> "LiveSession":
@@ -285,13 +272,14 @@ class LiveSession:
             what = f"the hand's {written.removesuffix('_after')}"
         elif found := next((key for key in ("held", "exposed") if key in hand.get("inspection", {})), None):
             del hand["inspection"][found]
+            hand["inspection"] = hand["inspection"] or None
             what = f"the cards {found}"
         elif hand.get("moves"):
-            what = f'the move "{hand["moves"].pop()}"'
+            editor = GameEditor(self.game)
+            what, data = f'the move "{editor.pop()}"', editor.game.to_dict()
         elif hand.pop("summary", None) is not None:
             what = "the hand's summary"
         else:
             what = f"hand {len(data['hands'])}"
             data["hands"].pop()
-        _trim_inspection(self.game.rules, hand)
         return replace(self._with(data), remarks=(Notice(f"Took back {what}."),))

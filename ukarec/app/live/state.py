@@ -6,6 +6,7 @@ from ukarec.app.live.session import LiveSession
 from ukarec.model.cards import seat_name
 from ukarec.model.findings import Finding
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.running import findings_since
 
 Wanted = Literal["players", "dealer", "turn_up", "piles", "bid", "card", "new_game"]
 
@@ -53,9 +54,7 @@ def _wanted(session: LiveSession) -> tuple[Wanted, list[str | None]]:
         return "turn_up", [session.dealer]
     if session.piles_wanted:
         return "piles", [*session.piles_wanted]
-    if session.turns.after_bidding.phase == "bidding":
-        return "bid", [session.turns.bidder]
-    return "card", [session.turns.player]
+    return "bid" if session.editor.state.phase == "bidding" else "card", [session.editor.seat_to("play")]
 
 
 def state_of(session: LiveSession) -> LiveState:
@@ -66,26 +65,22 @@ def state_of(session: LiveSession) -> LiveState:
     state = LiveState(wanted, tuple(filter(None, seats)), hands + session.between_hands, score or replay.score, known)
     if wanted not in ("bid", "card"):
         return state
-    now = session.turns.after_bidding
+    now = session.editor.state
     return state._replace(
         turn_up=session.hand.get("turn_up"),
         turned_down=now.auction.in_round_two,
         trump=now.trump,
         maker=seat_name(now.auction.maker),
         alone=now.auction.alone,
-        trick=session.turns.tricks_done + 1,
+        trick=len(now.play.winners) + 1 if now.play else 1,
         table=tuple(move.cards[0] for move in now.play.open_trick) if now.play else (),
         discarder=seat_name(now.auction.discarder) if now.phase == "exchange" else None,
     )
 
 
 def news_between(before: LiveSession, after: LiveSession) -> LiveNews:
-    def identity(finding: Finding) -> tuple[object, ...]:
-        return finding.code, finding.severity, finding.hand, finding.move, finding.seat
-
     is_same_game = len(before.games) == len(after.games)
-    told = set(map(identity, before.replay.findings)) if is_same_game else set()
-    findings = [finding for finding in after.replay.findings if identity(finding) not in told]
+    findings = findings_since(before.replay.findings if is_same_game else (), after.replay.findings)
     if not after.game.hands or not is_same_game:
         return LiveNews(findings, {}, None)
     hand, is_same_hand = after.replay.hands[-1], len(before.game.hands) == len(after.game.hands)

@@ -8,12 +8,12 @@ from ukarec.app.night.scorecard import Scorecard
 from ukarec.app.night.scoring import hand_number
 from ukarec.engine.table import TRICKS, table_for
 from ukarec.model import limits
-from ukarec.model.cards import JOKER, RANKS, SEATS, SUITS, UNKNOWN, cards_in, seat_name
+from ukarec.model.cards import JOKER, RANKS, SUITS, UNKNOWN, cards_in
 from ukarec.model.errors import UkarecError
 from ukarec.model.fields import Card, Seat
 from ukarec.model.moves import NO_SIX_HANDED_PLAY, ONE_CARD_VERBS, describe_move, parse_move
 from ukarec.model.rules import Rules
-from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.editor import GameEditor
 from ukarec.replayer.steps import PlayedCard, tricks_of
 
 _IRREGULAR = ("defend alone", "swap ?? ?? ??", "redeal", "misdeal", "concede")
@@ -68,27 +68,20 @@ def irregular_moves() -> list[tuple[str, str]]:
     return [(action, describe_move(parse_move(f"N {action}"))) for action in actions]
 
 
-def _seat_for(hand: HandReplay, verb: str) -> str | None:
-    """Who would make this move if it were made in turn."""
-    state = hand.state_after()
-    if verb == "discard":
-        return seat_name(state.auction.discarder)
-    if verb == "give":
-        return seat_name(hand.table.partner(state.auction.maker)) if state.auction.may_give else None
-    if verb == "play" and state.auction.trump:
-        return SEATS[state.to_play[0]] if len(state.to_play) == 1 else None
-    return seat_name(state.turn)
+def _editor_at(card: Scorecard, number: int) -> GameEditor:
+    """The game as far as this hand, which need not be its last."""
+    return GameEditor(card.game.model_copy(update={"hands": card.game.hands[:number]}))
 
 
-def prompt_for(hand: HandReplay) -> Prompt:
-    state, rules = hand.state_after(), hand.game.rules
-    phase = "over" if state.is_over or hand.unplayed else "bidding" if state.phase == "bidding" else "play"
-    turn = _seat_for(hand, "play")
+def prompt_for(card: Scorecard, number: int) -> Prompt:
+    editor, rules = _editor_at(card, number), card.game.rules
+    state, turn = editor.state, editor.seat_to("play")
+    phase = "over" if editor.hand_is_over else "bidding" if state.phase == "bidding" else "play"
     bids = ["pass", "order", *(f"call {trump}" for trump in trump_choices(rules))]
     legal = [bid for bid in bids if not state.check(parse_move(f"{turn or rules.seats[0]} {bid}"))]
-    exchanges = {verb: seat for verb in ("discard", "give") if not state.play and (seat := _seat_for(hand, verb))}
-    gone = {move.cards[0] for move in state.open_cards() if move.bit}
-    return Prompt(phase, turn, legal, [bid for bid in bids if bid not in legal], exchanges, tricks_of(hand), gone)
+    exchanges = {verb: seat for verb in ("discard", "give") if not state.play and (seat := editor.seat_to(verb))}
+    others = [bid for bid in bids if bid not in legal]
+    return Prompt(phase, turn, legal, others, exchanges, tricks_of(editor.hand), set(cards_in(state.on_table)))
 
 
 def _hand_with_cards(card: Scorecard, at: AtHand, or_next: bool = False) -> int:
@@ -110,7 +103,7 @@ def turn_up(card: Scorecard, tapped: TappedCard) -> Scorecard:
 
 def add_move(card: Scorecard, tapped: TappedMove) -> Scorecard:
     number, rules = _hand_with_cards(card, tapped), card.game.rules
-    hand, action = card.replay.hands[number - 1], tapped.move
+    editor, action = _editor_at(card, number), tapped.move
     if tapped.card:
         require_one_of(ONE_CARD_VERBS, tapped.verb, "verb", "Say what was done with the card.")
         action = f"{tapped.verb} {_card_from_pack(rules, tapped)}"
@@ -119,31 +112,29 @@ def add_move(card: Scorecard, tapped: TappedMove) -> Scorecard:
         action += " alone"
     if tapped.seat:
         require_one_of(rules.seats, tapped.seat, "seat", "Choose a player.")
-    seat = tapped.seat or _seat_for(hand, verb)
-    if not seat and not hand.state_after().is_over:
+    seat, is_over = tapped.seat or editor.seat_to(verb), editor.state.is_over
+    if is_over and verb not in ("retract", "misdeal"):
+        raise ConflictError(f"Hand {number} is over, so it takes no more moves.")
+    if not seat and not is_over:
         raise InvalidValueError({"seat": "The record cannot tell whose turn it is. Choose the player, then tap again."})
     try:
-        move = parse_move(f"{seat or rules.seats[0]} {action}")
+        findings = editor.push(f"{seat or rules.seats[0]} {action}")
     except UkarecError as error:
         raise InvalidValueError({"move": str(error)}) from None
-    if len(hand.record.moves) >= limits.MOVES:
-        raise ConflictError(f"A hand can have at most {limits.MOVES} moves.")
-    after = card.with_hand(number, hand.record.model_copy(update={"moves": [*hand.record.moves, move.text]}))
-    replayed = after.replay.hands[number - 1]
-    if hand.state_after().is_over and move.verb not in ("retract", "misdeal"):
-        raise ConflictError(f"Hand {number} is over, so it takes no more moves.")
-    if not replayed.is_complete:
-        why = [found.message for found in replayed.findings if found.move == len(replayed.moves)]
+    if not editor.hand.is_complete:
+        why = [found.message for found in findings if found.move == len(editor.hand.moves)]
         raise ConflictError(" ".join([*why[:1], "The hand could not be followed past that, so it was not entered."]))
-    return after
+    return card.with_hand(number, editor.hand.record)
 
 
 def take_back(card: Scorecard, at: AtHand) -> Scorecard:
     """Without the hand's last move, or its turn-up once the moves are gone."""
     number = _hand_with_cards(card, at)
-    hand = card.game.hands[number - 1]
-    update = {"moves": hand.moves[:-1], "turn_up": hand.turn_up if hand.moves else None, "inspection": None}
-    return card.with_hand(number, hand.model_copy(update=update))
+    editor = _editor_at(card, number)
+    if not editor.hand.moves:
+        return card.with_hand(number, editor.hand.record.model_copy(update={"turn_up": None, "inspection": None}))
+    editor.pop()
+    return card.with_hand(number, editor.hand.record)
 
 
 def change_card(card: Scorecard, changed: ChangedCard) -> Scorecard:

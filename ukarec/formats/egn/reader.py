@@ -12,12 +12,12 @@ from ukarec.formats.egn import shape
 from ukarec.formats.egn.deal import DealReader, Path
 from ukarec.formats.egn.shape import GAME_TYPE, MATCH_TYPE, EgnGame, EgnPlayer, Match, MatchGame, Metadata, Ruleset
 from ukarec.formats.entry import Entry, Place, ReadOptions
-from ukarec.formats.json.problems import Problem, crowded_objects, problems_in
 from ukarec.formats.json.text import Document
 from ukarec.model import limits
 from ukarec.model.cards import COMPASS, SUITS
 from ukarec.model.errors import UkarecError, listed, quoted
 from ukarec.model.findings import Finding, malformed
+from ukarec.model.problems import Problem, crowded_objects, problems_in
 from ukarec.model.record import Game
 from ukarec.model.rules import Rules
 

@@ -8,9 +8,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from ukarec.formats.entry import ReadOptions
-from ukarec.formats.json.problems import Problem, crowded_objects, problems_in
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError, quoted
+from ukarec.model.problems import Problem, crowded_objects, problems_in
 from ukarec.model.record import VERSION, Game, Hand
 from ukarec.model.rules import parse_rules
 

@@ -11,7 +11,6 @@ from ukarec.engine.state import HandState
 from ukarec.engine.table import table_for
 from ukarec.formats.dates import parse_date
 from ukarec.formats.entry import Entry, Place, ReadOptions
-from ukarec.formats.json.problems import problems_in
 from ukarec.formats.ptn.tags import Tag, Tags, at, exports, parse_cards, parse_deal, seat_and_rest
 from ukarec.formats.source import Source, Unreadable
 from ukarec.model.cards import (
@@ -28,6 +27,7 @@ from ukarec.model.cards import (
 from ukarec.model.errors import Suggestion, UkarecError, listed, quoted
 from ukarec.model.findings import Finding, malformed
 from ukarec.model.moves import parse_move
+from ukarec.model.problems import problems_in
 from ukarec.model.record import Game
 from ukarec.model.rules import Rules
 

@@ -9,7 +9,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from ukarec.formats.entry import Entry, Place, ReadOptions
-from ukarec.formats.json.problems import problems_in
 from ukarec.formats.textlog.forms import Clause
 from ukarec.formats.textlog.hand import HandDraft
 from ukarec.formats.textlog.heading import GAME_KEYS, game_values
@@ -23,6 +22,7 @@ from ukarec.model import limits
 from ukarec.model.errors import Suggestion, UkarecError, closest, did_you_mean, quoted
 from ukarec.model.findings import IMPOSSIBILITIES, INFRACTIONS, Finding, malformed
 from ukarec.model.names import name_letters
+from ukarec.model.problems import problems_in
 from ukarec.model.record import Game
 from ukarec.model.rules import Rules
 

@@ -39,6 +39,8 @@ class Seen:
     lead_move: int
     #: The cards still in hand when the record ends. They are of no move.
     held: Sequence[Shown] = ()
+    #: Whether to take it that no card was given for partner's best unless a move shows it.
+    gifts_are_recorded: bool = False
 
     @property
     def call_time(self) -> int:
@@ -59,7 +61,8 @@ class Seen:
     def giver(self) -> int:
         """Who gave a card for partner's best, or may have done so unseen."""
         auction = self.auction
-        return auction.table.partner(auction.maker) if auction.may_give else auction.giver
+        may_be_unseen = auction.may_give and not self.gifts_are_recorded
+        return auction.table.partner(auction.maker) if may_be_unseen else auction.giver
 
     def may_have_given(self, seat: int) -> bool:
         """Like `giver`, but also when the record does not say whether, or by whom, the hand was played alone."""
@@ -168,7 +171,7 @@ class _Gatherer:
                 low |= cards
             # Just after the gains, so that where there was no swap the two ends can pair off as no card.
             losses += [Transfer("swap", low | NO_CARD, _UNSEEN_SWAP + 1)] * SWAP_SIZE
-        if auction.unclear_discard and seat == auction.maker:
+        if auction.unclear_discard and seat == auction.maker and not seen.gifts_are_recorded:
             # Of the two discards there may have been, one was seen. Taking it as the later accuses nobody.
             losses = [loss._replace(kind="return") if loss.kind == "discard" else loss for loss in losses]
             losses.append(Transfer("discard", ANY_CARD | NO_CARD, self._give().time + 1))

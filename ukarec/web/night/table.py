@@ -162,7 +162,7 @@ def cards(night: int, table: int, number: int, hand: int) -> ResponseReturnValue
     values = {
         "number": hand,
         "hand": played,
-        "prompt": card_play.prompt_for(played) if played and is_begun else None,
+        "prompt": card_play.prompt_for(card, played.number) if played and is_begun else None,
         "pack": card_play.pack_of(card.game.rules),
         "irregular": card_play.irregular_moves(),
         "stamp": card.stamp(ALL),

@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from ukarec.formats.dates import is_date, parse_date, parse_time
 from ukarec.formats.entry import Entry, Place, ReadOptions
 from ukarec.formats.grids.grid import Uncalculated, Unconfirmed
-from ukarec.formats.json.problems import problems_in
 from ukarec.formats.sheets.reader import cells
 from ukarec.formats.sheets.reader.cells import parse_label, parse_name, parse_text
 from ukarec.formats.sheets.reader.lines import SheetLine, sameness, side_key
@@ -19,6 +18,7 @@ from ukarec.formats.sheets.reader.roster import Roster
 from ukarec.model.errors import Suggestion, UkarecError, quoted
 from ukarec.model.findings import Finding, Severity
 from ukarec.model.names import guest_in
+from ukarec.model.problems import problems_in
 from ukarec.model.record import KINDS, Game
 from ukarec.model.rules import parse_rules_text
 
