@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from ukarec.app.games.bots import sensible_move
     from ukarec.app.judging.reviewing import review
     from ukarec.app.reading.public import dumps, loads, read, scan, write
+    from ukarec.app.standings.public import Rows, facts, statistics
     from ukarec.formats.entry import Entry
     from ukarec.model.errors import UkarecError
     from ukarec.model.findings import Finding
     from ukarec.model.record import Game, Hand, Inspection, Line, Note, Player, Result, Ruling, Summary, Team
     from ukarec.model.rules import Rules
+    from ukarec.render.public import chart, replay_html
     from ukarec.replayer.editor import GameEditor
     from ukarec.replayer.game import Replay, replay
     from ukarec.replayer.hand import HandReplay
@@ -43,6 +45,7 @@ __all__ = [
     "Replay",
     "Result",
     "Review",
+    "Rows",
     "Rules",
     "Ruling",
     "SeatView",
@@ -51,15 +54,19 @@ __all__ = [
     "Team",
     "UkarecError",
     "audit",
+    "chart",
     "dumps",
+    "facts",
     "loads",
     "read",
     "replay",
+    "replay_html",
     "review",
     "scan",
     "sensible_move",
     "simulate",
     "solve",
+    "statistics",
     "write",
 ]
 
@@ -69,6 +76,8 @@ _HOMES = {
     "analysis.review.decisions": "Decision Review",
     "app.reading.public": "dumps loads read scan write",
     "analysis.audit.report": "audit",
+    "app.standings.public": "Rows facts statistics",
+    "render.public": "chart replay_html",
     "model.errors": "UkarecError",
     "model.findings": "Finding",
     "formats.entry": "Entry",

@@ -134,7 +134,7 @@ def steps_with_states(hand: "HandReplay") -> Iterator[tuple[Step, HandState]]:
 
 
 def last_step(hand: "HandReplay") -> Step:
-    return _step(hand, hand.followed, hand.state_after(), HeldCards(hand, knowledge_of(hand)[1]))
+    return _step(hand, hand.followed, hand.state_after(hand.followed), HeldCards(hand, knowledge_of(hand)[1]))
 
 
 def _findings_at(hand: "HandReplay", move: int) -> tuple[Finding, ...]:

@@ -123,13 +123,13 @@ def kept_review(path: str, replay: Replay, on_progress: Progress = ignore) -> Re
         return one.review(replay, archive=path, on_progress=on_progress)
 
 
-def review_for_skill(selection: "Selection", on_game: Progress = ignore, notify: Notify = ignore) -> None:
-    """Review, on all cores, each chosen game that has no kept review, so that the `skill` table covers them all."""
+def review_for_skill(selection: "Selection", on_game: Progress, notify: Notify, jobs: int | None) -> None:
+    """Review each chosen game that has no kept review, so that the `skill` table covers them all."""
     from ukarec.archive import reviews
     from ukarec.stats.skill import fresh_figures
 
     archive, fresh = selection.archive, fresh_figures(selection)
-    with reviewer(jobs=None, notify=notify) as one:
+    with reviewer(jobs=jobs, notify=notify) as one:
         for done, (number, checked) in enumerate(selection.numbered_games(), 1):
             if (replay := checked.replay) and has_cards(replay.game) and not reviews.kept_figures(archive, replay.game):
                 fresh[number] = reviews.figures_of(one.review(replay, archive=archive.name or None))

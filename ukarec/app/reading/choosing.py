@@ -1,6 +1,7 @@
 """Choose a game, and its hands and seats, by what a user typed."""
 
 from collections.abc import Iterable, Iterator
+from numbers import Integral
 
 from ukarec.app.notices import Notice, Notify, ignore
 from ukarec.formats.entry import Entry
@@ -36,6 +37,8 @@ def chosen_hands(replay: Replay, number: int | None) -> list[HandReplay]:
     """The hand with this number, or all of them for None."""
     if number is None:
         return replay.hands
+    if not isinstance(number, Integral):
+        raise UkarecError(f"The hand cannot be {quoted(number)}. Give its number, counted from 1.")
     if not 0 < number <= len(replay.hands):
         raise UkarecError(f"There is no hand {number}: the game has {counted(len(replay.hands), 'hand')}.")
     return [replay.hands[number - 1]]
@@ -45,6 +48,8 @@ def chosen_seat(game: Game, typed: str | None) -> str | None:
     """The seat named by its letter, its compass point or its player."""
     if typed is None:
         return None
+    if not isinstance(typed, str):
+        raise UkarecError(f"The seat cannot be {quoted(typed)}. Give its letter, or its player's name.")
     key, seats = name_key(typed), game.rules.seats
     by_seat = [seat for seat in seats if key in (seat.lower(), SEAT_NAMES[seat].lower())]
     matches = by_seat or [seat for seat in seats if key == name_key(game.player_name(seat) or "")]

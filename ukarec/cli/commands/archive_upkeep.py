@@ -4,8 +4,9 @@ import sys
 
 import click
 
+from ukarec.app.reading.stated import ANSWERS
 from ukarec.cli.console import notify, out_style, say, say_json, tell, write_output
-from ukarec.cli.options import ANSWERS, format_option
+from ukarec.cli.options import format_option
 from ukarec.model.errors import UkarecError, counted, listed
 
 archive_argument = click.argument("path", metavar="ARCHIVE", type=click.Path(readable=False))

@@ -4,14 +4,14 @@ import click
 
 from ukarec.analysis.validation import Validation
 from ukarec.app.files import refuse_overwriting
+from ukarec.app.judging.showing import chances_to_show
 from ukarec.app.standings.season import Season
 from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters, Selection
 from ukarec.cli.batch import TerminalBatch
-from ukarec.cli.chances import chances_of, chances_option
-from ukarec.cli.console import tell, write_output
+from ukarec.cli.console import notify, tell, write_output
 from ukarec.cli.filters import filter_options, league_options
-from ukarec.cli.options import answer_option, choice_option, read_options, sources_argument
+from ukarec.cli.options import answer_option, chances_option, choice_option, read_options, sources_argument
 from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError, listed, quoted
@@ -58,7 +58,7 @@ def command(
     from ukarec.render.charts import Chart, chart_of, picture, running_score
 
     def of_game(checked: Validation) -> Chart:
-        return running_score(checked, chances_of(checked.replay) if chances and checked.replay else None)
+        return running_score(checked, chances_to_show(checked.replay, notify) if chances and checked.replay else None)
 
     if kind == "score" and filters == Filters():
         chart = of_game(batch.first_game()[0])

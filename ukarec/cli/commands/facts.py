@@ -1,6 +1,4 @@
 import sys
-from collections.abc import Iterator
-from typing import Any
 
 import click
 
@@ -43,8 +41,8 @@ def command(
     options: ReadOptions,
 ) -> None:
     """Export a flat table of facts, for a spreadsheet, DuckDB or Polars."""
-    from ukarec.analysis.facts.tables import TABLES, NumberedGame
-    from ukarec.analysis.summary import summarise
+    from ukarec.analysis.facts.tables import TABLES
+    from ukarec.app.standings.figures import fact_rows
     from ukarec.app.standings.scope import games_covered
     from ukarec.app.standings.selecting import selected
     from ukarec.stats.totals import notes_on
@@ -58,27 +56,16 @@ def command(
         )
     batch, table, on_time = TerminalBatch(sources, options), TABLES[per], chosen_league().called_on_time
     with selected(batch, filters, answer) as selection, progress("Writing", selection.count, not output) as reach:
-
-        def rows() -> Iterator[tuple[Any, ...]]:
-            for done, (number, checked) in enumerate(selection.numbered_games(), 1):
-                assert checked.replay
-                labels = selection.names_in(checked.replay.game, number)
-                summary = summarise(checked.replay).as_counted(on_time)
-                yield from table.rows(NumberedGame(number, checked.replay, checked.findings, labels, summary))
-                reach(done)
-
-        names = list(table.columns)
+        names, rows = list(table.columns), fact_rows(selection, table, on_time, reach)
         if kind == "parquet":
             with output_file(output, batch.paths) as file:
-                write_parquet(file, table.columns, rows())
+                write_parquet(file, table.columns, rows)
         elif kind == "xlsx":
-            write_output(
-                output, rows_workbook(f"Facts per {per}", names, rows(), games_covered(selection)), batch.paths
-            )
+            write_output(output, rows_workbook(f"Facts per {per}", names, rows, games_covered(selection)), batch.paths)
         elif kind == "json":
-            write_output(output, (to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows()), batch.paths)
+            write_output(output, (to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows), batch.paths)
         else:
-            write_output(output, csv_lines(names, rows(), False, not to_file and sys.stdout.isatty()), batch.paths)
+            write_output(output, csv_lines(names, rows, False, not to_file and sys.stdout.isatty()), batch.paths)
         for note in notes_on(selection, "with_errors", pools=False):
             tell(note)
     batch.exit()

@@ -3,11 +3,11 @@ from typing import TYPE_CHECKING
 import click
 
 from ukarec.app.files import PAGE_ENDINGS, format_for
+from ukarec.app.judging.showing import chances_to_show, remarks_on_hands
 from ukarec.app.reading.choosing import chosen_hands, chosen_seat
 from ukarec.cli.batch import TerminalBatch
-from ukarec.cli.chances import chances_of, chances_option
 from ukarec.cli.console import notify, out_style, progress, say, say_json, tell, write_output
-from ukarec.cli.options import format_option, hand_option, read_options, seat_option, source_argument
+from ukarec.cli.options import chances_option, format_option, hand_option, read_options, seat_option, source_argument
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.model.errors import UkarecError
 from ukarec.render.replay_text import Remarks, game_lines
@@ -51,15 +51,14 @@ def command(
     games = [batch.first_game()] if html or step or hand else batch.readable()
     for count, (checked, replay) in enumerate(games):
         hands = chosen_hands(replay, hand)
-        remarks = _remarks(hands) if analyse else {}
+        remarks = remarks_on_hands(hands) if analyse else {}
         if html:
             from ukarec.render.page import replay_page
 
             viewer = chosen_seat(replay.game, seat)
             judged = _review(checked.entry, replay, hand, viewer) if review else None
-            page = replay_page(
-                checked, hands, remarks, viewer, review=judged, chances=chances_of(replay) if chances else None
-            )
+            odds = chances_to_show(replay, notify) if chances else None
+            page = replay_page(checked, hands, remarks, viewer, review=judged, chances=odds)
             write_output(html, page.encode(), batch.paths)
             tell(f"Wrote {html}.")
         elif step:
@@ -78,12 +77,6 @@ def _review(entry: Entry, replay: Replay, hand: int | None, seat: str | None) ->
 
     with reviewer(jobs=None, notify=notify) as judge, progress("Reviewing", len(replay.hands)) as reach:
         return judge.review(replay, hand, seat, entry.source if entry.format == "archive" else None, reach)
-
-
-def _remarks(hands: list[HandReplay]) -> dict[int, Remarks]:
-    from ukarec.analysis.audit.remarks import remarks_on
-
-    return {hand.number: remarks_on(hand) for hand in hands}
 
 
 def _say_steps(game: int, replay: Replay, hands: list[HandReplay], remarks: dict[int, Remarks]) -> None:

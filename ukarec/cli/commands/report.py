@@ -60,7 +60,7 @@ def command(
         season = Season(this_season(selection, club), league, with_flags)
         if skill:
             with progress("Reviewing", season.selection.count) as reviewed:
-                review_for_skill(season.selection, reviewed, notify)
+                review_for_skill(season.selection, reviewed, notify, jobs=None)
         report = club_report(season, unreadable, title or (club.name if club else None), without, short)
         page = report_page(report, reach)
     write_output(output, page.encode(), batch.paths)

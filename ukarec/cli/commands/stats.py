@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import click
 
+from ukarec.app.standings.figures import stats_table
 from ukarec.app.standings.scope import games_covered
 from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Filters
@@ -13,11 +14,11 @@ from ukarec.cli.filters import filter_options, league_options
 from ukarec.cli.options import answer_option, choice_option, output_option, read_options, sources_argument
 from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
-from ukarec.model.errors import Suggestion, UkarecError
+from ukarec.model.errors import UkarecError
 from ukarec.render.tables_text import table_csv_lines, table_lines
 from ukarec.render.terminal import Style
 from ukarec.render.workbook import tables_workbook
-from ukarec.stats import VIEWS, League, StatsTable, coverage, table
+from ukarec.stats import VIEWS, League, StatsTable, coverage
 
 _ENDINGS = {".txt": "text", ".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
 
@@ -52,13 +53,7 @@ def command(
     batch = TerminalBatch(sources, options)
     label = "Reviewing" if by == "skill" else "Solving"
     with selected(batch, filters, answer) as selection, progress(label, coverage(selection)["games"]) as reach:
-        if by == "skill":
-            from ukarec.app.judging.reviewing import review_for_skill
-
-            review_for_skill(selection, reach, notify)
-        found = table(selection, by, league, reach)
-        if not found.rows and coverage(selection)["only_teams"]:
-            found.notes.append(with_flags("No player is named.", Suggestion("by", ("team-standings",))))
+        found = stats_table(selection, by, league, with_flags, reach, notify, jobs=None)
         workbook = tables_workbook([found], [games_covered(selection)]) if kind == "xlsx" else None
     if kind == "text" and output is None:
         say(table_lines(found, out_style(), _width()))

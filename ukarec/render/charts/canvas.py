@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import matplotlib.style
 from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -188,18 +189,49 @@ def in_parts(chart: Chart) -> list[Chart]:
     return [replace(chart, draw=partial(chart.draw, shown=slice(at, at + size))) for at in range(0, chart.rows, size)]
 
 
+class _ChartFigure(Figure):
+    """It keeps our style whenever it is drawn, as matplotlib makes ticks and finds fonts only then."""
+
+    families: list[str]
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _own_settings(self.families):
+            super().draw(renderer)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows a figure by itself only once pyplot is in use."""
+        self.savefig(data := io.BytesIO(), format="png")
+        return data.getvalue()
+
+
+def _fonts(chart: Chart) -> tuple[list[str], str]:
+    return fonts_for([chart.title, chart.about, chart.guide, *chart.notes, *chart.names])
+
+
+def _figure(chart: Chart, families: list[str], in_page: bool) -> Figure:
+    figure = _ChartFigure((COMPACT if in_page else FULL, 4), dpi=_DPI)
+    figure.families = families
+    FigureCanvasAgg(figure)
+    finish = chart.draw(figure)
+    _frame(figure, chart, captioned=not in_page)
+    if finish:
+        finish()
+    return figure
+
+
+def figure_of(chart: Chart) -> Figure:
+    with _own_settings(families := _fonts(chart)[0]):
+        return _figure(chart, families, in_page=False)
+
+
 def picture(chart: Chart, kind: str, in_page: bool = False) -> Picture:
     """The chart as `png`, `svg` or `pdf`. `in_page` makes it narrow, and leaves its title and notes to the page."""
-    families, undrawn = fonts_for([chart.title, chart.about, chart.guide, *chart.notes, *chart.names])
-    # An SVG's text is drawn by its viewer, which may lack our font and may have those that we lack.
-    with _own_settings([*families, "sans-serif"] if kind == "svg" else families):
-        figure = Figure((COMPACT if in_page else FULL, 4), dpi=_DPI)
-        FigureCanvasAgg(figure)
-        finish = chart.draw(figure)
-        _frame(figure, chart, captioned=not in_page)
-        if finish:
-            finish()
-        data = io.BytesIO()
+    families, undrawn = _fonts(chart)
+    if kind == "svg":
+        # Its text is drawn by its viewer, which may lack our font and may have those that we lack.
+        families, undrawn = [*families, "sans-serif"], ""
+    with _own_settings(families):
+        figure, data = _figure(chart, families, in_page), io.BytesIO()
         figure.savefig(data, format=kind, metadata={"Title": drawable(chart.title), **_NO_CLOCK[kind]})
     width, height = figure.get_size_inches()
-    return Picture(data.getvalue(), width, height, "" if kind == "svg" else undrawn)
+    return Picture(data.getvalue(), width, height, undrawn)
