@@ -4,10 +4,12 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
+from zipfile import ZipFile
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("UKAREC_BENCH_DATA") or ROOT / "benchmarks" / "inputs")
@@ -40,6 +42,16 @@ def data(name: str) -> Path:
         DATA.mkdir(exist_ok=True)
         subprocess.run([PYTHON, "-m", "benchmarks.data", DATA, name], cwd=ROOT, check=True)
     return path
+
+
+def release(commit: str) -> Path:
+    """A folder that holds the package as it was at this commit."""
+    packed = subprocess.run(
+        ["git", "archive", "--format=zip", commit, "ukarec"], cwd=ROOT, check=True, stdout=subprocess.PIPE
+    )
+    ZipFile(BytesIO(packed.stdout)).extractall(DATA / commit)
+    run([PYTHON, "-m", "compileall", "-q", DATA / commit])
+    return DATA / commit
 
 
 def run(command: Command) -> Run:

@@ -3,25 +3,15 @@
 import json
 import subprocess
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from statistics import median
-from zipfile import ZipFile
 
-from benchmarks.harness import DATA, PYTHON, ROOT, UKAREC, Figure, medians, ratio, run
+from benchmarks.harness import DATA, PYTHON, ROOT, UKAREC, Figure, medians, ratio, release, run
 
 RELEASE = "5d967f1"
-GAMES = "200"
+#: About 1,000 deals.
+GAMES = "100"
 _COMMAND = "import sys; sys.path.insert(0, sys.argv.pop(1)); from ukarec.cli import run; run()"
-
-
-def release() -> Path:
-    packed = subprocess.run(
-        ["git", "archive", "--format=zip", RELEASE, "ukarec"], cwd=ROOT, check=True, stdout=subprocess.PIPE
-    )
-    ZipFile(BytesIO(packed.stdout)).extractall(DATA / RELEASE)
-    run([PYTHON, "-m", "compileall", "-q", DATA / RELEASE])
-    return DATA / RELEASE
 
 
 def solved(folder: Path, module: str, games: Path) -> tuple[float, list[int]]:
@@ -30,7 +20,7 @@ def solved(folder: Path, module: str, games: Path) -> tuple[float, list[int]]:
 
 
 def figures() -> Iterator[Figure]:
-    old = release()
+    old = release(RELEASE)
     for preset in ("uka", "euchre"):
         games = DATA / f"solver-{preset}.jsonl"
         run([UKAREC, "simulate", "--rules", preset, "--games", GAMES, "-o", games])
@@ -39,5 +29,7 @@ def figures() -> Iterator[Figure]:
             raise SystemExit(f"The two solvers disagree on {games}.")
         before, now = (median(seconds for seconds, _ in column) for column in zip(*rounds, strict=True))
         yield ratio(f"solver: times as fast as the release's, {preset}", before, now, 15, higher_is_better=True)
-        before, now = medians(3, *([PYTHON, "-c", _COMMAND, folder, "solve", games] for folder in (old, ROOT)))
-        yield ratio(f"solve: the whole process, times as fast, {preset}", before, now, 3, higher_is_better=True)
+        commands = [[PYTHON, "-c", _COMMAND, folder, "solve", games] for folder in (old, ROOT)]
+        before, now, start = medians(5, *commands, [PYTHON, "-c", "import click; from pydantic import BaseModel"])
+        detail = f"{before:.3g} / {now:.3g}; importing click and pydantic alone would give {before / start:.3g}"
+        yield Figure(f"solve: the whole process, times as fast, {preset}", before / now, 3, detail, True)

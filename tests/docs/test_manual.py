@@ -55,7 +55,8 @@ def test_every_public_name_is_documented():
 
 def test_every_documented_member_exists():
     replay = ukarec.replay(next(ukarec.simulate(fault="renege")))
-    objects = [replay, replay.hands[0], replay.hands[0].steps()[0], replay.findings[0]]
+    editor = ukarec.GameEditor(replay.game)
+    objects = [replay, replay.hands[0], replay.hands[0].steps()[0], replay.findings[0], editor.view("N")]
     for one in objects:
         row = re.search(rf"^\| `{type(one).__name__}` \|(.*)", page("api.md"), re.MULTILINE)[1]
         assert [name for name in re.findall(r"`(\w+)", row) if not hasattr(one, name)] == []
