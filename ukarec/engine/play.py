@@ -217,8 +217,9 @@ class Play:
             self.cards.append(move)
             self.numbers = (*self.numbers, number)
             self._note_a_doubtful_lead(trick)
-            if 0 < position < self.seating.size - 1:
-                return  # The card neither leads a trick nor ends one.
+            settles_the_last = not position and trick and self.winners[-1:] != [1 << move.seat]
+            if position < self.seating.size - 1 and not settles_the_last:
+                return  # The card neither ends a trick, nor tells anything new of who won one.
         self._settle_tricks()
 
     def _repeats_claim(self, move: Move) -> bool:
@@ -253,17 +254,23 @@ class Play:
         whole = min((len(self.cards), *self.holes)) // size
         del self.winners[whole:]
         for trick in range(len(self.winners), whole):
-            cards = self.cards[trick * size : (trick + 1) * size]
-            masks = [card.mask for card in cards]
-            positions = possible_winners(self.seating.trump, masks)
-            for led in range(1, size if trick in unknown_leads else 1 + (trick in self.doubtful)):
-                positions |= possible_winners(self.seating.trump, masks, led)
-            self.winners.append(_seats_of([cards[position] for position in positions]))
+            self.winners.append(self._possible_winners(trick))
         # Where an unknown card left a trick open, the next lead says who won it.
         for trick, winners in enumerate(self.winners):
+            if winners.bit_count() == 1:
+                continue
             is_led_to = (trick + 1) * size < len(self.cards) and trick + 1 not in unknown_leads
             if is_led_to and winners >> (leader := self.cards[(trick + 1) * size].seat) & 1:
                 self.winners[trick] = 1 << leader
+
+    def _possible_winners(self, trick: int) -> int:
+        seating = self.seating
+        cards = self.cards[trick * seating.size : (trick + 1) * seating.size]
+        masks = [card.mask for card in cards]
+        positions = possible_winners(seating.trump, masks)
+        for led in range(1, seating.size if trick in seating.unknown_leads else 1 + (trick in self.doubtful)):
+            positions |= possible_winners(seating.trump, masks, led)
+        return _seats_of([cards[position] for position in positions])
 
     def _last_card_of(self, seat: int) -> int | None:
         standing = (at for at in reversed(range(len(self.cards))) if at not in self.holes)

@@ -58,13 +58,13 @@ def sheets_of(audit: GameAudit, viewer: str | None) -> list[AuditSheet]:
 
 def _sheet(audit: HandAudit, viewer: str | None) -> AuditSheet:
     hand, record = audit.hand, audit.hand.record
-    marks = [FaultMark(verdict.move, verdict.seat, verdict.evidence) for verdict in audit.having("proven")]
+    marks = [FaultMark(verdict.move, verdict.seat, tuple(verdict.evidence)) for verdict in audit.having("proven")]
     faults, followed = {mark.move for mark in marks}, hand.followed
     frames = frames_of(hand, marks, viewer)
     table = frames[-1] if frames else None
     in_tricks = {card.move for trick in table.tricks for card in trick} if table else set()
     told = [
-        WordedMove(move_clause(hand.game, text, viewer), number in faults)
+        WordedMove(move_clause(hand.game.seat_labels(), text, viewer), number in faults)
         for number, text in enumerate(record.moves, 1)
     ]
     turn_up = stopped_at = None

@@ -5,10 +5,11 @@ the card, the first letter of its status, then `f` for a fault, `p` for a proof 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from ukarec.analysis.frames.annotated import AnnotatedHand, Score, Timeline
-from ukarec.analysis.frames.table import Frame, ShownCard
+from ukarec.analysis.frames.table import Frame, Shown
 from ukarec.engine.table import TRICKS
 from ukarec.model.cards import COMPASS, SEAT_NAMES, SEATS
 from ukarec.model.names import short_names
@@ -84,10 +85,10 @@ def _timeline(timeline: Timeline) -> dict[str, Any]:
 
 
 def _flat(frame: Frame) -> dict[str, Any]:
-    tricks = [*frame.tricks, *[[]] * (TRICKS - len(frame.tricks))]
+    tricks = [*frame.tricks, *[()] * (TRICKS - len(frame.tricks))]
     return {
         "say": frame.caption,
-        **{seat: _words(frame.held.get(seat, [])) for seat in COMPASS},
+        **{seat: _words(frame.held.get(seat, ())) for seat in COMPASS},
         **{f"t{number}": _words(trick) for number, trick in enumerate(tricks, 1)},
         **{f"said{seat}": frame.said.get(seat, "") for seat in COMPASS},
         "trick": len(frame.tricks) or "",
@@ -103,5 +104,6 @@ def _flat(frame: Frame) -> dict[str, Any]:
     }
 
 
-def _words(cards: Sequence[ShownCard]) -> str:
+@lru_cache(maxsize=64)
+def _words(cards: Shown) -> str:
     return " ".join(card.seat + card.card + card.status[0] + card.role[:1] + "w" * card.won for card in cards)

@@ -63,6 +63,11 @@ def _fits_the_deal(walk: Walk, owned: list[int], count: int, turn_up: str | None
     if turn_up:
         everything += BIT[turn_up]
         count += 1
-    if (needed and not needed & owned[auction.maker]) or len(kitty) > table.kitty_size:
+    if len(kitty) > table.kitty_size:
         return False
+    if needed and not needed & owned[auction.maker]:
+        # The card that allowed the call may be one that nobody has seen yet.
+        has_room = owned[auction.maker].bit_count() < HAND_SIZE
+        if not (has_room and needed & table.deck & ~everything):
+            return False
     return everything.bit_count() == count + len(kitty) and everything | table.deck == table.deck

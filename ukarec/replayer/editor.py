@@ -14,31 +14,35 @@ from ukarec.model import limits
 from ukarec.model.cards import BIT, SEAT_NUMBER, SEATS, indexes, mask_of, parse_seat, seat_name
 from ukarec.model.errors import UkarecError, listed, quoted
 from ukarec.model.findings import Finding
-from ukarec.model.moves import NO_SIX_HANDED_PLAY, parse_move
+from ukarec.model.moves import NO_SIX_HANDED_PLAY, parse_move, parse_moves
 from ukarec.model.problems import problems_in
 from ukarec.model.record import Game, Hand, check_fit, validated_copy
+from ukarec.replayer.card_check import is_plainly_sound
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.options import legal_moves_after
 from ukarec.replayer.running import RunningReplay
 from ukarec.replayer.seat_view import SeatView, view_of
 from ukarec.replayer.steps import Step, last_step
-from ukarec.replayer.walk import as_played_on
+from ukarec.replayer.walk import Walk, as_played_on
 
 
 def _with_moves(record: Hand, more: list[str]) -> Hand:
     return record.model_copy(update={"moves": [*record.moves, *more]})
 
 
+def _has_no_result(game: Game, hand: Hand) -> bool:
+    """Whether nothing is written that a move could turn out to contradict."""
+    written = (hand.summary, hand.inspection, hand.points, hand.score_after, hand.ruling, game.final_score)
+    return all(part is None for part in written)
+
+
 def _as_open_hand(hand: HandReplay) -> OpenHand | None:
-    """The hand, if it is a whole deal with only legal moves, and no result is written for it."""
+    """The hand, if it is a whole deal with only legal moves."""
     record, table = hand.record, hand.table
-    written = (record.summary, record.inspection, record.points, record.score_after, record.ruling)
-    if hand.findings or any(part is not None for part in written):
-        return None
     held, kitty = [mask_of(record.deal.get(SEATS[seat], ())) for seat in table.chairs], mask_of(record.kitty)
     has_hands = all(held[seat].bit_count() == HAND_SIZE for seat in table.seats)
     has_kitty = table.rules.farmer == "off" or kitty.bit_count() == table.kitty_size
-    if not (has_hands and has_kitty and record.dealer and record.turn_up and BIT[record.turn_up]):
+    if hand.findings or not (has_hands and has_kitty and record.dealer and record.turn_up and BIT[record.turn_up]):
         return None
     state = HandState(open_auction(table, SEAT_NUMBER[record.dealer], record.turn_up))
     opened = OpenHand(state, record.turn_up, held, kitty)
@@ -61,11 +65,12 @@ class GameEditor:
         self._table = table_for(self._rules)
         #: How many of the last hand's moves were pushed, and did not come with it.
         self._pushed = 0
-        # A legal move in a hand whose cards are all known can bring no finding, so it is replayed only when the
-        # score is asked for. A property test holds this shortcut to the replay.
+        # Where no result is written, a plainly legal move can bring no finding, so it is replayed only when the score
+        # is asked for. If all the cards are known, they are followed here. A property test holds both to the replay.
+        self._has_no_result = False
         self._open: OpenHand | None = None
         self._not_replayed: list[str] = []
-        self._open_the_hand()
+        self._choose_shortcuts()
 
     def __repr__(self) -> str:
         return f"<GameEditor hands={len(self._running.hands)} score={self.score} turn={self.turn!r}>"
@@ -151,7 +156,7 @@ class GameEditor:
             raise UkarecError(f"A game can have at most {limits.HANDS:,} hands. Start another game.")
         findings = self._replay.add_hand(self._checked(hand))
         self._pushed = 0
-        self._open_the_hand()
+        self._choose_shortcuts()
         return findings
 
     def deal(self, random: Random | int | None = None, dealer: str | None = None) -> list[Finding]:
@@ -176,10 +181,13 @@ class GameEditor:
         self._pushed += 1
         if self._open and self._open.is_legal(parsed):
             self._open.make(parsed)
-            self._not_replayed.append(parsed.text)
-            return []
-        self._open, record = None, self.hand.record
-        return self._running.change_hand(_with_moves(record, [parsed.text]))
+        else:
+            self._open = None
+            moves = [*parse_moves(record.moves + self._not_replayed), parsed]
+            if not (self._has_no_result and is_plainly_sound(Walk(self._table, record, moves))):
+                return self._replay.change_hand(_with_moves(self.hand.record, [parsed.text]))
+        self._not_replayed.append(parsed.text)
+        return []
 
     def pop(self) -> str:
         """Take back the last hand's last move, and return it."""
@@ -189,7 +197,7 @@ class GameEditor:
         shorter = record.model_copy(update={"moves": record.moves[:-1]})
         self._running.change_hand(shorter if self._pushed else self._without_notes_of_unplayed_tricks(shorter))
         self._pushed = max(self._pushed - 1, 0)
-        self._open_the_hand()
+        self._choose_shortcuts()
         return record.moves[-1]
 
     def pop_hand(self) -> Hand:
@@ -197,7 +205,7 @@ class GameEditor:
         record = self.hand.record
         self._running.remove_hand()
         self._pushed = 0
-        self._open_the_hand()
+        self._choose_shortcuts()
         return record
 
     # For the rest of ukarec. Not part of the public API.
@@ -237,9 +245,10 @@ class GameEditor:
             self._not_replayed = []
         return self._running
 
-    def _open_the_hand(self) -> None:
-        is_in_play = self._running.hands and self._running.game.final_score is None
-        self._open = _as_open_hand(self.hand) if is_in_play else None
+    def _choose_shortcuts(self) -> None:
+        record = self.hand.record if self._running.hands else None
+        self._has_no_result = record is not None and _has_no_result(self._running.game, record)
+        self._open = _as_open_hand(self.hand) if self._has_no_result else None
 
     def _seat(self, typed: str) -> str:
         seats = self._rules.seats

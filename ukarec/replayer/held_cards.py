@@ -1,10 +1,9 @@
 """The cards to show in each seat's hand at a step, and how each is known."""
 
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ukarec.engine.ranking import fan_order, sorted_cards
-from ukarec.model.cards import BIT, CARDS, SEATS, UNKNOWN, bits, mask_of
+from ukarec.engine.ranking import sorted_cards
+from ukarec.model.cards import BIT, CARDS, SEATS, UNKNOWN, cards_in, mask_of
 from ukarec.replayer.knowledge.gather import known
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
 
@@ -22,19 +21,43 @@ class HeldCard(NamedTuple):
 _UNKNOWN = HeldCard(UNKNOWN, "unknown")
 
 
-@cache
-def _placed(trump: str | None, status: str) -> dict[int, tuple[int, HeldCard]]:
-    """By its bit, each card with its place in a fan."""
-    return {BIT[card]: (fan_order(trump)[card], HeldCard(card, status)) for card in CARDS}
+class _Slot(NamedTuple):
+    """A card that a seat may show at some step: its bit, and how it shows when it is certain and when not."""
+
+    bit: int
+    certain: HeldCard
+    maybe: HeldCard
 
 
-def _fan(trump: str | None, recorded: int, deduced: int, maybe: int, unknown: int) -> tuple[HeldCard, ...]:
-    placed: list[tuple[int, HeldCard]] = []
-    for status, cards in (("recorded", recorded), ("deduced", deduced), ("maybe", maybe)):
-        if cards:
-            placed += map(_placed(trump, status).__getitem__, bits(cards))
-    placed.sort()
-    return (*[card for _, card in placed], *[_UNKNOWN] * unknown)
+_SLOTS = {
+    status: {card: _Slot(BIT[card], HeldCard(card, status), HeldCard(card, "maybe")) for card in CARDS}
+    for status in ("recorded", "deduced")
+}
+
+
+class _SeatCards:
+    """`recorded` is the cards that the record itself puts in the hand."""
+
+    def __init__(self, holding: Holding, recorded: int) -> None:
+        self._holding, self._recorded = holding, recorded
+        self._cards = cards_in(recorded | holding.ever_certain)
+        self._slots: dict[str | None, list[_Slot]] = {}
+        self._last: tuple[object, tuple[HeldCard, ...]] = (None, ())
+
+    def fan(self, time: int, on_table: int, trump: str | None) -> tuple[HeldCard, ...]:
+        certain, possible, size = self._holding.at(time)
+        named = certain | possible & self._recorded
+        shown, unknown = named & ~on_table, size - named.bit_count()
+        # A move changes one hand, so the others are used again.
+        if (key := (certain, shown, unknown, trump)) != self._last[0]:
+            slots = self._slots.get(trump) or self._slots.setdefault(trump, self._slots_under(trump))
+            cards = [sure if bit & certain else maybe for bit, sure, maybe in slots if bit & shown]
+            self._last = key, tuple(cards + [_UNKNOWN] * unknown)
+        return self._last[1]
+
+    def _slots_under(self, trump: str | None) -> list[_Slot]:
+        ordered = sorted_cards(self._cards, trump)
+        return [_SLOTS["recorded" if BIT[card] & self._recorded else "deduced"][card] for card in ordered]
 
 
 class HeldCards:
@@ -42,30 +65,19 @@ class HeldCards:
 
     def __init__(self, hand: "HandReplay", holdings: dict[int, Holding]) -> None:
         self._record = record = hand.record
-        self._seats = [SEATS[seat] for seat in hand.table.seats]
-        #: Each seat's Holding, with the cards that the record itself puts in it.
-        self._holdings = []
+        self._seats = hand.table.rules.seats
+        self._known: dict[str, _SeatCards] = {}
         for number, holding in holdings.items():
             seat, found = SEATS[number], record.inspection
             seen_in_hand = [*found.held.get(seat, ()), *found.exposed.get(seat, ())] if found else []
             received = known(gain.cards for gain in holding.gains if gain.kind != "dealt")
-            self._holdings.append((seat, holding, mask_of([*record.deal.get(seat, ()), *seen_in_hand]) | received))
-        # A move changes one hand, so the other fans are used again.
-        self._fans: dict[tuple[object, ...], tuple[HeldCard, ...]] = {}
+            self._known[seat] = _SeatCards(holding, mask_of([*record.deal.get(seat, ()), *seen_in_hand]) | received)
 
     def after(self, move: int, on_table: int, trump: str | None) -> dict[str, tuple[HeldCard, ...]]:
-        if not self._holdings:
+        if not self._known:
             return {seat: self._as_dealt(seat, on_table, trump) for seat in self._seats}
-        cards, time = {}, move * TICKS_PER_MOVE
-        for seat, holding, recorded in self._holdings:
-            held = holding.at(time)
-            key = (seat, held, held.possible & on_table, trump)
-            if (fan := self._fans.get(key)) is None:
-                certain, maybe = held.certain & ~on_table, held.possible & ~held.certain & recorded
-                unknown = held.size - (held.certain | maybe).bit_count()
-                fan = self._fans[key] = _fan(trump, certain & recorded, certain & ~recorded, maybe & ~on_table, unknown)
-            cards[seat] = fan
-        return cards
+        time = move * TICKS_PER_MOVE
+        return {seat: cards.fan(time, on_table, trump) for seat, cards in self._known.items()}
 
     def _as_dealt(self, seat: str, on_table: int, trump: str | None) -> tuple[HeldCard, ...]:
         dealt = sorted_cards([card for card in self._record.deal.get(seat, ()) if not BIT[card] & on_table], trump)

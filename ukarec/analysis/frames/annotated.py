@@ -155,7 +155,7 @@ def _add_notes(timeline: Timeline, notes: Sequence[Note]) -> None:
 
 
 def _in_words(game: Game, moves: Sequence[str], viewer: str | None = None) -> str:
-    return ", ".join(move_clause(game, move, viewer) for move in moves) + "."
+    return ", ".join(move_clause(game.seat_labels(), move, viewer) for move in moves) + "."
 
 
 def _add_line(annotated: AnnotatedHand, hand: HandReplay, number: int, line: Line) -> None:
@@ -171,7 +171,7 @@ def _add_line(annotated: AnnotatedHand, hand: HandReplay, number: int, line: Lin
         timeline.add(len(frames), Aside("comment", "The line goes on", _in_words(game, rest)))
     annotated.lines[number] = (offered_at, timeline)
     label = f"Another line, of {counted(len(line.moves), 'move')}"
-    asides.append(Aside("line", label, f"Suppose {move_clause(game, line.moves[0])}.", number))
+    asides.append(Aside("line", label, f"Suppose {move_clause(game.seat_labels(), line.moves[0])}.", number))
 
 
 def _tricks_won(hand: HandReplay, last: Frame) -> Score:

@@ -39,4 +39,4 @@ def _still_deduced(frame: Frame, deduced: set[str]) -> Frame:
     def marked(card: ShownCard) -> ShownCard:
         return card._replace(status="deduced") if card.card in deduced and card.status == "recorded" else card
 
-    return replace(frame, held={seat: list(map(marked, cards)) for seat, cards in frame.held.items()})
+    return replace(frame, held={seat: tuple(map(marked, cards)) for seat, cards in frame.held.items()})

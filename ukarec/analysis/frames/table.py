@@ -1,7 +1,8 @@
 """The table at each step of a hand, as frames."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from ukarec.engine.auction import YES
@@ -10,8 +11,8 @@ from ukarec.engine.table import HAND_SIZE
 from ukarec.model.cards import BIT, SEATS, SUIT_NAMES, UNKNOWN, card_label, only_seat, seat_name
 from ukarec.model.findings import Evidence
 from ukarec.model.moves import BIDS, CARD_PLAY_VERBS, Move, describe_move, parse_move
-from ukarec.model.record import Game
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.held_cards import HeldCard
 from ukarec.replayer.knowledge.holding import TICKS_PER_MOVE, Holding
 from ukarec.replayer.options import knowledge_of
 from ukarec.replayer.steps import PlayedCard, Step, steps_with_states, tricks_of
@@ -44,7 +45,11 @@ class FaultMark(NamedTuple):
 
     move: int | None
     seat: str | None
-    evidence: Sequence[Evidence]
+    evidence: tuple[Evidence, ...]
+
+
+Shown = tuple[ShownCard, ...]
+Marks = tuple[FaultMark, ...]
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,9 @@ class Frame:
     """One picture of the table. Text that does not apply yet is empty."""
 
     caption: str
-    held: dict[str, list[ShownCard]] = field(default_factory=dict)
+    held: dict[str, Shown] = field(default_factory=dict)
     #: Every trick begun so far. The last lies on the table.
-    tricks: list[list[ShownCard]] = field(default_factory=list)
+    tricks: list[Shown] = field(default_factory=list)
     tricks_won: dict[str, int] | None = None
     #: What each seat last said or did before the lead.
     said: dict[str, str] = field(default_factory=dict)
@@ -71,29 +76,29 @@ class Frame:
     unknown_leads: Sequence[int] = ()
 
 
-def move_clause(game: Game, text: str, viewer: str | None = None) -> str:
+def move_clause(names: Mapping[str, str], text: str, viewer: str | None = None) -> str:
     """A move as a clause: `Ben played 9♦`."""
     move = parse_move(text)
     action = describe_move(move)
     if set(move.cards) == {UNKNOWN} and (viewer or move.verb == "swap"):
         action = _UNSEEN.get(move.verb, action)
-    return f"{game.seat_label(text[0])} {action}"
+    return f"{names[text[0]]} {action}"
 
 
 def frames_of(hand: HandReplay, marks: Sequence[FaultMark] = (), viewer: str | None = None) -> list[Frame]:
     """A frame for the deal and for each move followed. A `viewer` sees only the backs of the others' cards."""
     holdings = knowledge_of(hand)[1] if viewer else {}
-    frames = []
+    frames, names = [], hand.game.seat_labels()
     said: dict[str, Move] = {}
     for step, state in steps_with_states(hand):
         auction = state.auction
         if step.text:
             said = _said_after(said, parse_move(step.text), len(hand.table.seats))
-        so_far = [mark for mark in marks if min(mark.move or 0, hand.followed) <= step.move]
+        so_far = tuple(mark for mark in marks if min(mark.move or 0, hand.followed) <= step.move)
         tricks = _tricks(state, step, so_far)
         turned_down = auction.in_round_two or auction.trump
         frame = Frame(
-            caption=_caption(hand, step, viewer),
+            caption=_caption(hand, names, step, viewer),
             held=_held(step, viewer, holdings, so_far, tricks) if hand.game.rules.has_card_play else {},
             tricks=tricks,
             tricks_won=dict(step.tricks_won) if hand.record.moves else None,
@@ -112,20 +117,36 @@ def frames_of(hand: HandReplay, marks: Sequence[FaultMark] = (), viewer: str | N
 
 
 def _held(
-    step: Step, viewer: str | None, holdings: dict[int, Holding], marks: list[FaultMark], tricks: list[list[ShownCard]]
-) -> dict[str, list[ShownCard]]:
+    step: Step, viewer: str | None, holdings: dict[int, Holding], marks: Marks, tricks: list[Shown]
+) -> dict[str, Shown]:
     return {
         seat: _backs(seat, holdings.get(SEATS.index(seat)), step.move, tricks)
         if viewer and seat != viewer
-        else [ShownCard(seat, card, status, _proof(marks, card)) for card, status in cards]
+        else _shown_hand(seat, cards, marks)
         for seat, cards in step.cards.items()
     }
 
 
-def _backs(seat: str, holding: Holding | None, move: int, tricks: list[list[ShownCard]]) -> list[ShownCard]:
+# Most hands and tricks are the same in one frame as in the last.
+@lru_cache(maxsize=64)
+def _shown_hand(seat: str, cards: tuple[HeldCard, ...], marks: Marks) -> Shown:
+    return tuple(ShownCard(seat, card, status, _proof(marks, card)) for card, status in cards)
+
+
+@lru_cache(maxsize=64)
+def _shown_trick(cards: tuple[PlayedCard, ...], winner: str | None, marks: Marks) -> Shown:
+    faults = {(mark.move, mark.seat) for mark in marks}
+    shown = []
+    for seat, card, move, status in cards:
+        role = "fault" if (move, seat) in faults else _proof(marks, card, move)
+        shown.append(ShownCard(seat, card, status, role, seat == winner, move))
+    return tuple(shown)
+
+
+def _backs(seat: str, holding: Holding | None, move: int, tricks: list[Shown]) -> Shown:
     played = sum(card.seat == seat for trick in tricks for card in trick)
     size = holding.size(move * TICKS_PER_MOVE) if holding else HAND_SIZE - played
-    return [ShownCard(seat, UNKNOWN, "hidden")] * size
+    return (ShownCard(seat, UNKNOWN, "hidden"),) * size
 
 
 def _said_after(said: dict[str, Move], move: Move, players: int) -> dict[str, Move]:
@@ -140,36 +161,28 @@ def _spoken(move: Move) -> str:
     return words + (", alone" if move.verb in BIDS and move.act.alone else "")
 
 
-def _proof(marks: list[FaultMark], card: str, move: int | None = None) -> str:
+def _proof(marks: Marks, card: str, move: int | None = None) -> str:
     """`proof` for a card that a mark cites. A partly known one is told by its move, as many are spelled alike."""
-    cited = (
-        (proof.move == move and move is not None) or (proof.card == card and bool(BIT[card]))
-        for mark in marks
-        for proof in mark.evidence
-    )
-    return "proof" if any(cited) else ""
+    for mark in marks:
+        for proof in mark.evidence:
+            if (proof.move == move and move is not None) or (proof.card == card and BIT[card]):
+                return "proof"
+    return ""
 
 
-def _tricks(state: HandState, step: Step, marks: list[FaultMark]) -> list[list[ShownCard]]:
-    faults = {(mark.move, mark.seat) for mark in marks}
+def _tricks(state: HandState, step: Step, marks: Marks) -> list[Shown]:
     winners = dict(enumerate(map(only_seat, state.play.winners if state.play else ()), 1))
     if step.trick_winner:
         winners[step.trick] = step.trick_winner
-
-    def shown(played: PlayedCard, trick: int) -> ShownCard:
-        seat, card, move, status = played
-        role = "fault" if (move, seat) in faults else _proof(marks, card, move)
-        return ShownCard(seat, card, status, role, winners.get(trick) == seat, move)
-
-    return [[shown(card, number) for card in trick] for number, trick in enumerate(tricks_of(state), 1)]
+    return [_shown_trick(trick, winners.get(number), marks) for number, trick in enumerate(tricks_of(state), 1)]
 
 
-def _caption(hand: HandReplay, step: Step, viewer: str | None) -> str:
-    game, turn_up = hand.game, hand.record.turn_up
+def _caption(hand: HandReplay, names: Mapping[str, str], step: Step, viewer: str | None) -> str:
+    turn_up = hand.record.turn_up
     if step.text:
         finishes_trick = step.trick_winner and any(card.move == step.move for card in step.table)
-        won = f" {game.seat_label(step.trick_winner or '')} won trick {step.trick}." if finishes_trick else ""
-        return f"{move_clause(game, step.text, viewer)}.{won}"
-    dealt = f"{game.seat_label(step.dealer)} dealt" if step.dealer else "The cards were dealt"
+        won = f" {names[step.trick_winner or '']} won trick {step.trick}." if finishes_trick else ""
+        return f"{move_clause(names, step.text, viewer)}.{won}"
+    dealt = f"{names[step.dealer]} dealt" if step.dealer else "The cards were dealt"
     turned = f". The turn-up is {card_label(turn_up)}" if turn_up and turn_up != UNKNOWN else ""
     return f"{dealt}{turned}." + ("" if hand.record.moves else " The play was not recorded.")

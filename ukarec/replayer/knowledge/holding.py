@@ -8,7 +8,8 @@ paired off, and proven when no pairing avoids it. So an unseen exchange can only
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from ukarec.model.cards import ANY_CARD, CARDS
@@ -145,6 +146,11 @@ class Holding:
         """The hand just after `time`."""
         times, hands = self._timeline
         return hands[bisect_right(times, time)]
+
+    @property
+    def ever_certain(self) -> int:
+        """The cards certainly held at some time."""
+        return reduce(or_, [hand.certain for hand in self._timeline[1]])
 
     def certain_cards(self, time: int) -> int:
         """The cards certainly held just after `time`."""
