@@ -8,7 +8,7 @@ from statistics import median
 from benchmarks.harness import DATA, PYTHON, ROOT, UKAREC, Figure, medians, ratio, release, run
 
 RELEASE = "1145244"
-GAMES = "60"
+GAMES, ROUNDS = "20", 11
 
 
 def seconds(folder: Path, work: str, games: Path) -> float:
@@ -21,7 +21,7 @@ def figures() -> Iterator[Figure]:
     for cards, flags in (("dealt", []), ("no deal", ["--onlooker"])):
         games = DATA / "replay.jsonl"
         run([UKAREC, "simulate", "--games", GAMES, *flags, "-o", games])
-        rounds = [[seconds(folder, work, games) for folder, work in works] for _ in range(3)]
+        rounds = [[seconds(folder, work, games) for folder, work in works] for _ in range(ROUNDS)]
         before, now, pushing, checking = map(median, zip(*rounds, strict=True))
         yield ratio(f"steps: times as fast as the release's, {cards}", before, now, 5, higher_is_better=True)
         yield ratio(f"push: time against checking, {cards}", pushing, checking, 40)

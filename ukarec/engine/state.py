@@ -27,11 +27,14 @@ class HandState:
     @property
     def phase(self) -> str:
         """`bidding`, `exchange` (a discard is owed), `play` or `over`."""
-        if self.is_over:
+        auction = self.auction
+        if auction.outcome:
             return "over"
-        if not self.auction.trump:
+        if self.play:
+            return "over" if self.play.is_over else "play"
+        if not auction.trump:
             return "bidding"
-        return "exchange" if self.play is None and self.auction.discarder != NOBODY else "play"
+        return "play" if auction.discarder == NOBODY else "exchange"
 
     @property
     def to_play(self) -> list[int]:
@@ -41,12 +44,14 @@ class HandState:
     @property
     def turn(self) -> int:
         """Who acts next, or NOBODY when the hand is over or unknown cards leave it open."""
-        phase = self.phase
-        if phase == "bidding":
-            return self.auction.turn
-        if phase == "exchange":
-            return self.auction.discarder
-        seats = self.current_play().to_play if phase == "play" else 0
+        auction = self.auction
+        if auction.outcome:
+            return NOBODY
+        if not auction.trump:
+            return auction.turn
+        if self.play is None and auction.discarder != NOBODY:
+            return auction.discarder
+        seats = self.current_play().to_play
         return seats.bit_length() - 1 if seats.bit_count() == 1 else NOBODY
 
     @property

@@ -119,7 +119,11 @@ def bits(mask: int) -> Iterator[int]:
 
 def indexes(mask: int) -> list[int]:
     """The positions of the set bits: card indexes, or seat numbers."""
-    return [bit.bit_length() - 1 for bit in bits(mask)]
+    found = []
+    while mask:
+        found.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return found
 
 
 def cards_in(mask: int) -> list[str]:

@@ -45,11 +45,12 @@ class _SeatCards:
         self._last: tuple[object, tuple[HeldCard, ...]] = (None, ())
 
     def fan(self, time: int, on_table: int, trump: str | None) -> tuple[HeldCard, ...]:
-        certain, possible, size = self._holding.at(time)
-        named = certain | possible & self._recorded
-        shown, unknown = named & ~on_table, size - named.bit_count()
+        held = self._holding.at(time)
         # A move changes one hand, so the others are used again.
-        if (key := (certain, shown, unknown, trump)) != self._last[0]:
+        if (key := (held, held.possible & on_table, trump)) != self._last[0]:
+            certain, possible, size = held
+            named = certain | possible & self._recorded
+            shown, unknown = named & ~on_table, size - named.bit_count()
             slots = self._slots.get(trump) or self._slots.setdefault(trump, self._slots_under(trump))
             cards = [sure if bit & certain else maybe for bit, sure, maybe in slots if bit & shown]
             self._last = key, tuple(cards + [_UNKNOWN] * unknown)

@@ -1,6 +1,6 @@
 """Immutable snapshots of the table, made only for a caller who asks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, repeat
@@ -120,21 +120,13 @@ def tally(
     return winners[-1] if winners else None, MappingProxyType(won)
 
 
-@lru_cache(maxsize=256)
-def _seat_names(seats: int) -> tuple[str, ...]:
-    return tuple(SEATS[seat] for seat in indexes(seats))
-
-
 def steps_with_states(hand: "HandReplay") -> Iterator[tuple[Step, HandState]]:
     """Each step of a hand, with the engine's state at it, which is good only until the next is asked for."""
-    if not hand.record.gap:
-        held = HeldCards(hand, knowledge_of(hand)[1])
-        for move, state in enumerate(hand.states()):
-            yield _step(hand, move, state, held), state
+    return iter(()) if hand.record.gap else _steps(hand, enumerate(hand.states()))
 
 
 def last_step(hand: "HandReplay") -> Step:
-    return _step(hand, hand.followed, hand.state_after(hand.followed), HeldCards(hand, knowledge_of(hand)[1]))
+    return next(_steps(hand, [(hand.followed, hand.state_after(hand.followed))]))[0]
 
 
 def _findings_at(hand: "HandReplay", move: int) -> tuple[Finding, ...]:
@@ -144,28 +136,32 @@ def _findings_at(hand: "HandReplay", move: int) -> tuple[Finding, ...]:
     return tuple(finding for finding in hand.findings if finding.move == move)
 
 
-def _step(hand: "HandReplay", move: int, state: HandState, held: HeldCards) -> Step:
-    auction, play, record, trump = state.auction, state.play, hand.record, state.trump
-    begun = play.tricks_begun if play else 0
-    winners = tuple(play.winners) if play else ()
-    at_the_end = tuple(hand.play.winners[: len(winners)]) if hand.play else ()
-    winner, tricks_won = tally(auction.table.sides, winners, at_the_end)
-    return Step(
-        hand=hand.number,
-        move=move,
-        text=record.moves[move - 1] if move else None,
-        phase="over" if hand.unplayed and move == hand.followed else state.phase,
-        turn=seat_name(state.turn),
-        dealer=hand.dealer,
-        turn_up=record.turn_up,
-        trump=trump,
-        maker=seat_name(auction.maker),
-        sitting_out=_seat_names(auction.sitting_out),
-        cards=MappingProxyType(held.after(move, state.on_table, trump)),
-        trick=begun,
-        table=_trick(play, (begun - 1) * play.seating.size) if play and begun else (),
-        trick_winner=winner if len(winners) == begun else None,
-        tricks_won=tricks_won,
-        findings=_findings_at(hand, move) if hand.findings else (),
-        _source=hand,
-    )
+def _steps(hand: "HandReplay", states: Iterable[tuple[int, HandState]]) -> Iterator[tuple[Step, HandState]]:
+    """Each step starts from the members of the last, since the auction and the tricks won seldom change."""
+    record, held = hand.record, HeldCards(hand, knowledge_of(hand)[1])
+    at_the_end = hand.play.winners if hand.play else []
+    members: dict[str, Any] = {"hand": hand.number, "dealer": hand.dealer, "turn_up": record.turn_up, "_source": hand}
+    members |= {"trick": 0, "table": (), "trick_winner": None, "findings": ()}
+    auction = trump = winners = winner = None
+    for move, state in states:
+        if state.auction is not auction:
+            auction, trump = state.auction, state.trump
+            sitting_out = tuple(SEATS[seat] for seat in indexes(auction.sitting_out))
+            members.update(trump=trump, maker=seat_name(auction.maker), sitting_out=sitting_out)
+        play = state.play
+        if (so_far := play.winners if play else []) != winners:
+            winners = so_far.copy()
+            winner, members["tricks_won"] = tally(hand.table.sides, tuple(winners), tuple(at_the_end[: len(winners)]))
+        if play:
+            members["trick"] = begun = play.tricks_begun
+            members["table"] = _trick(play, (begun - 1) * play.seating.size) if begun else ()
+            members["trick_winner"] = winner if len(so_far) == begun else None
+        if hand.findings:
+            members["findings"] = _findings_at(hand, move)
+        members["move"], members["text"] = move, record.moves[move - 1] if move else None
+        members["phase"] = "over" if hand.unplayed and move == hand.followed else state.phase
+        members["turn"] = seat_name(state.turn)
+        members["cards"] = MappingProxyType(held.after(move, state.on_table, trump))
+        # A frozen dataclass would set its members one by one, which takes a tenth of the time of a step.
+        vars(step := object.__new__(Step)).update(members)
+        yield step, state

@@ -6,7 +6,6 @@ paired off, and proven when no pairing avoids it. So an unseen exchange can only
 """
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property, reduce
 from operator import or_
@@ -73,9 +72,13 @@ class Holding:
             options.append(losses)
         return usable_options(tuple(options))
 
+    @cached_property
+    def _usable_pairs(self) -> tuple[tuple[int, int], ...]:
+        return self._usable()
+
     def is_possible(self, allowed: Pairing | None = None) -> bool:
         """Whether gains and losses pair off, each pair being one of the cards that `allowed` gives it."""
-        return len(self.gains) == len(self.losses) and bool(self._usable(allowed) if allowed else self.pairs)
+        return len(self.gains) == len(self.losses) and bool(self._usable(allowed) if allowed else self._usable_pairs)
 
     def could_lack(self, cards: int, time: int) -> bool:
         """Whether the player could have held none of these cards just after `time`."""
@@ -89,7 +92,7 @@ class Holding:
     def pairs(self) -> list[tuple[Transfer, Transfer, int]]:
         """Each gain and loss that could be the same card, with the cards it could be."""
         gains, losses, shared = self.gains, self.losses, self._shared
-        return [(gains[gain], losses[loss], shared[gain][loss]) for gain, loss in self._usable()]
+        return [(gains[gain], losses[loss], shared[gain][loss]) for gain, loss in self._usable_pairs]
 
     def narrowed(self, end: Transfer) -> int:
         """The cards that one gain or loss could be."""
@@ -99,48 +102,52 @@ class Holding:
                 cards |= shared
         return cards
 
-    def _spans(self) -> dict[int, list[tuple[int, int]]]:
+    def _spans(self) -> dict[int, set[tuple[int, int]]]:
         """For each card the player certainly had, the times between which it could have been held."""
-        as_gain, as_loss = defaultdict[int, int](int), defaultdict[int, int](int)
-        for gain, loss, shared in self.pairs:
-            as_gain[id(gain)] |= shared
-            as_loss[id(loss)] |= shared
+        usable, shared = self._usable_pairs, self._shared
+        as_gain, as_loss = [0] * len(self.gains), [0] * len(self.losses)
+        for gain, loss in usable:
+            as_gain[gain] |= shared[gain][loss]
+            as_loss[loss] |= shared[gain][loss]
         spans = {}
-        for card in {*as_gain.values(), *as_loss.values()}:
+        for card in {*as_gain, *as_loss}:
             if card.bit_count() == 1 and card != NO_CARD:
-                pairs = [(gain, loss) for gain, loss, shared in self.pairs if shared & card]
-                if len(pairs) > 1:
-                    pairs = [(gain, loss) for gain, loss in pairs if as_gain[id(gain)] == card] or pairs
-                    pairs = [(gain, loss) for gain, loss in pairs if as_loss[id(loss)] == card] or pairs
-                spans[card] = [(gain.time, loss.time) for gain, loss in pairs]
+                # An end that can only be this card is where it came from, or where it went.
+                if card in as_gain:
+                    pairs = [pair for pair in usable if as_gain[pair[0]] == card]
+                else:
+                    pairs = [pair for pair in usable if as_loss[pair[1]] == card]
+                if len(pairs) > 1 and card in as_gain:
+                    pairs = [pair for pair in pairs if as_loss[pair[1]] == card] or pairs
+                spans[card] = {(self.gains[gain].time, self.losses[loss].time) for gain, loss in pairs}
         return spans
 
     @cached_property
     def _timeline(self) -> tuple[list[int], list[InHand]]:
         """The times at which the hand changes, and the hand before the first of them and after each."""
-        changes = defaultdict[int, int](int)
-        for ends, change in ((self.gains, 1), (self.losses, -1)):
+        gains, losses, shared, spans = self.gains, self.losses, self._shared, self._spans()
+        changes = dict.fromkeys(sorted([end.time for end in gains + losses]), 0)
+        for ends, change in ((gains, 1), (losses, -1)):
             for end in ends:
-                changes[end.time] += 0 if end.cards & NO_CARD else change
-        times, hands, size = sorted(changes), [InHand(0, 0, 0)], 0
-        spans = self._spans()
+                if not end.cards & NO_CARD:
+                    changes[end.time] += change
         had = sum(spans)
-        unsure = [(gain.time, loss.time, shared & ~had) for gain, loss, shared in self.pairs if shared & ~had]
-        for time in times:
-            size += changes[time]
+        stays = [(start, stop, card) for card, between in spans.items() for start, stop in between]
+        for gain, loss in self._usable_pairs:
+            if others := shared[gain][loss] & ANY_CARD & ~had:
+                stays.append((gains[gain].time, losses[loss].time, others))
+        hands, size = [InHand(0, 0, 0)], 0
+        for time, change in changes.items():
+            size += change
             possible = in_doubt = 0
-            for card, between in spans.items():
-                for start, stop in between:
-                    if start <= time < stop:
-                        possible |= card
-                    else:
-                        in_doubt |= card
-            certain = possible & ~in_doubt
-            for start, stop, cards in unsure:
+            for start, stop, cards in stays:
                 if start <= time < stop:
-                    possible |= cards & ANY_CARD
+                    possible |= cards
+                else:
+                    in_doubt |= cards
+            certain = possible & had & ~in_doubt
             hands.append(InHand(certain, certain if certain.bit_count() == size else possible, size))
-        return times, hands
+        return list(changes), hands
 
     def at(self, time: int) -> InHand:
         """The hand just after `time`."""
