@@ -131,6 +131,7 @@ def parse_moves(texts: list[str]) -> list[Move]:
         return moves
 
 
+@lru_cache(maxsize=1024)
 def describe_move(move: Move) -> str:
     """What the player did, to follow the player's name: `played 9♦`."""
     alone = " alone" if move.act.alone else ""

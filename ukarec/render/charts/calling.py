@@ -4,7 +4,7 @@ from functools import partial
 
 from ukarec.app.standings.season import Season
 from ukarec.render.charts.canvas import Chart, NothingToDraw
-from ukarec.render.charts.rows import INTERVALS, Panel, interval_rows
+from ukarec.render.charts.rows import INTERVALS, Panel, compact_height, interval_rows
 
 
 def calling(season: Season) -> Chart:
@@ -24,4 +24,5 @@ def calling(season: Season) -> Chart:
         notes,
         names,
         rows=len(names),
+        compact_height=partial(compact_height, names, panels=2),
     )

@@ -80,6 +80,8 @@ class Chart:
     narrow: "Chart | None" = None
     #: How many players or pairs it lists. If any, `draw` takes a slice of them as `shown`, and keeps the scale of all.
     rows: int = 0
+    #: The inches that all those rows need when the chart is COMPACT.
+    compact_height: Callable[[], float] = float
 
 
 class Picture(NamedTuple):
@@ -181,10 +183,10 @@ def in_parts(chart: Chart) -> list[Chart]:
     if not chart.rows:
         return [chart]
     with _own_settings(fonts_for(chart.names)[0]):
-        chart.draw(whole := Figure((COMPACT, 4)))
+        height = chart.compact_height()
     # Counted in twos, since ratings may stand two abreast.
     twos = ceil(chart.rows / 2)
-    parts = ceil(twos / int(twos * _SHEET / whole.get_figheight()))
+    parts = ceil(twos / int(twos * _SHEET / height))
     size = 2 * ceil(twos / parts)
     return [replace(chart, draw=partial(chart.draw, shown=slice(at, at + size))) for at in range(0, chart.rows, size)]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 import wcwidth
 from matplotlib import font_manager, rcParams
@@ -31,7 +32,12 @@ def drawable(text: str, most: int | None = None) -> str:
 
 
 def inches_of(text: str, size: float) -> float:
-    font = FontProperties(family=rcParams["font.family"], size=size)
+    return _inches_in(tuple(rcParams["font.family"]), text, size)
+
+
+@lru_cache(maxsize=4096)
+def _inches_in(families: tuple[str, ...], text: str, size: float) -> float:
+    font = FontProperties(family=list(families), size=size)
     widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n"))
     return float(max(widths)) / POINTS_AN_INCH
 

@@ -11,7 +11,7 @@ from ukarec.app.standings.season import Season
 from ukarec.model.errors import counted
 from ukarec.render.charts.canvas import BLUE, COMPACT, INK, PALE_BLUE, PALE_ORANGE, RULE, TEXT, Chart, NothingToDraw
 from ukarec.render.charts.lettering import are_cut, fitted, inches_of
-from ukarec.render.charts.rows import INTERVALS, Panel, interval_rows
+from ukarec.render.charts.rows import INTERVALS, Panel, compact_height, interval_rows
 from ukarec.stats import Estimate
 
 _CLEARLY_UNDER, _CLEARLY_OVER = "Clearly under half", "Clearly over half"
@@ -55,6 +55,7 @@ def _as_a_list(pairs: list[Row], season: Season) -> Chart:
         season.notes_on_results,
         names,
         rows=len(names),
+        compact_height=partial(compact_height, names),
     )
 
 

@@ -6,7 +6,7 @@ from ukarec.app.standings.club_tables import entrant_name
 from ukarec.app.standings.season import ALL_ROWS, MOST_PLAYERS, Season
 from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import Chart, NothingToDraw
-from ukarec.render.charts.rows import INTERVALS, Panel, figure_text, interval_rows, plain_bars
+from ukarec.render.charts.rows import INTERVALS, Panel, compact_height, figure_text, interval_rows, plain_bars
 
 
 def standings(season: Season) -> Chart:
@@ -26,8 +26,9 @@ def standings(season: Season) -> Chart:
     heading = merit.heading if season.league.match_points or merit.name == "average" else "Points scored"
     beside = "Won–drawn–lost" if "draws" in keys else "Won–lost"
     draw = partial(plain_bars, labels, values, records, heading, beside, places=places)
+    height = partial(compact_height, labels, places=places)
     summary = f"{heading}. " + "; ".join(f"{name}: {value:g}" for name, value in zip(labels[:5], values, strict=False))
-    return Chart(found.title, guide, summary + ".", draw, notes, labels, rows=len(labels))
+    return Chart(found.title, guide, summary + ".", draw, notes, labels, rows=len(labels), compact_height=height)
 
 
 def points_a_hand(season: Season) -> Chart:
@@ -45,4 +46,5 @@ def points_a_hand(season: Season) -> Chart:
         season.notes_on_points + cut,
         names,
         rows=len(names),
+        compact_height=partial(compact_height, names),
     )

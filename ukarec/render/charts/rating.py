@@ -56,10 +56,15 @@ def _columns(players: list[str], inches: float) -> tuple[int, list[str]]:
     return columns, names
 
 
+def _height(rows: list[Row], inches: float, shown: slice = EVERY_ROW) -> float:
+    columns = _columns([row["player"] for row in rows], inches)[0]
+    return -(-len(rows[shown]) // columns) * (1.7 if len(rows) <= 2 * columns else 1.05) + 0.3
+
+
 def _draw(rows: list[Row], figure: Figure, shown: slice = EVERY_ROW) -> None:
     columns, names = _columns([row["player"] for row in rows], figure.get_figwidth())
     depth = -(-len(rows[shown]) // columns)
-    figure.set_figheight(depth * (1.7 if len(rows) <= 2 * columns else 1.05) + 0.3)
+    figure.set_figheight(_height(rows, figure.get_figwidth(), shown))
     axes, points = figure.add_subplot(), [point for row in rows for point in row["points"]]
     games = max(point.order for point in points)
     reach = (max(abs(point.rating - FIRST_RATING) for point in points) // 25 + 1) * 25
@@ -92,4 +97,5 @@ def rating(season: Season) -> Chart:
         + cut,
         [row["player"] for row in rows],
         rows=len(rows),
+        compact_height=partial(_height, rows, COMPACT),
     )

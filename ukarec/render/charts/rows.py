@@ -39,11 +39,19 @@ def figure_text(estimate: Estimate, is_rate: bool) -> str:
     return format(half_up(estimate.value, 2), ".0%" if is_rate else ".2f").replace("-", "−")
 
 
-def _row_axes(
-    figure: Figure, labels: Sequence[str], panels: int, shown: slice, places: Sequence[str] = ()
-) -> list[Axes]:
+class _Layout(NamedTuple):
+    labels: list[str]
+    widest: float
+    beside: bool
+    #: Inches from one row to the next.
+    pitch: float
+
+    def height(self, shown: slice = EVERY_ROW) -> float:
+        return 0.7 + self.pitch * len(self.labels[shown])
+
+
+def _layout(labels: Sequence[str], panels: int, width: float, places: Sequence[str]) -> _Layout:
     """Labels stand beside their rows if all fit there. Otherwise each goes above its row, a name a line if need be."""
-    width = figure.get_figwidth()
     room = width - (1.0 if width > COMPACT else 0.2) - 0.4 * bool(places)
     in_a_line = fitted(labels, TEXT, room)
     labels = fitted(labels, TEXT, room, " &\n") if are_cut(in_a_line) else in_a_line
@@ -52,9 +60,20 @@ def _row_axes(
     widest = max(inches_of(label, TEXT) for label in labels)
     beside = lines == 1 and widest <= width * 0.8 - 1.9 * panels
     pitch = 0.44 if len(labels) <= 6 or not beside else 0.29 if len(labels) <= 16 else 0.23
-    pitch += _LINE * (lines - 1)
+    return _Layout(list(labels), widest, beside, pitch + _LINE * (lines - 1))
+
+
+def compact_height(labels: Sequence[str], panels: int = 1, places: Sequence[str] = ()) -> float:
+    return _layout(labels, panels, COMPACT, places).height()
+
+
+def _row_axes(
+    figure: Figure, labels: Sequence[str], panels: int, shown: slice, places: Sequence[str] = ()
+) -> list[Axes]:
+    width = figure.get_figwidth()
+    labels, widest, beside, pitch = layout = _layout(labels, panels, width, places)
     labels = labels[shown]
-    figure.set_figheight(0.7 + pitch * len(labels))
+    figure.set_figheight(layout.height(shown))
     rise = 0 if beside else 0.5 - 0.123 / pitch
     every: list[Axes] = list(figure.subplots(1, panels, squeeze=False)[0])
     for axes in every:
