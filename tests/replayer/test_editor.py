@@ -1,6 +1,7 @@
 """GameEditor: held to the replayer, and to what a seat may know."""
 
 import gc
+import pickle
 from random import Random
 
 import pytest
@@ -162,7 +163,7 @@ def test_our_bot_plays_a_whole_game_from_views(rules):
 
 
 def test_our_bot_says_when_it_cannot_play():
-    with pytest.raises(UkarecError, match="not W's turn"):
+    with pytest.raises(UkarecError, match="W has no move"):
         ukarec.sensible_move(editor_after().view("W"))
     with pytest.raises(UkarecError, match="needs E's cards"):
         ukarec.sensible_move(editor_after(hand={"dealer": "N", "turn_up": "JS"}).view("E"))
@@ -190,9 +191,31 @@ def test_with_unknown_cards_a_renege_comes_back_from_the_move_that_proves_it():
 def test_a_move_that_cannot_be_followed_stands_until_it_is_taken_back():
     editor = editor_after("E play 9D")
     assert [finding.code for finding in editor.findings] == ["move_not_allowed"]
-    assert (editor.legal_moves(), editor.game.hands[0].moves) == ([], ["E play 9D"])
+    assert (editor.legal_moves(), editor.turn, editor.game.hands[0].moves) == ([], None, ["E play 9D"])
     editor.pop()
     assert editor.legal_moves() == ["E pass"]
+
+
+@pytest.mark.parametrize(
+    ("deal", "moves", "legal"),
+    [
+        # The unseen discard took one spade at most.
+        ({"N": "9S TS AD KD QD"}, "E order, E play AS, S play KS, W play QS", {"N play 9S", "N play TS"}),
+        ({"S": "?S 9C TC AD KD"}, "E order, E play AS", {f"S play {rank}S" for rank in "9TJQK"}),
+        ({"E": "?? AD AH KD AS"}, "", {"E pass", "E order", "E order alone"}),
+    ],
+)
+def test_a_move_that_partly_known_cards_rule_out_is_not_listed(deal, moves, legal):
+    hand = {"dealer": "N", "turn_up": "9H", "deal": {seat: cards.split() for seat, cards in deal.items()}}
+    editor = editor_after(*filter(None, moves.split(", ")), hand=hand, rules=Rules.of("euchre", farmer="mixed"))
+    [seat] = deal
+    assert {move for move in editor.legal_moves() if move[0] == seat} == legal == set(editor.view(seat).legal_moves())
+
+
+def test_a_view_can_be_sent_to_another_process():
+    view = editor_after(*OPENING, "E play 9D").view("S")
+    sent = pickle.loads(pickle.dumps(view))
+    assert (sent, ukarec.sensible_move(sent, 3)) == (view, "S play TD")
 
 
 def test_a_gift_that_was_not_pushed_is_not_on_offer():
@@ -239,6 +262,8 @@ def test_deals_follow_the_seed_and_go_round():
         ("uka", lambda editor: editor.push("E dance"), "not a move"),
         ("uka", lambda editor: editor.push(5), "Give its text"),
         ("uka", lambda editor: editor.pop(), "no move to take back"),
+        ("uka", lambda editor: editor.deal("N"), "whole number as a seed"),
+        ("uka", lambda editor: ukarec.sensible_move(editor), "needs a SeatView"),
         ("uka", lambda editor: editor.view("X"), "not a seat"),
         ("uka", lambda editor: editor.start_hand({"turn_up": "ZZ"}), "Hand 2.*not a card"),
         ("uka", lambda editor: editor.start_hand({"delaer": "N"}), "dealer"),

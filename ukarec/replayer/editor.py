@@ -17,6 +17,7 @@ from ukarec.model.findings import Finding
 from ukarec.model.moves import NO_SIX_HANDED_PLAY, parse_move, parse_moves
 from ukarec.model.problems import problems_in
 from ukarec.model.record import Game, Hand, check_fit, validated_copy
+from ukarec.model.seeds import generator_of
 from ukarec.replayer.card_check import is_plainly_sound
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.options import legal_moves_after
@@ -108,8 +109,8 @@ class GameEditor:
 
     @property
     def turn(self) -> str | None:
-        """Who must act next. None between hands, and where unknown cards leave it open."""
-        if self.hand_is_over:
+        """Who must act next. None between hands, after a move that cannot be followed, and if that is not known."""
+        if self.hand_is_over or not (self._open or self.hand.is_complete):
             return None
         state = self.state
         seat = self.seat_to("play") if state.phase == "play" else seat_name(state.turn)
@@ -163,7 +164,7 @@ class GameEditor:
         """Shuffle, by this generator or seed, and start a hand. The dealer is the next in turn, or else drawn."""
         if not self._rules.has_card_play:
             raise UkarecError(NO_SIX_HANDED_PLAY)
-        random = random if isinstance(random, Random) else Random(random)
+        random = generator_of(random)
         dealer = self._seat(dealer) if dealer else self.next_dealer or random.choice(self._rules.seats)
         hands, turn_up, kitty = self._table.deal_out(self._table.shuffled_deck(random))
         deal = {SEATS[seat]: cards for seat, cards in hands.items()}

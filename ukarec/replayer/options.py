@@ -39,17 +39,29 @@ def hands_after(hand: "HandReplay", move: int) -> dict[int, InHand]:
     return {seat: holding.at(time) for seat, holding in holdings.items()}
 
 
-def moves_offered(state: HandState, hands: Mapping[int, InHand], turn_up: str | None) -> list[Move]:
-    """A seat that is left out of `hands` may hold anything."""
-    on_table, every_hand = state.on_table, [hands.get(seat, _NOTHING_KNOWN) for seat in range(len(COMPASS))]
+def moves_offered(state: HandState, hands: Mapping[int, InHand], turn_up: str | None, seat: int | None) -> list[Move]:
+    """To one seat, or to all. A seat that is left out of `hands` may hold anything."""
+    on_table, every_hand = state.on_table, [hands.get(one, _NOTHING_KNOWN) for one in range(len(COMPASS))]
     held = [hand.certain & ~on_table for hand in every_hand]
     maybe = [hand.possible & ~hand.certain & ~on_table for hand in every_hand]
-    return legal_moves(state, held, maybe, BIT[turn_up or UNKNOWN])
+    return [move for move in legal_moves(state, held, maybe, BIT[turn_up or UNKNOWN]) if seat in (None, move.seat)]
 
 
-def legal_moves_after(hand: "HandReplay", move: int) -> list[str]:
-    """Where cards are unknown, these are all the moves that the record does not rule out."""
+def legal_moves_after(hand: "HandReplay", move: int, seat: int | None = None) -> list[str]:
+    """Of one seat, or of all. Where cards are unknown, they are all the moves that the record does not rule out."""
     if hand.record.gap or not hand.table.rules.has_card_play:
         return []
     hands = hands_after(hand, move) or dict.fromkeys(hand.table.seats, InHand(0, 0, 0))
-    return [offer.text for offer in moves_offered(hand.state_after(move), hands, hand.record.turn_up)]
+    offers = moves_offered(hand.state_after(move), hands, hand.record.turn_up, seat)
+    in_doubt = {holder for holder, held in hands.items() if held.certain.bit_count() < held.size}
+    return [offer.text for offer in offers if not (offer.seat in in_doubt and _is_at_fault(hand, move, offer))]
+
+
+def _is_at_fault(hand: "HandReplay", move: int, offer: Move) -> bool:
+    """Whether the move would be flagged, as when one of two spades must still be held, though neither is certain."""
+    found = hand.record.inspection
+    # The cards that were found in hand are those of a later time.
+    found = found and found.model_copy(update={"held": {}})
+    update = {"moves": [*hand.record.moves[:move], offer.text], "inspection": found}
+    tried = type(hand)(hand.table, hand.game, hand.record.model_copy(update=update), hand.number)
+    return any(finding.move == move + 1 and finding.severity == "error" for finding in tried.findings)

@@ -13,7 +13,7 @@ from ukarec.model.rules import Rules
 from ukarec.replayer.hand import HandReplay
 from ukarec.replayer.knowledge.gather import SWAP_SIZE
 from ukarec.replayer.knowledge.holding import InHand
-from ukarec.replayer.options import hands_after, moves_offered
+from ukarec.replayer.options import hands_after, legal_moves_after, moves_offered
 from ukarec.replayer.steps import PlayedCard, tally, tricks_of
 from ukarec.replayer.walk import as_written
 
@@ -43,29 +43,28 @@ class SeatView:
     tricks_won: Mapping[str, int]
     #: By side, as the hand was dealt.
     score: Mapping[str, int]
-    #: For the rest of ukarec: the engine's state, and the player's own cards as masks.
+    _legal: tuple[str, ...] = field(repr=False)
+    #: For our own bot.
     _state: HandState = field(repr=False, compare=False)
-    _own: InHand | None = field(repr=False, compare=False)
 
     def legal_moves(self) -> list[str]:
         """The moves that the rules offer this player now. There are none while it is for others to act."""
-        seat = SEAT_NUMBER[self.seat]
-        offers = moves_offered(self._state, {seat: self._own}, self.turn_up) if self._own else []
-        return [move.text for move in offers if move.seat == seat]
+        return list(self._legal)
 
 
 def view_of(game: Game, hand: Hand, seat: str, held: int | None, score: dict[str, int]) -> SeatView:
     """The game's last hand as this seat has seen it. `held` is its cards, if they are known without deduction."""
-    table = table_for(game.rules)
+    table, number = table_for(game.rules), SEAT_NUMBER[seat]
     record = hand_seen_from(table, hand, seat)
     state: HandState
     if held is None:
         seen = HandReplay(table, game, record, len(game.hands))
-        state = seen.state_after()
-        own = hands_after(seen, seen.followed).get(SEAT_NUMBER[seat]) if seen.is_complete else None
+        state, own = seen.state_after(), hands_after(seen, seen.followed).get(number, InHand(0, 0, 0))
+        legal = legal_moves_after(seen, seen.followed, number) if seen.is_complete else []
     else:
         state, own = as_written(table, record), InHand(held, held, held.bit_count())
-    certain, size = (own.certain, own.size) if own else (0, 0)
+        legal = [move.text for move in moves_offered(state, {number: own}, record.turn_up, number)]
+    certain, size = own.certain, own.size
     auction, tricks = state.auction, tricks_of(state)
     winners = tuple(state.play.winners) if state.play else ()
     return SeatView(
@@ -81,10 +80,10 @@ def view_of(game: Game, hand: Hand, seat: str, held: int | None, score: dict[str
         phase=state.phase,
         table=tricks[len(winners)] if len(tricks) > len(winners) else (),
         tricks=tuple(tricks[: len(winners)]),
-        tricks_won=tally(table.sides, winners, winners)[1],
+        tricks_won=dict(tally(table.sides, winners, winners)[1]),
         score=score,
         _state=state,
-        _own=own,
+        _legal=tuple(legal),
     )
 
 

@@ -11,7 +11,7 @@ from ukarec.model.cards import NOBODY, SEATS, mask_of
 from ukarec.model.moves import Move, parse_move
 
 
-class Position(OpenHand):
+class Situation(OpenHand):
     """What a simulated player decides from. It looks at no seat's cards but its own."""
 
     def __init__(self, state: HandState, turn_up: str, held: list[int], random: Random, in_kitty: int = 0) -> None:
@@ -22,7 +22,7 @@ class Position(OpenHand):
         return parse_move(f"{SEATS[seat]} {action}")
 
 
-class Dealt(Position):
+class Dealt(Situation):
     """A hand shuffled and dealt by the simulator."""
 
     def __init__(self, table: Table, dealer: int, random: Random, poor_hand: bool = False) -> None:

@@ -7,7 +7,7 @@ from ukarec.engine.ranking import leads, trumps
 from ukarec.model.cards import INDEX, JOKER, MASK, SUITS, TRUMPS, bits, cards_in, mask_of
 from ukarec.model.moves import Move
 from ukarec.model.rules import Rules
-from ukarec.simulator.dealing import Position
+from ukarec.simulator.dealing import Situation
 
 # Hand strengths, tuned so that 24-card euchre has about as many euchres and loners as real club sheets.
 _CALL, _ALONE, DEFEND_ALONE = 6.2, 8.3, 8.5
@@ -17,7 +17,7 @@ _MOOD = 0.6
 _TRUMP_WORTH = {JOKER: 3.2, "A": 2.0, "K": 1.7, "Q": 1.5}
 
 
-def random_player(hand: Position, legal: list[Move]) -> Move:
+def random_player(hand: Situation, legal: list[Move]) -> Move:
     """Each kind of move is picked before its details, or the many calls would crowd out passing."""
     weights = {"pass": 5.0, "defend": 0.3}
     verbs = list(dict.fromkeys(move.verb for move in legal))
@@ -53,7 +53,7 @@ def _least_useful(cards: int, options: int, trump: str) -> int:
     return max(bits(options), key=lambda card: (strength(cards & ~card, trump), -_power(card.bit_length() - 1, trump)))
 
 
-def _bid_strength(hand: Position, move: Move) -> float:
+def _bid_strength(hand: Situation, move: Move) -> float:
     cards, up = hand.held[move.seat], MASK[hand.turn_up]
     trump = move.act.suit or hand.state.auction.up
     if move.verb == "call" and hand.state.auction.up != JOKER:
@@ -72,7 +72,7 @@ def strengths_needed(rules: Rules) -> tuple[float, float]:
     return _CALL - ease, _ALONE + 2.0 * needs_all_five - ease
 
 
-def _bid(hand: Position, legal: list[Move]) -> Move:
+def _bid(hand: Situation, legal: list[Move]) -> Move:
     swaps = [move for move in legal if move.verb == "swap"]
     if swaps and max(strength(hand.held[swaps[0].seat], trump) for trump in SUITS) < _CALL:
         return min(swaps, key=lambda move: mask_of(move.cards) & MASK["?" + hand.turn_up[1]])
@@ -89,14 +89,14 @@ def _bid(hand: Position, legal: list[Move]) -> Move:
     return alone if hand.table.has_loners and worth > to_go_alone else best
 
 
-def _is_boss(hand: Position, move: Move, trump: str) -> bool:
+def _is_boss(hand: Situation, move: Move, trump: str) -> bool:
     """Whether no card that the player has yet to see is higher in its suit."""
     gone = sum(card.bit for card in hand.state.open_cards()) | hand.held[move.seat]
     suit = leads(trump)[move.index].suit & hand.table.deck & ~gone
     return all(_power(INDEX[card], trump) < _power(move.index, trump) for card in cards_in(suit))
 
 
-def _makers_trump_lead(hand: Position, own_trumps: list[Move], trump: str) -> Move | None:
+def _makers_trump_lead(hand: Situation, own_trumps: list[Move], trump: str) -> Move | None:
     auction, best = hand.state.auction, own_trumps[-1]
     early = len(hand.state.current_play().winners) < 2
     if auction.alone or (early and best.seat != auction.maker):
@@ -106,7 +106,7 @@ def _makers_trump_lead(hand: Position, own_trumps: list[Move], trump: str) -> Mo
     return own_trumps[0] if early and len(own_trumps) > 2 else None
 
 
-def _lead(hand: Position, seat: int, cards: list[Move], trump: str) -> Move:
+def _lead(hand: Situation, seat: int, cards: list[Move], trump: str) -> Move:
     auction = hand.state.auction
     own_trumps = [move for move in cards if move.bit & trumps(trump)]
     plain = [move for move in cards if move not in own_trumps]
@@ -119,7 +119,7 @@ def _lead(hand: Position, seat: int, cards: list[Move], trump: str) -> Move:
     return winners[-1] if winners else (plain or cards)[0 if len(cards) > 2 else -1]
 
 
-def _play(hand: Position, options: list[Move], trump: str) -> Move:
+def _play(hand: Situation, options: list[Move], trump: str) -> Move:
     seat, play = options[0].seat, hand.state.current_play()
     cards = sorted(options, key=lambda move: _power(move.index, trump))
     trick = play.open_trick
@@ -136,7 +136,7 @@ def _play(hand: Position, options: list[Move], trump: str) -> Move:
     return cards[0]
 
 
-def sensible_player(hand: Position, legal: list[Move]) -> Move:
+def sensible_player(hand: Situation, legal: list[Move]) -> Move:
     trump = hand.state.auction.trump
     if trump not in TRUMPS:
         return _bid(hand, legal)

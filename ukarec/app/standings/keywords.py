@@ -141,5 +141,5 @@ def _text(name: str, value: object) -> str:
     if isinstance(value, os.PathLike):
         return str(os.fspath(value))
     if isinstance(value, bool) or not isinstance(value, str | Integral | date):
-        raise UkarecError(f"{name} cannot be {quoted(value)}. Give text.")
+        raise UkarecError(f"{name} cannot be {quoted(value)}. Give one text or whole number.")
     return value.isoformat()[:10] if isinstance(value, date) else str(value)

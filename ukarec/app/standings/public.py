@@ -14,7 +14,7 @@ from ukarec.app.club.league import RANKING_SETTINGS, one_of, parse_league
 from ukarec.app.club.settings import Club
 from ukarec.app.notices import Notice
 from ukarec.app.reading.batch import Batch
-from ukarec.app.reading.sources import Input
+from ukarec.app.reading.sources import Input, find_inputs
 from ukarec.app.reading.stated import ANSWERS, Stated
 from ukarec.app.standings.figures import fact_rows, stats_table
 from ukarec.app.standings.keywords import FilterKeywords, Keywords, Path, RankingKeywords
@@ -47,10 +47,12 @@ def _inputs(source: Source) -> list[str | Input]:
     inputs: list[str | Input] = []
     lines: list[bytes] = []
     for item in several:
+        if isinstance(item, str) and (item.startswith("{") or "\n" in item):
+            raise UkarecError("This looks like a game's text, and not a path. Give ukarec.loads(text).")
         if isinstance(item, str | os.PathLike):
             inputs.append(os.fspath(item))
         elif not isinstance(item, Game):
-            raise UkarecError(f"A source cannot be a {type(item).__name__}. Give a path, a Game or several of them.")
+            raise UkarecError(f"A source is a path, a Game or several of them, and not {type(item).__name__}.")
         else:
             try:
                 lines.append(json_line(validated_copy(item)).encode("utf-8", "backslashreplace"))
@@ -68,7 +70,9 @@ class Query:
         self.keywords, self.notices = keywords, list[Notice]()
         inputs = _inputs(source)
         paths = [given for given in inputs if isinstance(given, str)]
-        stated, chosen = Stated(paths, keywords.text("club")), keywords.reading()
+        if (club_file := keywords.text("club")) is not None:
+            find_inputs([club_file])
+        stated, chosen = Stated(paths, club_file), keywords.reading()
         options = replace(stated.read_options(chosen, paths), ask_for_rules=asks_for_rules)
         club = stated.club or Club()
         self.filters = club.filters(keywords.filters(), chosen.date_order)
