@@ -115,7 +115,7 @@ _INSERTS = {name: f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})"
 Row = tuple[Any, ...]
 
 
-class Rows(NamedTuple):
+class DerivedRows(NamedTuple):
     game: list[Row]
     seat: list[Row]
     hand: list[Row]
@@ -211,7 +211,7 @@ class Deriver:
         is_playoff = label is not None and str(label) in event.playoff_rounds
         return label, round_order(label), _moment(game.date), key, str(event.number), event.day or None, int(is_playoff)
 
-    def rows(self, revision: Revision, checked: Validation, has_cards: bool) -> Rows:
+    def rows(self, revision: Revision, checked: Validation, has_cards: bool) -> DerivedRows:
         replay, number, made_from = checked.replay, revision.game, revision.number
         assert replay
         game, table, kinds = replay.game, table_for(replay.game.rules), self._kinds
@@ -236,7 +236,7 @@ class Deriver:
             sum([fact.scored for fact in facts if fact.passes is None]),
             *_about_club_play(game, seating), int(has_cards), *self._placing(game, filing),
         )  # fmt: skip
-        return Rows([about], seats, hands)
+        return DerivedRows([about], seats, hands)
 
     def store(self, revision: Revision, checked: Validation) -> None:
         """A revision that is no game's current record is only given its lookup keys."""
@@ -252,8 +252,8 @@ class Deriver:
         strays = "DELETE FROM clue WHERE game NOT IN (SELECT game FROM revision)"
         self._more_keys -= self.archive.execute(strays).rowcount
 
-    def stored(self, number: int) -> Rows:
-        return Rows(
+    def stored(self, number: int) -> DerivedRows:
+        return DerivedRows(
             *(self.archive.execute(f"SELECT * FROM {name} WHERE game = ?", (number,)).fetchall() for name in _COLUMNS)
         )
 
