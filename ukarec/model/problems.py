@@ -1,13 +1,14 @@
 """Say what pydantic refused in words for someone who does not program."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from ukarec.model import limits
-from ukarec.model.errors import closest, did_you_mean, listed, quoted
+from ukarec.model.errors import UkarecError, closest, did_you_mean, listed, quoted
 from ukarec.model.record import MisplacedError, NewerVersionError
 from ukarec.model.rules import RulesError
 from ukarec.model.spelling import TRIAL_BRANCH
@@ -61,6 +62,15 @@ def problems_in(error: ValidationError, model: type[BaseModel]) -> list[Problem]
         more = Problem((), "There are more problems. Mend these and check again.")
         return [*problems[:_MOST_PROBLEMS], more]
     return problems
+
+
+@contextmanager
+def refused_in_words(model: type[BaseModel], place: str = "") -> Iterator[None]:
+    """Raise pydantic's refusal of this model as our own error, with its first problem after `place`."""
+    try:
+        yield
+    except ValidationError as error:
+        raise UkarecError(place + problems_in(error, model)[0].text) from None
 
 
 def crowded_objects(value: Any, free: tuple[str, ...], path: tuple[str | int, ...] = ()) -> Iterator[Problem]:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from pydantic import ValidationError
-
 from ukarec.engine.auction import open_auction
 from ukarec.engine.open_hand import OpenHand
 from ukarec.engine.state import HandState
@@ -15,7 +13,7 @@ from ukarec.model.cards import BIT, SEAT_NUMBER, SEATS, indexes, mask_of, parse_
 from ukarec.model.errors import UkarecError, listed, quoted
 from ukarec.model.findings import Finding
 from ukarec.model.moves import NO_SIX_HANDED_PLAY, parse_move, parse_moves
-from ukarec.model.problems import problems_in
+from ukarec.model.problems import refused_in_words
 from ukarec.model.record import Game, Hand, check_fit, validated_copy
 from ukarec.model.seeds import generator_of
 from ukarec.replayer.card_check import is_plainly_sound
@@ -58,10 +56,8 @@ class GameEditor:
     """Adds hands and moves to a copy of a game. An illegal move stands, as it would at the table."""
 
     def __init__(self, game: Game) -> None:
-        try:
+        with refused_in_words(Game):
             self._running = RunningReplay(validated_copy(game))
-        except ValidationError as error:
-            raise UkarecError(problems_in(error, Game)[0].text) from None
         self._rules = self._running.game.rules
         self._table = table_for(self._rules)
         #: How many of the last hand's moves were pushed, and did not come with it.
@@ -272,10 +268,8 @@ class GameEditor:
 
     def _checked(self, hand: Hand | Mapping[str, Any]) -> Hand:
         data = hand.model_dump(exclude_defaults=True, warnings=False) if isinstance(hand, Hand) else hand
-        try:
+        with refused_in_words(Hand, f"Hand {len(self._running.hands) + 1}: "):
             record = Hand.model_validate(data)
-        except ValidationError as error:
-            raise UkarecError(f"Hand {len(self._running.hands) + 1}: {problems_in(error, Hand)[0].text}") from None
         check_fit(self._running.game.model_copy(update={"hands": [record]}))
         return record
 

@@ -91,7 +91,7 @@ def _bid(hand: Situation, legal: list[Move]) -> Move:
 
 def _is_boss(hand: Situation, move: Move, trump: str) -> bool:
     """Whether no card that the player has yet to see is higher in its suit."""
-    gone = sum(card.bit for card in hand.state.open_cards()) | hand.held[move.seat]
+    gone = hand.state.on_table | hand.held[move.seat]
     suit = leads(trump)[move.index].suit & hand.table.deck & ~gone
     return all(_power(INDEX[card], trump) < _power(move.index, trump) for card in cards_in(suit))
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from pydantic import ValidationError
-
 from ukarec.app.notices import Notice
 from ukarec.engine.table import HAND_SIZE
 from ukarec.formats.textlog.forms import Clause
@@ -21,7 +19,7 @@ from ukarec.formats.textlog.text import folded, words_of
 from ukarec.formats.textlog.values import read_rules
 from ukarec.model.cards import SEATS, indexes
 from ukarec.model.errors import Suggestion, UkarecError, listed
-from ukarec.model.problems import problems_in
+from ukarec.model.problems import refused_in_words
 from ukarec.model.record import Game
 from ukarec.model.rules import Rules
 from ukarec.replayer.editor import GameEditor
@@ -175,10 +173,8 @@ class LiveSession:
             raise UkarecError(f"Still to come: the pile of {names}.", suggestion=Suggestion("undo_piles"))
 
     def _with(self, data: dict[str, Any]) -> "LiveSession":
-        try:
+        with refused_in_words(Game):
             game = Game.model_validate(data)
-        except ValidationError as error:
-            raise UkarecError(problems_in(error, Game)[0].text) from None
         return replace(self, games=(*self.games[:-1], game))
 
     def _with_game_line(self, row: LogLine) -> "LiveSession":

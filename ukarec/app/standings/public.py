@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Unpack
 
-from pydantic import ValidationError
-
 from ukarec.analysis.facts.tables import TABLES
 from ukarec.app.club.league import RANKING_SETTINGS, one_of, parse_league
 from ukarec.app.club.settings import Club
@@ -22,7 +20,7 @@ from ukarec.app.standings.selecting import selected
 from ukarec.archive.selection import Selection
 from ukarec.formats.json.records import json_line
 from ukarec.model.errors import UkarecError, counted
-from ukarec.model.problems import problems_in
+from ukarec.model.problems import refused_in_words
 from ukarec.model.record import Game, validated_copy
 from ukarec.stats import VIEWS
 from ukarec.stats.totals import notes_on
@@ -54,10 +52,8 @@ def _inputs(source: Source) -> list[str | Input]:
         elif not isinstance(item, Game):
             raise UkarecError(f"A source is a path, a Game or several of them, and not {type(item).__name__}.")
         else:
-            try:
+            with refused_in_words(Game, f"Game {len(lines) + 1}: "):
                 lines.append(json_line(validated_copy(item)).encode("utf-8", "backslashreplace"))
-            except ValidationError as error:
-                raise UkarecError(f"Game {len(lines) + 1}: {problems_in(error, Game)[0].text}") from None
     if not (inputs or lines):
         raise UkarecError("No games were given. If they came from an iterator, it may have been used up already.")
     return [*inputs, Input(_GAMES, data=b"\n".join(lines))] if lines else inputs
