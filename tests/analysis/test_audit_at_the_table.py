@@ -16,14 +16,9 @@ def audit(run):
     return said
 
 
-def test_a_card_taken_back_need_not_be_named_again(audit):
-    unnamed = audit(EARLY_LEAD + "Raj took it back\nTom led KC")
-    assert "What happened?" in unnamed
-    assert unnamed == audit(EARLY_LEAD + "Raj took back AD\nTom led KC")
-
-
-def test_another_players_card_is_not_guessed_to_be_the_one_taken_back(audit):
-    assert "Say which card was taken back" in audit(EARLY_LEAD + "Sue took it back")
+def test_a_card_taken_back_is_named_and_never_guessed(audit):
+    assert "What happened?" in audit(EARLY_LEAD + "Raj took back AD\nTom led KC")
+    assert '"Ben took back 8C"' in audit(EARLY_LEAD + "Raj took it back")
 
 
 def test_points_pegged_by_opponents_name_the_cause(audit):

@@ -192,7 +192,7 @@ def audit_of_notes(*lines):
 @pytest.mark.parametrize("proof", ["Trick 3: Wiki played 8S", "Wiki still has 8S"])
 def test_a_note_may_say_that_a_renege_was_raised_late(proof):
     play = "Trick 1: Sam led AS, Wiki played 7C", proof
-    advice = " ".join(audit_of_notes(*play, "Sam only noticed after the next hand was dealt").advice)
+    advice = " ".join(audit_of_notes(*play, "Note: Sam only noticed after the next hand was dealt").advice)
     assert ("it is late" in advice, "penalty is 2 to Nina & Sam" in advice) == (True, True)
     assert "it is late" not in " ".join(audit_of_notes(*play).advice)
 

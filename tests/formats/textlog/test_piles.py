@@ -22,7 +22,7 @@ def game_of(text):
         HEADING + "Trump: spades\nMaker: Sue\nDealer: Tom\n" + PILES,
         HEADING + "Spades are trumps, Sue called it\nTom dealt\n" + PILES,
         HEADING + "Sue made spades\nSue led\n" + PILES,
-        HEADING + MADE + PILES.replace(": ", "'s pile:\n"),
+        HEADING + MADE + PILES.replace(": ", "'s pile: "),
         HEADING + MADE + PILES.replace("JS", "Right Bower").replace("JC", "the left bower,"),
         HEADING + "Hand 1: Tom deals, turn-up 7S\nSue orders\n" + PILES.replace("JC", "left bower"),
     ],

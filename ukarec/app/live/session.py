@@ -7,14 +7,13 @@ from typing import Any
 
 from ukarec.app.notices import Notice
 from ukarec.engine.table import HAND_SIZE
-from ukarec.formats.textlog.forms import Clause
+from ukarec.formats.textlog.clause import BID_VERBS, CARD_VERBS, Clause, names_the_dealer
 from ukarec.formats.textlog.hand import HandDraft
 from ukarec.formats.textlog.heading import GAME_KEYS, game_values
 from ukarec.formats.textlog.layout import BLANK, COMMENT, GAME, GAP, HAND, OPENING_KEYS, OTHER, LogLine, row_of
+from ukarec.formats.textlog.parser import read_clauses
 from ukarec.formats.textlog.people import SeatNames
 from ukarec.formats.textlog.piles import is_a_whole_pile
-from ukarec.formats.textlog.seating import BID_VERBS, CARD_VERBS
-from ukarec.formats.textlog.shapes import read_clauses
 from ukarec.formats.textlog.text import folded, words_of
 from ukarec.formats.textlog.values import read_rules
 from ukarec.model.cards import SEATS, indexes
@@ -25,7 +24,7 @@ from ukarec.model.rules import Rules
 from ukarec.replayer.editor import GameEditor
 from ukarec.replayer.game import Replay
 
-_OPEN_A_HAND = BID_VERBS | {"turn_up", "holds", "kitty", "swap", "made", "maker", "thrown_in"}
+_OPEN_A_HAND = BID_VERBS | {"turn_up", "holds", "dealt", "kitty", "swap", "made", "thrown_in"}
 #: Starts a note that keeps a line which is no moves yet: a pile until all are in, or "Ben leads" until its card.
 _WAITING = "Waiting for the rest of the play: "
 _WRITTEN_LAST = ("ruling", "score_after", "points")
@@ -35,13 +34,9 @@ def empty_game(rules: Rules) -> Game:
     return Game(rules=rules, players=dict.fromkeys(rules.seats))
 
 
-def _names_dealer(clauses: list[Clause]) -> bool:
-    return any(clause.verb == "dealer" and not clause.implied for clause in clauses)
-
-
 def _opens_a_hand(clause: Clause) -> bool:
     """After a hand, fewer cards than a deal gives are those left over."""
-    is_left_over = clause.verb == "holds" and len(clause.cards) != HAND_SIZE and not clause.phrase.endswith("dealt")
+    is_left_over = clause.verb == "holds" and len(clause.cards) != HAND_SIZE
     return clause.verb in _OPEN_A_HAND and not is_left_over
 
 
@@ -161,7 +156,7 @@ class LiveSession:
 
     def _reads_as_moves(self, row: LogLine) -> bool:
         with suppress(UkarecError):
-            return any(clause.verb != "remark" for clause in read_clauses(row.value, self.people, 0))
+            return bool(read_clauses(row.value, self.people, 0))
         return "deals" in row.value.lower().split()
 
     def _heads_another_game(self, row: LogLine) -> bool:
@@ -195,7 +190,7 @@ class LiveSession:
     def _starts_a_hand(self, row: LogLine, clauses: list[Clause]) -> bool:
         if row.kind in (HAND, GAP) or not self.game.hands:
             return True
-        if _names_dealer(clauses) and (self.between_hands or not self.before_the_bidding):
+        if names_the_dealer(clauses) and (self.between_hands or not self.before_the_bidding):
             return True
         return self.between_hands and (_is_one_card(clauses) or any(map(_opens_a_hand, clauses)))
 
@@ -209,7 +204,7 @@ class LiveSession:
         clauses = read_clauses(row.value, self.people, 0) if row.kind in (OTHER, HAND) else []
         is_new = self._starts_a_hand(row, clauses)
         hand = self._new_hand(row) if is_new else self.hand
-        if _names_dealer(clauses):
+        if names_the_dealer(clauses):
             hand.pop("dealer", None)
         if _is_one_card(clauses) and (is_new or self.before_the_bidding) and "turn_up" not in hand:
             clauses[0].verb = "turn_up"

@@ -9,19 +9,18 @@ from typing import Any
 from pydantic import ValidationError
 
 from ukarec.formats.entry import Entry, Place, ReadOptions
-from ukarec.formats.textlog.forms import Clause
+from ukarec.formats.textlog.clause import Clause, names_the_dealer
 from ukarec.formats.textlog.hand import HandDraft
 from ukarec.formats.textlog.heading import GAME_KEYS, game_values
 from ukarec.formats.textlog.layout import BLANK, CLOSING_KEYS, COMMENT, GAME, GAP, HAND, KEYS, OTHER, Block, LogLine
-from ukarec.formats.textlog.people import SEAT_WORDS, SeatNames, read_player, read_players, unnamed_seats
-from ukarec.formats.textlog.shapes import read_clauses
+from ukarec.formats.textlog.parser import read_clauses
+from ukarec.formats.textlog.people import SEAT_WORDS, SeatNames, read_player, unnamed_seats
 from ukarec.formats.textlog.text import LineError, bounded, words_of
 from ukarec.formats.textlog.values import read_rules
 from ukarec.formats.textlog.vocabulary import card_named, has_a_meaning, suit_named
 from ukarec.model import limits
 from ukarec.model.errors import Suggestion, UkarecError, closest, did_you_mean, quoted
 from ukarec.model.findings import IMPOSSIBILITIES, INFRACTIONS, Finding, malformed
-from ukarec.model.names import name_letters
 from ukarec.model.problems import problems_in
 from ukarec.model.record import Game
 from ukarec.model.rules import Rules
@@ -34,7 +33,6 @@ _KEY_OF_CODE: dict[str, tuple[str, ...]] = {
     "wrong_dealer": ("dealer",),
 }
 _BEFORE_COLON = re.compile(r"([^:]{1,30}):(.*)", re.DOTALL)
-_ANNOUNCES_CARDS = re.compile(r"[^:#]{1,60}\s(?:pile|holds|has)\s?:?", re.I)
 
 
 class _TooManyProblems(Exception):
@@ -80,7 +78,7 @@ class _GameDraft:
         # Without the rules and the players, every later line would be a problem too.
         if self.problems:
             return None
-        self._read_rest(_with_cards_joined(rows), has_hand_lines=not block.kinds.isdisjoint((HAND, GAP)))
+        self._read_rest(rows, has_hand_lines=not block.kinds.isdisjoint((HAND, GAP)))
         if not self.problems and not self.hands and not self.lines.keys() & {"players", "final_score"}:
             self._report('No game follows these lines. Add "Players:" and the hands, or move them above.', self.line)
         return None if self.problems else self._validated()
@@ -149,9 +147,9 @@ class _GameDraft:
         """Take a Players line, or one such as `North: Aroha`. False if the line is neither."""
         if row.kind == "players":
             if "players" in self.lines and any(self.data["players"].values()):
-                self._check_the_partners(row)
-            else:
-                self._set(row)
+                advice = "List them once, clockwise, so that partners are first and third."
+                raise UkarecError(f"Line {self.lines['players']} already gives the players. {advice}")
+            self._set(row)
             return True
         if not (labelled := _BEFORE_COLON.fullmatch(row.value)):
             return False
@@ -163,23 +161,6 @@ class _GameDraft:
             hint = did_you_mean(label, [spelling.capitalize() for spelling in KEYS])
             raise UkarecError(f"{quoted(labelled[1])} is not a heading.{hint}")
         return False
-
-    def _check_the_partners(self, row: LogLine) -> None:
-        """Of two lines, one may give the seats and the other the partnerships, if they agree."""
-        players, seats_known = read_players(row.value, self.rules.seats)
-
-        def sides(by_seat: dict[str, Any]) -> set[frozenset[str]]:
-            names = SeatNames(by_seat).names
-            return {frozenset(name_letters(names[seat]) for seat in side) for side in self.rules.sides}
-
-        if sides(players) != sides(self.data["players"]) or (seats_known and self.data.get("seats_known", True)):
-            raise UkarecError(
-                f"Line {self.lines['players']} gives the players otherwise. List them once, clockwise, so that "
-                "partners are first and third."
-            )
-        if seats_known:
-            self.data["players"] = players
-            del self.data["seats_known"]
 
     def _set(self, row: LogLine) -> None:
         for key, value in game_values(row, self.rules, self.people, self.date_order).items():
@@ -210,7 +191,8 @@ class _GameDraft:
             hand = self._start(row)
         self._is_closed = self._is_closed or kind in CLOSING_KEYS
         if kind == "score_after" and not hand:
-            self._read_a_score_above_the_hands(row)
+            # It is the score as the first hand was dealt, or the final score of a game that has no hands.
+            self._set(row._replace(kind="start_score" if self._has_hands else "final_score"))
         elif kind in GAME_KEYS or not hand or (self._is_closed and kind in ("note", "extra")):
             self._set(row)
         else:
@@ -222,26 +204,11 @@ class _GameDraft:
             hand = self._start(row)
         clauses = read_clauses(row.value, self.people, row.number)
         # "Ben deals" starts a hand even without the word Hand.
-        for clause in clauses:
-            if clause.verb == "dealer" and not clause.implied and (not hand or hand.data.keys() & {"dealer", "gap"}):
-                hand = self._start(row)
-                break
+        if (not hand or hand.data.keys() & {"dealer", "gap"}) and names_the_dealer(clauses):
+            hand = self._start(row)
         if hand:
             hand.add(clauses)
         else:
-            self._above_the_hands.append(clauses)
-
-    def _read_a_score_above_the_hands(self, row: LogLine) -> None:
-        """It is the score as the first hand was dealt, or the final score of a game that has no hands."""
-        try:
-            self._set(row._replace(kind="start_score" if self._has_hands else "final_score"))
-        except UkarecError as error:
-            if not self._has_hands or "start_score" in self.data:
-                raise
-            try:
-                clauses = read_clauses(row.text, self.people, row.number)
-            except UkarecError:
-                raise error from None
             self._above_the_hands.append(clauses)
 
     def _start(self, row: LogLine) -> HandDraft:
@@ -318,25 +285,6 @@ class _GameDraft:
         return Place(next((hand.lines[key] for key in keys if key in hand.lines), hand.line))
 
 
-def _with_cards_joined(rows: list[LogLine]) -> list[LogLine]:
-    """A line such as `Ben's pile:` takes its cards from the next line."""
-    joined: list[LogLine] = []
-    for row in rows:
-        if (
-            row.kind == OTHER
-            and joined
-            and joined[-1].value[-1:] in ":esES"
-            and joined[-1].kind == OTHER
-            and _ANNOUNCES_CARDS.fullmatch(joined[-1].value)
-        ):
-            first_word = words_of(row.value[: limits.NAME_CHARACTERS])[:1]
-            if ":" not in row.value and any(map(card_named, first_word)):
-                joined[-1] = joined[-1]._replace(value=f"{joined[-1].value} {row.value}")
-                continue
-        joined.append(row)
-    return joined
-
-
 def _key_like(label: str) -> str | None:
     """The key that a word before a colon is probably a slip for."""
     match = closest(label, KEYS)
@@ -353,4 +301,5 @@ def _could_be_a_title(text: str) -> bool:
     lowered = [word.lower() for word in words]
     tells_trump = not {"made", "called", "trump", "trumps"}.isdisjoint(lowered) and any(map(suit_named, lowered))
     tells_dealer = not {"deals", "dealt"}.isdisjoint(lowered[1:])
-    return sum(bool(card_named(word)) for word in words) < 2 and not tells_trump and not tells_dealer
+    tells_score = lowered[:1] == ["score"] and any(map(str.isdigit, words))
+    return sum(bool(card_named(word)) for word in words) < 2 and not (tells_trump or tells_dealer or tells_score)

@@ -4,30 +4,29 @@ from typing import Any
 
 from ukarec.engine.table import TRICKS
 from ukarec.formats.textlog import reports
-from ukarec.formats.textlog.forms import FORMS, Clause, for_each
+from ukarec.formats.textlog.clause import CARD_VERBS, HOLDING_VERBS, OPENING_VERBS, Clause, for_each
 from ukarec.formats.textlog.gathered import Gathered
-from ukarec.formats.textlog.hand_keys import read_keyed_line
+from ukarec.formats.textlog.hand_keys import move_named, read_keyed_line, read_note
 from ukarec.formats.textlog.holdings import Holdings, give_up_held, note_as_dealt
 from ukarec.formats.textlog.layout import HAND, OTHER, LogLine
+from ukarec.formats.textlog.parser import read_clauses
 from ukarec.formats.textlog.people import SeatNames
-from ukarec.formats.textlog.piles import PilePlay, is_a_whole_pile, piles_among
-from ukarec.formats.textlog.remarks import move_named, read_note
-from ukarec.formats.textlog.seating import CARD_VERBS, OPENING_VERBS, Seater
-from ukarec.formats.textlog.shapes import read_clauses
-from ukarec.formats.textlog.standins import check_the_ruffs, name_the_roles, name_the_trumps
+from ukarec.formats.textlog.piles import PilePlay, piles_among
+from ukarec.formats.textlog.seating import Seater
+from ukarec.formats.textlog.standins import check_the_ruffs, name_the_bowers, name_the_roles
 from ukarec.formats.textlog.text import LineError
 from ukarec.formats.textlog.tricks import NumberedTricks, reopened_plays
-from ukarec.formats.textlog.vocabulary import OF_TRUMPS, card_named
+from ukarec.formats.textlog.vocabulary import BOWERS, DEALER
 from ukarec.model import limits
-from ukarec.model.errors import UkarecError, counted, quoted
-from ukarec.model.findings import Finding
+from ukarec.model.errors import UkarecError
 from ukarec.model.moves import NO_SIX_HANDED_PLAY
 from ukarec.model.rules import Rules
 
 _MOST_CARDS_AND_CLAUSES = 5 * limits.MOVES
-_HOLDING_VERBS = frozenset({"holds", "held", "expose", "no_discard"})
 _MOVE_VERBS = OPENING_VERBS | CARD_VERBS | {"retract", "claim", "concede", "misdeal"}
-_ACTION_VERBS = _MOVE_VERBS | {"pile", "won", "trick", "unnoted"}
+_ACTION_VERBS = _MOVE_VERBS | {"pile", "won", "trick"}
+#: What the lines of a name and some cards mean under each heading.
+_HEADINGS = {"piles_heading": "pile", "deal_heading": "dealt", "held_heading": "held", "moves_heading": None}
 
 
 class HandDraft(Gathered):
@@ -46,8 +45,6 @@ class HandDraft(Gathered):
         self._reports: list[Clause] = []
         self._results: list[Clause] = []
         self._remarks: list[LogLine] = []
-        #: Each line that starts with a bare number: that number's clause, then the rest.
-        self._numbered: list[list[Clause]] = []
         #: The verb of a heading such as `Still in hand:`, which the lines of cards under it take.
         self._heading: str | None = None
         self._has_stopped = False
@@ -65,7 +62,7 @@ class HandDraft(Gathered):
             for clause in self._counted(read_clauses(row.value, self.people, row.number)):
                 (self._results if clause.verb in reports.RESULT_VERBS else self._reports).append(clause)
         else:
-            self.add(read_keyed_line(self, row))
+            read_keyed_line(self, row)
 
     def _counted(self, clauses: list[Clause]) -> list[Clause]:
         self._clauses += clauses
@@ -77,20 +74,15 @@ class HandDraft(Gathered):
 
     def add(self, clauses: list[Clause]) -> None:
         """Take the clauses of one line."""
-        if clauses and clauses[0].verb == "line_number":
-            self._note_a_numbered_line(clauses)
-        for at, clause in enumerate(self._counted(clauses)):
-            if self._heading or clause.verb == "discard" or (at == 1 and clause.verb == "play"):
-                self._take_its_place_into_account(clause, clauses[:at])
+        for clause in self._counted(clauses):
+            self._take_its_place_into_account(clause)
             verb = clause.verb
-            self._name_the_card_taken_back(clause)
-            self._number_the_rest(clause)
             if verb in _ACTION_VERBS and (clause.seat or verb not in ("misdeal", "redeal")):
                 self._actions.append(clause)
                 self._has_play = self._has_play or verb in CARD_VERBS or verb == "pile"
-            elif verb == "kitty" or (verb == "holds" and not self._is_during_the_play(clause)):
+            elif verb in ("kitty", "dealt") or (verb == "holds" and not self._is_during_the_play(clause)):
                 self._dealt.append(clause)
-            elif verb in _HOLDING_VERBS:
+            elif verb in HOLDING_VERBS:
                 self._holdings.append(clause)
             elif verb in reports.RESULT_VERBS:
                 self._results.append(clause)
@@ -99,79 +91,64 @@ class HandDraft(Gathered):
             else:
                 self._take_at_once(clause)
 
-    def _name_the_card_taken_back(self, clause: Clause) -> None:
-        """In `Ben took it back`, it is the card just played, which must be Ben's."""
-        if clause.verb != "retract" or clause.cards:
-            return
-        last = self._actions[-1] if self._actions else None
-        if not (last and last.verb in CARD_VERBS and len(last.cards) == 1 and last.seat == clause.seat):
-            raise UkarecError('Say which card was taken back, as in "Ben took back 8C", straight after that card.')
-        clause.cards = last.cards
-
     def _number_the_rest(self, clause: Clause) -> None:
         """In `Ben won the rest`, they are the tricks after the last whose winner is given."""
-        if clause.verb != "won" or clause.manner != "rest":
-            return
         last = max((trick for other in self._actions if other.verb == "won" for trick in other.tricks), default=0)
-        if not 0 < last < TRICKS or clause.count not in (None, TRICKS - last):
+        if not 0 < last < TRICKS:
             raise UkarecError('Say which tricks are the rest, as in "Ben won tricks 3 to 5".')
         clause.tricks = range(last + 1, TRICKS + 1)
 
-    def _note_a_numbered_line(self, clauses: list[Clause]) -> None:
-        if any(clause.verb == "line_number" for clause in clauses[1:]):
-            raise UkarecError("This line starts with two numbers. Keep the trick's, or make the other a card.")
-        self._numbered.append(clauses)
-
     def _is_during_the_play(self, clause: Clause) -> bool:
-        return bool(self._has_play or self._has_stopped or clause.tricks or clause.manner == "later" or clause.count)
+        return self._has_play or self._has_stopped or clause.count is not None
 
-    def _take_its_place_into_account(self, clause: Clause, before: list[Clause]) -> None:
-        """Some words mean one thing under a heading or in a trick, and another elsewhere."""
-        if self._heading and clause.verb == "play" and clause.seat and clause.phrase in ("", ":"):
-            clause.verb, clause.phrase = self._heading, "was dealt" if self._heading == "holds" else self._heading
+    def _take_its_place_into_account(self, clause: Clause) -> None:
+        """Some words mean one thing under a heading or after the lead, and another elsewhere."""
+        is_a_list = clause.verb == "play" and clause.seat and not (clause.phrase or clause.tricks)
+        if is_a_list and self._heading:
+            clause.verb = clause.phrase = self._heading
             return
         self._heading = None
-        if clause.is_one_bare_card and len(before) == 1 and before[0].verb == "dealer":
-            clause.verb = "turn_up"  # "Ben deals, JS"
-        elif clause.verb == "discard":
-            is_thrown_off = clause.seat != self.data.get("dealer", clause.seat) and clause.phrase == "discarded"
-            is_in_a_trick = any(other.verb in CARD_VERBS for other in before) or max(clause.tricks, default=0) > 1
-            if is_in_a_trick or (is_thrown_off and self._has_play and not self.rules.partners_best):
-                clause.verb = "play"
+        if is_a_list and not (self._actions or self._reports or "moves" in self.data):
+            if self.people.find(["kitty"], 0)[0] == {clause.seat}:
+                clause.verb = "kitty"  # Before any bid, "Kitty:" is not the player of that name.
+        elif clause.verb == "call" and not clause.phrase and self._has_play:
+            raise UkarecError('A suit by itself is a bid, and the play has begun. Put any remark after "Note:".')
+        elif clause.verb == "won" and clause.manner == "rest":
+            self._number_the_rest(clause)
+        elif clause.verb == "discard" and clause.is_in_the_past and self._has_play:
+            by_another = clause.seat not in (None, DEALER, self.data.get("dealer", clause.seat))
+            if by_another and not self.rules.partners_best:
+                raise UkarecError('Only the dealer discards. For a card thrown off, write "Trick 3: Ben played 8C".')
 
     def _take_at_once(self, clause: Clause) -> None:
-        verb, line = clause.verb, clause.line
-        if verb == "dealer" and clause.seat in self.rules.seats:
-            self.set("dealer", clause.seat, line)
-        elif verb == "turn_up":
-            if OF_TRUMPS in clause.cards[0]:
-                raise UkarecError("No card is a bower until trump is made. Write the turn-up like JH.")
-            self.set("turn_up", clause.cards[0], line)
-        elif verb == "heading":
-            self._heading = None if clause.phrase in CARD_VERBS else clause.phrase
-        elif verb == "stopped":
+        if clause.verb in _HEADINGS:
+            self._heading = _HEADINGS[clause.verb]
+        elif clause.verb == "stopped":
             self._has_stopped = True
             if clause.tricks:
-                self.keep_as_a_note(f"Play stopped at trick {clause.tricks[0]}")
-            elif clause.count is not None:
-                self.keep_as_a_note(f"Play stopped after {counted(clause.count, 'trick')}")
-        elif verb == "guess":
-            self.assume(
-                f"{quoted(clause.phrase)} is taken to be {self.people.label(clause.seat or '')}.", line, "warning"
-            )
-        elif verb == "remark":
-            self.keep_as_a_note(clause.phrase)
-            has_cards = any(card_named(word.strip(",.?")) for word in clause.phrase.split() if word not in ("as", "?"))
-            advice = " Its cards are no evidence until they are given as played or held." * has_cards
-            self.assume(f"{quoted(clause.phrase)} is kept as a note.{advice}", line, "warning" if has_cards else "note")
+                when = "after" if clause.phrase.endswith("after") else "at"
+                self.keep_as_a_note(f"Play stopped {when} trick {clause.tricks[0]}")
+        else:
+            self._note_the_deal(clause)
+
+    def _note_the_deal(self, clause: Clause) -> None:
+        """`Ben deals`, `turn-up JS`, or both at once."""
+        if clause.seat not in (None, DEALER, *self.rules.seats):
+            raise UkarecError("Write the dealer's name.")
+        self.set("dealer", None if clause.seat == DEALER else clause.seat, clause.line)
+        self._note_the_turn_up(clause)
+
+    def _note_the_turn_up(self, clause: Clause) -> None:
+        for card in clause.cards:
+            if card in BOWERS.values():
+                raise UkarecError("No card is a bower until trump is made. Write the turn-up like JH.")
+            self.set("turn_up", card, clause.line)
 
     def finish(self, seats_known: bool) -> None:
         """Complete `data` with the moves, summary and notes. Raises LineError."""
-        if self._numbered:
-            self._number_the_tricks()
         name_the_roles(self, self._clauses)
         for_each([clause for clause in self._actions if clause.verb == "order"], self._note_the_card_ordered)
-        name_the_trumps(self, self._clauses, self._clauses)
+        name_the_bowers(self, self._clauses, self._clauses)
         for_each(self._dealt, lambda clause: note_as_dealt(self, clause))
         reports.sort_out_the_bids(self, self._actions, self._reports, self._results)
         reports.note_the_contract(self, self._reports, self._actions)
@@ -188,33 +165,13 @@ class HandDraft(Gathered):
             except UkarecError as error:
                 raise LineError(str(error), row.number) from None
 
-    def _number_the_tricks(self) -> None:
-        """`3.` numbers a trick, unless the hand's lines are only a numbered list."""
-
-        def is_a_trick(clauses: list[Clause]) -> bool:
-            has_play = any(c.verb in (*CARD_VERBS, "unnoted") and not is_a_whole_pile(c) for c in clauses)
-            return has_play and 1 <= (clauses[0].count or 0) <= TRICKS and not any(c.tricks for c in clauses)
-
-        if all(map(is_a_trick, self._numbered)):
-            for number, *clauses in self._numbered:
-                for clause in clauses:
-                    if clause.verb == "won" or (clause.verb in FORMS and "tricks" in FORMS[clause.verb].parts):
-                        clause.tricks = (number.count or 0,)
-            return
-        numbers = ", ".join(str(clauses[0].count) for clauses in self._numbered)
-        message = (
-            f'The numbers that start these lines ({numbers}) are taken as a list\'s. For a trick, write "Trick 3:".'
-        )
-        self.findings.append(Finding("not_read", "note", message, line=self._numbered[0][0].line))
-
     def _note_the_card_ordered(self, clause: Clause) -> None:
-        if clause.cards:
-            self.set("turn_up", clause.cards[0], clause.line)
-        elif clause.suit and self.data.get("turn_up", "??")[1] == "?":
-            self._reports.append(Clause("trump", clause.line, suit=clause.suit))
+        self._note_the_turn_up(clause)
+        if clause.suit and self.data.get("turn_up", "??")[1] == "?":
+            self._reports.append(Clause("made", clause.line, suit=clause.suit))
 
     def _seated(self, seats_known: bool) -> Seater:
-        actions = self._without_later_cards()
+        actions = self._actions
         if actions and not self.rules.has_card_play:
             raise LineError(NO_SIX_HANDED_PLAY, actions[0].line)
         named = [c for c in actions if (c.seat or c.tricks or c.verb == "pile") and c.verb not in OPENING_VERBS]
@@ -249,14 +206,6 @@ class HandDraft(Gathered):
             give_up_held(self, [move[0] for move in added if " play " in move])
         return seater
 
-    def _without_later_cards(self) -> list[Clause]:
-        """A card played `later`, in no trick that is named, is known only to have been held."""
-        later = [c for c in self._actions if c.manner == "later" and not c.tricks and c.verb in CARD_VERBS]
-        for clause in later:
-            clause.verb, clause.phrase = "held", "played"
-        self._holdings += later
-        return [clause for clause in self._actions if clause.verb != "held"] if later else self._actions
-
     def _is_one_trick(self) -> bool:
         """`Mere led AH, Ben played 8C` tells of part of a trick, and need not name everyone in between."""
         plays = [clause for clause in self._actions if clause.verb in CARD_VERBS]
@@ -286,7 +235,7 @@ class HandDraft(Gathered):
             if any(clause.verb not in _MOVE_VERBS or clause.tricks for clause in clauses):
                 raise UkarecError('An alternative holds only moves, like "Alternative from move 4: Ben plays 7D".')
             name_the_roles(self, clauses)
-            name_the_trumps(self, clauses, self._clauses)
+            name_the_bowers(self, clauses, self._clauses)
             seater = Seater(self, moves[: start - 1], most=limits.MOVES + start - 1)
             seater.take(clauses)
             self.data["lines"].append({"move": start, "moves": seater.moves[len(moves[: start - 1]) :]})
@@ -298,8 +247,8 @@ def _is_a_count(clause: Clause) -> bool:
 
 def _in_order_of_play(actions: list[Clause]) -> list[Clause]:
     """A discard that is told afterwards was still made before the first lead."""
-    told = [clause for clause in actions if clause.phrase in ("discarded", "buried", "gave")]
-    rest = [clause for clause in actions if clause.verb not in ("trick", "unnoted")]
+    told = [clause for clause in actions if clause.verb in ("discard", "give") and clause.is_in_the_past]
+    rest = [clause for clause in actions if clause.verb != "trick"]
     if not told:
         return rest
     lead = next((at for at, clause in enumerate(rest) if clause.verb in CARD_VERBS), len(rest))

@@ -1,23 +1,24 @@
-"""The lines of a hand that start with a key: its scores, its ruling and how its play was noted."""
+"""The lines of a hand that start with a key: its scores, its ruling, its notes and how its play was noted."""
 
 import re
+from typing import Any
 
-from ukarec.formats.textlog.forms import Clause
 from ukarec.formats.textlog.gathered import Gathered
 from ukarec.formats.textlog.layout import LogLine
-from ukarec.formats.textlog.shapes import read_clauses
 from ukarec.formats.textlog.text import folded, read_text, uncommented, whole_number, words_of
 from ukarec.formats.textlog.values import read_extra, read_score
-from ukarec.model.errors import UkarecError
+from ukarec.formats.textlog.vocabulary import card_named
+from ukarec.model.errors import UkarecError, listed, quoted
+from ukarec.model.hand import GRADES
 
 _RULED_BY = re.compile(r"\sby\s", re.I)
+_NOTE_DETAIL = re.compile(r"(?:on\s+(?P<on>[^()]*))?(?:\((?P<grade>[^()]*)\))?", re.I)
 
 
-def read_keyed_line(hand: Gathered, row: LogLine) -> list[Clause]:
-    """Returns the clauses of a score that is in the table's own words, which can be read only with the whole hand."""
+def read_keyed_line(hand: Gathered, row: LogLine) -> None:
     if row.kind in ("points", "score_after"):
-        return _read_score(hand, row)
-    if row.kind == "extra":
+        hand.set(row.kind, read_score(row.value, hand.rules, hand.people), row.number)
+    elif row.kind == "extra":
         hand.set("extra", read_extra(row.value, row.number), row.number)
     elif row.kind == "order_of_play":
         words = " ".join(map(folded, words_of(uncommented(row.value))))
@@ -29,19 +30,6 @@ def read_keyed_line(hand: Gathered, row: LogLine) -> list[Clause]:
         hand.set("unknown_leads", tricks, row.number, hand.part("inspection"))
     elif row.kind != "gap":
         _read_ruling(hand, row)
-    return []
-
-
-def _read_score(hand: Gathered, row: LogLine) -> list[Clause]:
-    try:
-        score = read_score(row.value, hand.rules, hand.people)
-    except UkarecError as error:
-        try:
-            return read_clauses(re.sub("(?i)^\\W*(running|total)", "score ", row.text), hand.people, row.number)
-        except UkarecError:
-            raise error from None
-    hand.set(row.kind, score, row.number)
-    return []
 
 
 def _numbers(value: str, noun: str, advice: str) -> list[int]:
@@ -70,3 +58,28 @@ def _read_ruling(hand: Gathered, row: LogLine) -> None:
         hand.set("moves", _numbers(row.value, "move", advice), row.number, hand.data["ruling"])
     else:
         hand.set(row.kind, read_text(row.value), row.number, hand.data["ruling"])
+
+
+def moves_with(card: str, moves: list[str]) -> list[int]:
+    """The numbers of the moves that play or discard a card."""
+    return [number for number, move in enumerate(moves, 1) if move.endswith(f" {card}") and " swap " not in move]
+
+
+def move_named(text: str, moves: list[str]) -> int:
+    """A move from `move 7` or from its card."""
+    words = text.lower().split()
+    if words[:1] == ["move"] and len(words) == 2 and (number := whole_number(words[1])):
+        return number
+    if (card := card_named(text)) and len(numbers := moves_with(card, moves)) == 1:
+        return numbers[0]
+    raise UkarecError(
+        f'Cannot tell which move {quoted(text.strip())} is. Write its number, like "move 7", or a card played once.'
+    )
+
+
+def read_note(row: LogLine, moves: list[str]) -> dict[str, Any]:
+    detail = _NOTE_DETAIL.fullmatch(row.detail)
+    if not detail or detail["grade"] not in (None, *GRADES):
+        raise UkarecError(f'Write a note like "Note on move 7 (!): text". The grades are {listed(GRADES)}.')
+    move = None if detail["on"] is None else move_named(detail["on"], moves)
+    return {"move": move, "text": read_text(row.value) or "", "grade": detail["grade"]}

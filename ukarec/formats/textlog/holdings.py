@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ukarec.engine.auction import NO
 from ukarec.engine.table import HAND_SIZE
-from ukarec.formats.textlog.forms import Clause
+from ukarec.formats.textlog.clause import Clause
 from ukarec.formats.textlog.gathered import Gathered
 from ukarec.formats.textlog.seating import Seater
 from ukarec.model.cards import INDEX, UNKNOWN, card_label
@@ -12,7 +12,6 @@ from ukarec.model.errors import UkarecError
 
 #: The words that are always taken at face value, and so the ones that the writer uses.
 STILL_HOLDS = "still holds"
-_AS_DEALT = ("had", "held", "dealt")
 
 
 def note_as_dealt(hand: Gathered, clause: Clause) -> None:
@@ -72,10 +71,6 @@ class Holdings:
             return
         seat = _holder(hand, clause)
         hand.lines.setdefault(seat, clause.line)
-        if clause.tricks or clause.manner == "later":
-            when = f"at trick {clause.tricks[0]}" if clause.tricks else "later"
-            cards = " ".join(map(card_label, clause.cards)) or f"{clause.count or 0} cards"
-            hand.keep_as_a_note(f"{hand.people.label(seat)} {clause.phrase or 'played'} {cards} {when}")
         if clause.verb == "expose":
             self._cards_of("exposed", seat).extend(clause.cards)
         elif clause.count is not None or (len(clause.cards) > HAND_SIZE and clause.phrase != STILL_HOLDS):
@@ -101,10 +96,8 @@ class Holdings:
 
     def _why_not_in_hand(self, seat: str, clause: Clause) -> str | None:
         played = self._played.get(seat, [])
-        if clause.verb == "holds" and clause.phrase.endswith(_AS_DEALT):
+        if clause.verb == "holds" and clause.is_in_the_past:
             return f'"{clause.phrase}" does not say when'
-        if clause.tricks and len(played) >= clause.tricks[0] + (played[-1:] != [UNKNOWN]):
-            return "the play goes on after that trick"
         if self._first_line < clause.line < self._last_line.get(seat, 0):
             return "the play goes on after this line"
         if clause.phrase == STILL_HOLDS:
@@ -126,13 +119,12 @@ class Holdings:
             note_as_dealt(self._hand, clause)
         else:
             _add_to_the_deal(self._hand, seat, clause.cards)
-        if not clause.phrase.endswith("dealt"):
-            name = self._hand.people.label(seat)
-            self._hand.assume(
-                f"These are taken as cards that {name} was dealt, since {why}. For those in hand when play stopped, "
-                f'end with "{name} {STILL_HOLDS}" and the cards.',
-                clause.line,
-            )
+        name = self._hand.people.label(seat)
+        self._hand.assume(
+            f"These are taken as cards that {name} was dealt, since {why}. For those in hand when play stopped, "
+            f'end with "{name} {STILL_HOLDS}" and the cards.',
+            clause.line,
+        )
 
     def _note_counted(self, seat: str, clause: Clause) -> None:
         """`Two cards` and `five cards left` count those in hand, and `six cards` all that the player has had."""

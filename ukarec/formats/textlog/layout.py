@@ -55,20 +55,14 @@ _ANY_KEY = "|".join(spelling.replace(" ", r"[\s_-]++") for spelling in sorted(KE
 _FIELD = re.compile(
     rf"(?P<key>{_ANY_KEY})(?:(?P<detail>(?:\s++(?:on|from)\s|\s*+\()[^:#]{{0,60}})?\s*+[:=：]|\s++(?P<bare>))", re.I
 )
-_KEY_STARTS = frozenset(
-    word[:3] for word in (*KEYS, "hand", "deal", "game", "gap", "new", "next", "the", "cards", "already")
-)
+_KEY_STARTS = frozenset(word[:3] for word in (*KEYS, "hand", "deal", "game", "gap", "new", "next", "the"))
 _KEY_STARTS |= {"id" + mark for mark in " \t\xa0:=："}
 _TEAM = re.compile(r"team\s++(?P<side>NS|EW|[NES]|135|246)\s*+:", re.I)
 _CLOCKWISE = re.compile(r"\(\s*+clockwise(?: from north)?\s*+\)", re.I)
 _BIDDING_ROUND = re.compile(r"\s*+[12]\b.{0,200}\b(?:away|pass|order|pick|call|made|turn)", re.I)
-_SMALL_WORDS = r"(?:(?:the|a|they|cards|is|was|were|has|have|had|been|already|for) )*+"
-_DEALT_AGAIN = re.compile(
-    rf"{_SMALL_WORDS}(?:(?:next|new) hand {_SMALL_WORDS}(?:dealt|started|begun)|"
-    rf"(?:dealt|started) {_SMALL_WORDS}(?:next|new) hand)(?: already)?[\s.,]*+"
-    r"(?P<remark>(?:before|when) .*)?",
-    re.I,
-)
+_DEALT_AGAIN = re.compile(r"(?:the )?next\s++hand\W++(?:(?:was|has|been|already)\s++)*+dealt[\s.!]*+(?:#.*)?", re.I)
+#: A score that says when it stood is read by the grammar.
+_TIMED = re.compile(r"[^#]*?\b(?:now|before|after|went)\b", re.I)
 _TAKE_DETAIL = ("note", "alternative", "alternative_note")
 #: How a value starts when its key has no colon. A title such as "Final night" has no such value.
 _WITHOUT_COLON = {
@@ -112,8 +106,8 @@ def row_of(number: int, text: str) -> LogLine:
         return LogLine(number, text, BLANK)
     if line[0] == "#":
         return LogLine(number, text, COMMENT)
-    if match := _DEALT_AGAIN.fullmatch(line):
-        return LogLine(number, text, HAND, match["remark"] or "")
+    if _DEALT_AGAIN.fullmatch(line):
+        return LogLine(number, text, HAND)
     if match := _HAND.match(line):
         return LogLine(number, text, HAND, line[match.end() :], match["number"] or "")
     if match := _GAME.fullmatch(line.strip(DASHES + "=* ")):
@@ -131,6 +125,8 @@ def _keyed(line: str) -> tuple[str, str, str] | None:
         return None
     spelling, value, detail = match["key"].lower(), line[match.end() :], (match["detail"] or "").strip()
     key = KEYS.get(spelling) or KEYS.get(" ".join(re.split(r"[\s_-]+", spelling)), OTHER)
+    if key == "score_after" and (_TIMED.match(value) or value.lower().startswith(("the", "this", "hand"))):
+        return None
     if match["bare"] is not None:
         is_a_bid = key == "round" and _BIDDING_ROUND.match(value)
         has_a_value = key in _WITHOUT_COLON and _WITHOUT_COLON[key].match(value) and not is_a_bid

@@ -11,7 +11,7 @@ from ukarec.formats.textlog.vocabulary import card_named, has_a_meaning
 from ukarec.model import limits
 from ukarec.model.cards import COMPASS, COMPASS_NAMES, SEAT_NAMES, SIX_SEATS
 from ukarec.model.errors import UkarecError, listed, quoted
-from ukarec.model.names import look_alike, tidy_name
+from ukarec.model.names import tidy_name
 from ukarec.model.record import Player
 
 Key = tuple[str, ...]
@@ -76,14 +76,6 @@ class SeatNames:
             name + " ": f"@{seat} " for seat, name in self.names.items() if whole.get(_key(name)) == {seat}
         }
 
-    def find(self, words: Sequence[str], at: int) -> tuple[set[str], int]:
-        """The seats that the folded words from `at` could name, and how many words that takes."""
-        if at < len(words) and words[at] in self.first_words:
-            for length in self._lengths:
-                if at + length <= len(words) and (seats := self._seats.get(tuple(words[at : at + length]))):
-                    return seats, length
-        return set(), 0
-
     def with_seats_for_names(self, text: str) -> str:
         """The text with `@N` for each whole name, spelt as it is listed, that starts it or follows a comma."""
         text = ", " + text
@@ -92,10 +84,15 @@ class SeatNames:
                 text = text.replace(", " + name, ", " + seat)
         return text[2:]
 
-    def mistyped(self, word: str) -> str | None:
-        """The seat of the one player whose first name a word that means nothing else could be a slip for."""
-        seats = [seat for seat, name in self.names.items() if name.strip() and look_alike(word, name.split()[0])]
-        return seats[0] if len(seats) == 1 and len(word) <= len(self.names[seats[0]].split()[0]) + 1 else None
+    def find(self, words: Sequence[str], at: int) -> tuple[set[str], int]:
+        """The seats that the folded words from `at` could name, and how many words that takes."""
+        if at < len(words) and words[at] in self.first_words:
+            # A full stop is part of a name such as "J. R.", and a comma is not.
+            places = [place for place in range(at, min(at + 2 * self._lengths[0], len(words))) if words[place] != "."]
+            for length in self._lengths:
+                if seats := length <= len(places) and self._seats.get(tuple(words[p] for p in places[:length])):
+                    return seats, places[length - 1] + 1 - at
+        return set(), 0
 
     def only(self, seats: set[str], typed: str) -> str:
         if len(seats) > 1:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ukarec.engine.table import HAND_SIZE, table_for
-from ukarec.formats.textlog.forms import Clause, for_each
+from ukarec.formats.textlog.clause import BID_VERBS, CARD_VERBS, OPENING_VERBS, Clause, for_each
 from ukarec.formats.textlog.gathered import Gathered
-from ukarec.formats.textlog.seating import BID_VERBS, CARD_VERBS, OPENING_VERBS, Seater
+from ukarec.formats.textlog.seating import Seater
 from ukarec.formats.textlog.text import LineError
 from ukarec.model.cards import MASK, NOBODY, SEATS, UNKNOWN
 from ukarec.model.errors import UkarecError, counted, listed
@@ -20,7 +20,7 @@ def is_a_whole_pile(clause: Clause) -> bool:
 
 
 def _could_be_a_pile(clause: Clause) -> bool:
-    return is_a_whole_pile(clause) or (bool(clause.seat) and clause.phrase in ("", ":", "played") and not clause.tricks)
+    return is_a_whole_pile(clause) or (bool(clause.seat) and clause.phrase in ("", "played") and not clause.tricks)
 
 
 def piles_among(clauses: Sequence[Clause], hand: Gathered) -> list[Clause]:
@@ -64,8 +64,6 @@ def _are_short_piles(named: list[Clause], clauses: Sequence[Clause], hand: Gathe
     if sorted(clause.seat or "" for clause in named) not in (sorted(active), sorted(hand.rules.seats)):
         return False
     if all(len(clause.cards) == len(active) for clause in named[:-1]):
-        if not all(clause.phrase for clause in named):
-            return False
         raise LineError('These could be tricks or piles. Write "leads" or "pile" after each name.', named[0].line)
     return True
 
@@ -89,10 +87,10 @@ class PilePlay:
             )
         for_each(self._piles, self._note_pile)
         for_each([clause for clause in others if clause.verb in (*CARD_VERBS, "won")], self._note_beside_the_piles)
-        endings = [c for c in others if c.verb not in (*OPENING_VERBS, *CARD_VERBS, "won", "trick", "unnoted")]
+        endings = [c for c in others if c.verb not in (*OPENING_VERBS, *CARD_VERBS, "won", "trick")]
         self._play_out(self._cards(may_stop or bool(endings)))
         seater.take(endings)
-        if bare := [pile for pile in self._piles if pile.verb != "pile" and pile.phrase in ("", ":")]:
+        if bare := [pile for pile in self._piles if pile.verb != "pile" and not pile.phrase]:
             self._hand.assume(
                 "These lines are taken as piles, each in the order played. If they are the cards as dealt, "
                 'write "holds" after each name; if they are piles, write "pile".',
@@ -131,7 +129,7 @@ class PilePlay:
 
     def _cards(self, may_stop: bool) -> dict[str, Sequence[str]]:
         turns = self._seater.turns
-        cards = {seat: pile.cards for seat, pile in self._by_seat.items() if pile.manner != "unnoted"}
+        cards = {seat: pile.cards for seat, pile in self._by_seat.items()}
         lengths = [min(len(pile), HAND_SIZE) for seat, pile in cards.items() if seat in turns.active] or [HAND_SIZE]
         if not may_stop and min(lengths) < max(lengths):
             raise self._too_short(min((s for s in cards if s in turns.active), key=lambda seat: len(cards[seat])))
@@ -140,8 +138,7 @@ class PilePlay:
         if absent:
             message = f"No pile is given for {listed(map(self._label, absent))}, so those cards are taken as unknown."
             self._hand.assume(message, self._piles[0].line)
-        unseen = [seat for seat in (*turns.active, *self._by_seat) if seat not in cards]
-        return cards | {seat: [UNKNOWN] * max(lengths) for seat in unseen}
+        return cards | {seat: [UNKNOWN] * max(lengths) for seat in absent}
 
     def _check_not_alone(self, absent: list[str]) -> None:
         """The pile of the maker's partner may be missing because there was none, and that changes the score."""

@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from ukarec.engine.table import TRICKS, table_for
-from ukarec.formats.textlog.forms import Clause, for_each
+from ukarec.formats.textlog.clause import BID_VERBS, Clause, for_each
 from ukarec.formats.textlog.gathered import Gathered
-from ukarec.formats.textlog.seating import BID_VERBS, PLACED_BIDS, Seater, suit_meant
+from ukarec.formats.textlog.seating import PLACED_BIDS, Seater, suit_meant
 from ukarec.formats.textlog.standins import maker_among
 from ukarec.formats.textlog.turns import Turns
 from ukarec.formats.textlog.values import score_of
-from ukarec.formats.textlog.vocabulary import DEFENDERS, MAKER, MAKERS, PICKING_UP
+from ukarec.formats.textlog.vocabulary import DEFENDERS, MAKERS
 from ukarec.model.cards import NOBODY, SEAT_NUMBER, SEATS, SUITS, seat_name
 from ukarec.model.errors import UkarecError
 from ukarec.model.findings import Finding
 from ukarec.model.moves import UNKNOWN_SUIT
 
-CONTRACT_VERBS = frozenset({"made", "maker", "trump", "partnered", "winners", "thrown_in", "sat_out"})
+CONTRACT_VERBS = frozenset({"made", "winners", "thrown_in", "sat_out"})
 RESULT_VERBS = ("took", "march", "euchred", "points", "score")
-#: Ways of putting a bid that tell who made trump, and not that it was the hand's first bid.
-_LOOKING_BACK = ("", "called", "named", "went", "played", "ordered", "picked", "took", "told", "chose")
 _MAKING = ("order", "call")
 
 
@@ -28,7 +26,7 @@ def sort_out_the_bids(hand: Gathered, actions: list[Clause], reports: list[Claus
     bids = [clause for clause in actions if clause.verb in BID_VERBS or clause.verb == "alone"]
     if len(bids) > 1 or reports:
         _drop_the_dealers_taking(hand, bids, actions, reports)
-    has_maker = "summary" in hand.data or any(clause.verb in ("made", "maker", "trump") for clause in reports)
+    has_maker = "summary" in hand.data or any(clause.verb == "made" for clause in reports)
     only = [bid for bid in bids if bid.verb != "alone"] or ([] if has_maker else bids)
     if (
         len(only) == 1
@@ -69,12 +67,12 @@ def _report_lone_players(
 def _drop_the_dealers_taking(hand: Gathered, bids: list[Clause], actions: list[Clause], reports: list[Clause]) -> None:
     """In `Ben orders, Mere picks it up`, the second is no bid, and shows who dealt."""
     taking = bids[-1] if bids else None
-    if not taking or taking.phrase not in PICKING_UP or taking.alone or taking.manner:
+    if not taking or not taking.is_a_taking_up or taking.alone or taking.manner:
         return
     up = hand.data.get("turn_up", "??")[1]
     makers = [bid.seat for bid in bids[:-1] if bid.verb == "order"]
     makers += [c.seat for c in reports if c.verb == "made" and c.seat != taking.seat and up in (c.suit, UNKNOWN_SUIT)]
-    seat = None if taking.implied else taking.seat
+    seat = taking.seat
     if makers and (not seat or hand.data.get("dealer", seat) == seat) and (not seat or seat not in makers):
         hand.set("dealer", seat, taking.line)
         actions[:] = [clause for clause in actions if clause is not taking]
@@ -91,7 +89,7 @@ def _as_a_report(hand: Gathered, bid: Clause, results: Sequence[Clause]) -> Clau
         return None
     turns = Turns(hand.rules, hand.data)
     opens = hand.rules.has_card_play and turns.opens_the_bidding(bid.seat, "call" if bid.verb == "call" else "order")
-    looks_back = bid.phrase.partition(" ")[0] in _LOOKING_BACK or any(result.line == bid.line for result in results)
+    looks_back = bid.is_in_the_past or not bid.phrase or any(result.line == bid.line for result in results)
     if opens and (bid.verb == "order" or not looks_back):
         return None
     return _report_of(hand, bid, looks_back, turns.bidding.auction.up)
@@ -125,15 +123,13 @@ def note_the_contract(hand: Gathered, reports: Sequence[Clause], actions: Sequen
 def _note_a_report(hand: Gathered, clause: Clause, actions: Sequence[Clause]) -> None:
     verb, turn_up = clause.verb, hand.data.get("turn_up")
     facts: dict[str, Any]
-    if verb in ("made", "maker", "trump", "call", "alone", "order"):
+    if verb in ("made", "call", "alone", "order"):
         suit = suit_meant(clause.suit, turn_up) if clause.suit else (turn_up or "??")[1] if verb == "order" else None
         facts = {"maker": clause.seat, "trump": None if suit in (UNKNOWN_SUIT, "K") else suit, "alone": clause.alone}
         if clause.manner in PLACED_BIDS:
             hand.keep_as_a_note(f"The bid: {clause.manner.replace('_', ' ')}")
     elif verb == "sat_out":
         facts = _who_was_alone(hand, clause.seat, maker_among(hand, actions))
-    elif verb == "partnered":
-        facts = {"maker": clause.seat, "alone": False}
     elif verb == "defend" and clause.seat:
         facts = {"lone_defender": clause.seat}
     elif verb == "winners":
@@ -197,14 +193,14 @@ class _Results:
             self._note_a_euchre(clause)
         elif clause.verb in ("points", "score"):
             self._note_a_score(clause)
-        elif (count := TRICKS if clause.verb == "march" else clause.count) is not None:
+        elif (count := TRICKS if clause.verb == "march" or clause.manner == "all" else clause.count) is not None:
             if not self._is_of_the_makers(clause):
                 count = TRICKS - count
                 self._hand.assume(f"The makers are taken to have won the other {count} of the tricks.", clause.line)
             _summarise(self._hand, {"tricks": count}, clause.line)
 
     def _is_of_the_makers(self, clause: Clause) -> bool:
-        if clause.seat in (None, MAKER, MAKERS, DEFENDERS, self._maker):
+        if clause.seat in (None, MAKERS, DEFENDERS, self._maker):
             return clause.seat != DEFENDERS
         sides = {self._hand.rules.side_of(str(seat)) for seat in clause.items}
         if self._maker and len(sides) == 1 and len(self._table.sides) == 2:
@@ -242,7 +238,7 @@ class _Results:
 
     def _note_a_score(self, clause: Clause) -> None:
         hand, items = self._hand, list[int | str]()
-        for item in clause.items:
+        for item in clause.items if clause.seat in (None, *clause.items) else [str(clause.seat), *clause.items]:
             named = item if isinstance(item, int) else self._side(item)
             items += [named] if isinstance(named, int) or items[-1:] != [named] else []
         if clause.verb == "points" and [isinstance(item, int) for item in items] == [False, False, True]:
@@ -252,7 +248,7 @@ class _Results:
             )
         if clause.verb == "points" and len(items) == 1:
             items.append(self._scorers(clause))
-        score = score_of(items, hand.rules) or self._led_by(items, clause)
+        score = score_of(items, hand.rules)
         if not score or (clause.verb == "score" and len(score) < len(hand.rules.sides)):
             raise UkarecError(f'Give the score of every side, {"-".join(hand.rules.sides)}, as in "Score now 7-10".')
         if clause.verb == "points":
@@ -266,18 +262,6 @@ class _Results:
             self.score_before = score, clause.line
         else:
             hand.set("score_after", score, clause.line)
-
-    def _led_by(self, items: list[int | str], clause: Clause) -> dict[str, int] | None:
-        """`10-7 to Ben`: the side that is named has the higher number."""
-        sides, numbers = self._hand.rules.sides, sorted(item for item in items if isinstance(item, int))
-        if not (len(sides) == len(numbers) == 2 and len(items) == 3 and isinstance(items[2], str)):
-            return None
-        score = {side: numbers[side == items[2]] for side in sides}
-        self._hand.assume(f"The higher number, {numbers[1]}, is taken as {self._names(items[2])}'s.", clause.line)
-        return score
-
-    def _names(self, side: str) -> str:
-        return " & ".join(map(self._hand.people.label, side))
 
     def _scorers(self, clause: Clause) -> str:
         """Who `pegged 2` is said of: whoever won the hand."""
@@ -295,5 +279,6 @@ class _Results:
             name = self._hand.people.label(self._hand.rules.seats[0])
             raise UkarecError(f'Cannot tell who scored. Put a name first, as in "{name} pegged 2".')
         side = self._side(MAKERS if made_it == {True} and not self._is_euchre else DEFENDERS)
-        self._hand.assume(f"These points are taken as going to {self._names(side)}, who won the hand.", clause.line)
+        names = " & ".join(map(self._hand.people.label, side))
+        self._hand.assume(f"These points are taken as going to {names}, who won the hand.", clause.line)
         return side

@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 
 from ukarec.engine.table import TRICKS
-from ukarec.formats.textlog.forms import Clause, for_each
+from ukarec.formats.textlog.clause import CARD_VERBS, Clause, for_each
 from ukarec.formats.textlog.gathered import Gathered
 from ukarec.formats.textlog.turns import Turns
-from ukarec.formats.textlog.vocabulary import NEXT, PICKING_UP
+from ukarec.formats.textlog.vocabulary import NEXT
 from ukarec.model import limits
 from ukarec.model.cards import SAME_COLOUR, SUIT_NAMES, card_label, seat_name
 from ukarec.model.errors import UkarecError
 from ukarec.model.moves import parse_move
 
-BID_VERBS = frozenset({"pass", "turn_down", "all_pass", "order", "call"})
-CARD_VERBS = frozenset({"play", "lead", "ruff"})
-#: What comes before the first lead.
-OPENING_VERBS = BID_VERBS | {"alone", "discard", "give", "swap", "defend", "redeal"}
 #: These say which round a bid was in, so that whoever spoke before it had passed.
 PLACED_BIDS = ("round_one", "round_two", "forced")
 
@@ -131,7 +127,7 @@ class Seater:
 
     def _place(self, clause: Clause) -> None:
         dealer, manner = self.hand.data.get("dealer"), clause.manner
-        if clause.verb == "turn_down" and not clause.seat and "turned" in clause.phrase and not self.moves:
+        if clause.verb == "turn_down" and not clause.seat and clause.is_in_the_past and not self.moves:
             clause.seat = dealer
         is_turned_down = clause.verb == "turn_down" and clause.seat == dealer
         if clause.seat and manner not in ("out_of_turn", "first_bid"):
@@ -147,14 +143,14 @@ class Seater:
         action = "pass" if clause.verb == "turn_down" else clause.verb
         if action == "call":
             action += " " + suit_meant(clause.suit or "", self.hand.data.get("turn_up"))
-        elif action == "order" and (clause.suit or clause.phrase in PICKING_UP) and not self._is_an_order(clause):
+        elif action == "order" and (clause.suit or clause.is_a_taking_up) and not self._is_an_order(clause):
             return
         self.add(self._bidder(clause), action + " alone" * bool(clause.alone), clause.line)
 
     def _is_an_order(self, clause: Clause) -> bool:
         """False for a dealer who only takes the card that another has ordered."""
         auction = self.turns.after_bidding.auction
-        is_taking = clause.phrase in PICKING_UP and clause.seat in (None, self.hand.data.get("dealer"))
+        is_taking = clause.is_a_taking_up and clause.seat in (None, self.hand.data.get("dealer"))
         if is_taking and not clause.alone and self.turns.bidding.auction.trump:
             return False
         if is_taking and not self.moves and auction.trump == auction.up:

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ukarec.engine.table import TRICKS, table_for
-from ukarec.formats.textlog.forms import Clause, for_each
+from ukarec.engine.table import table_for
+from ukarec.formats.textlog.clause import CARD_VERBS, OPENING_VERBS, Clause, for_each
 from ukarec.formats.textlog.gathered import Gathered
-from ukarec.formats.textlog.seating import CARD_VERBS, OPENING_VERBS, Seater, check_cards_on_a_line, short_trick
+from ukarec.formats.textlog.seating import Seater, check_cards_on_a_line, short_trick
 from ukarec.formats.textlog.text import LineError
-from ukarec.formats.textlog.tokens import NEXT_TRICK
 from ukarec.formats.textlog.turns import Turns
 from ukarec.model.cards import NOBODY, SEAT_NUMBER, SEATS, UNKNOWN
 from ukarec.model.errors import UkarecError, listed
@@ -25,7 +24,6 @@ class _Trick:
     #: A clause for each card, and for anything else that happened in the trick.
     steps: list[Clause] = field(default_factory=list)
     leader: str | None = None
-    is_unnoted: bool = False
 
     @property
     def plays(self) -> list[Clause]:
@@ -67,9 +65,7 @@ class NumberedTricks:
         self._tricks: dict[int, _Trick] = {}
         self._endings: list[Clause] = []
         self._current = 1
-        #: The line and number of the last clause that had a number, and whether any number has gone down.
-        self._last_numbered: tuple[int, int] = (-1, 0)
-        self._is_shuffled = False
+        self._has_met_a_number = False
         self._clauses: Sequence[Clause] = ()
 
     def play(self, clauses: Sequence[Clause]) -> None:
@@ -126,9 +122,7 @@ class NumberedTricks:
     def _sort(self, clause: Clause) -> None:
         if clause.verb == "won":
             for number in clause.tricks or [self._current]:
-                self._seater.note_winner(number or self._current + 1, clause)
-        elif clause.verb == "unnoted":
-            self._leave_unknown(clause)
+                self._seater.note_winner(number, clause)
         elif clause.verb == "misdeal" or (clause.verb in ("claim", "concede") and not clause.tricks):
             self._endings.append(clause)
         else:
@@ -136,47 +130,16 @@ class NumberedTricks:
             for step in _card_by_card(clause):
                 self._put(step)
 
-    def _leave_unknown(self, clause: Clause) -> None:
-        for number in clause.tricks:
-            self._current = number or self._current + 1
-            trick = self._tricks.setdefault(self._current, _Trick(clause.line))
-            if trick.steps and clause.line not in (step.line for step in trick.steps):
-                raise UkarecError(f"Trick {number} has cards on line {trick.line}. Keep the right line.")
-            trick.is_unnoted = not trick.steps
-        if clause.tricks:
-            numbers = listed(number or self._current for number in clause.tricks)
-            self._hand.assume(f"What is not noted of trick {numbers} is taken as unknown.", clause.line)
-
     def _is_full(self, number: int) -> bool:
         trick = self._tricks.get(number)
         return number <= self._seater.turns.tricks_done or bool(trick and trick.size(self._active) >= len(self._active))
 
     def _move_on(self, clause: Clause) -> None:
         """Turn to the trick that a clause is in."""
-        trick = self._tricks.get(self._current)
-        if not clause.tricks:
-            starts_one = clause.verb == "lead" or len(clause.cards) >= len(self._active)
-            self._current += bool(trick and (trick.is_unnoted or (trick.size(self._active) and starts_one)))
-            return
-        said = clause.tricks[0]
-        if (clause.line, said) == self._last_numbered and clause.line:
-            return
-        self._is_shuffled = self._is_shuffled or NEXT_TRICK < said < self._last_numbered[1]
-        is_same_line = (clause.line, said) == self._last_numbered
-        self._last_numbered = clause.line, said
-        self._current = said or self._current + (not is_same_line)
-        if clause.verb in CARD_VERBS and clause.seat in (None, *self._active) and self._is_full(self._current):
-            self._pass_over_full_tricks(clause)
-
-    def _pass_over_full_tricks(self, clause: Clause) -> None:
-        said = self._current
-        is_retyped = any(set(play.cards) & set(clause.cards) for play in self._tricks.get(said, _Trick(0)).plays)
-        while self._is_full(self._current):
-            self._current += 1
-        if is_retyped or self._is_shuffled or not clause.line or self._current > TRICKS:
-            raise UkarecError(f"Trick {said} already has its {len(self._active)} cards. Correct the number.")
-        message = f"Trick {said} is given twice, so this is taken as trick {self._current}. Check the number."
-        self._hand.assume(message, clause.line, "warning")
+        if clause.tricks:
+            self._current, self._has_met_a_number = clause.tricks[0], True
+        elif (trick := self._tricks.get(self._current)) and trick.size(self._active):
+            self._current += clause.verb == "lead" or len(clause.cards) >= len(self._active)
 
     def _put(self, step: Clause) -> None:
         is_a_card = bool(step.cards) and step.verb in CARD_VERBS
@@ -185,15 +148,15 @@ class NumberedTricks:
         elif is_a_card and step.seat in (None, *self._active):
             self._make_room_for(step)
         trick = self._tricks.setdefault(self._current, _Trick(step.line))
-        if trick.is_unnoted:
-            raise UkarecError(f"Line {trick.line} says that trick {self._current} was not noted. Keep the right line.")
-        if is_a_card and step.seat and not (step.tricks or trick.steps) and any(self._last_numbered):
+        if is_a_card and step.seat and not (step.tricks or trick.steps) and self._has_met_a_number:
             message = f"This line gives no trick's number, so is taken as trick {self._current}. If not, put it first."
             self._hand.assume(message, step.line, "warning")
         self._add_to(trick, step)
 
     def _make_room_for(self, step: Clause) -> None:
         if self._is_full(self._current):
+            if step.tricks:
+                raise UkarecError(f"Trick {self._current} already has its {len(self._active)} cards. Check the number.")
             if step.line in (play.line for play in self._tricks.get(self._current, _Trick(0)).plays):
                 on_the_line = [c for c in self._clauses if c.line == step.line and c.verb in CARD_VERBS]
                 check_cards_on_a_line(sum(len(clause.cards) for clause in on_the_line), len(self._active))
@@ -211,7 +174,7 @@ class NumberedTricks:
             return False
         is_the_same = own[-1].cards[0] == step.cards[0] != UNKNOWN
         if self._is_full(self._current):
-            return is_the_same and step.verb != "lead" and step.phrase not in ("", ":")  # "Ben won it with 7S"
+            return is_the_same and bool(step.tricks or step.phrase)
         if not is_the_same:
             raise UkarecError(
                 f"{self._label(step.seat)} already has a card in trick {self._current}. Correct the name, or give this "

@@ -19,8 +19,7 @@ _SCORE_FILLER = frozenset({",", ";", ":", "/", "|", "to", "for", "and", "&", "po
 _SETTING_START = re.compile(r"(?<![\w-])(?=[\w-]++\s*+=)")
 _NAMED_RULE = re.compile(r"\b(?:stick the dealer|partner['’]?s best(?!\s*+=))\b", re.I)
 _NAMED_RULES = {"stic": "all_pass=stick", "part": "partners_best=true"}
-_REASONS = {reason: reason for reason in REASONS} | {"forfeited": "forfeit", "concede": "conceded"}
-_RESULT_FILLER = frozenset({"won", "wins", "win", "winner", "by", "on", "ended", "a", "no", "nobody", "draw", "drawn"})
+_RESULT = re.compile(rf"(?P<reason>{'|'.join(REASONS)})(?: won by (?P<by>.+)| (?P<who>.+) (?:won|wins?))?")
 
 
 def _side_at(words: list[str], at: int, rules: Rules, people: SeatNames) -> tuple[str | None, int]:
@@ -96,24 +95,21 @@ def read_rules(value: str) -> Rules | None:
 
 def read_result(value: str, rules: Rules, people: SeatNames) -> dict[str, Any]:
     """`time, won by NS`."""
-    words, at = list(map(folded, words_of(uncommented(value)))), 0
-    reasons, winners = set(), set()
-    while at < len(words):
-        length = 1
-        if words[at] in _REASONS:
-            reasons.add(_REASONS[words[at]])
-        elif words[at] not in _RESULT_FILLER | _SCORE_FILLER:
-            side, length = _side_at(words, at, rules, people)
-            winners.add(side)
-        at += length or 1
-    # "Forfeit by Ben" names the loser, so a side counts only beside a word for winning.
-    says_who_won = not {"won", "wins", "win", "winner"}.isdisjoint(words)
-    if None in winners or len(reasons) != 1 or len(winners) > says_who_won:
+    words = [word for word in map(folded, words_of(uncommented(value))) if word not in (",", ";", ":")]
+    match = _RESULT.fullmatch(" ".join(words))
+    named = (match["by"] or match["who"] or "") if match else ""
+    sides = {_side_named(name.split(), rules, people) for name in re.split(" (?:&|and) ", named) if name}
+    if not match or None in sides or len(sides) > 1:
         raise UkarecError(
             f"{quoted(value.strip())} is not a result. Write why the game ended ({listed(REASONS, 'or')}) and any "
             f'winner, like "time, won by {rules.sides[0]}". The score goes on a "Final score:" line.'
         )
-    return {"reason": reasons.pop(), "winner": winners.pop() if winners else None}
+    return {"reason": match["reason"], "winner": sides.pop() if sides else None}
+
+
+def _side_named(words: list[str], rules: Rules, people: SeatNames) -> str | None:
+    side, length = _side_at(words, 0, rules, people)
+    return side if length == len(words) else None
 
 
 def read_extra(value: str, line: int) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ukarec.engine.table import TRICKS
+from ukarec.formats.textlog.hand_keys import moves_with
 from ukarec.formats.textlog.holdings import STILL_HOLDS
 from ukarec.formats.textlog.people import SeatNames, written_player
-from ukarec.formats.textlog.remarks import moves_with
 from ukarec.formats.textlog.teams import written_teams
 from ukarec.formats.textlog.text import json_text, whole_number, written_text
 from ukarec.formats.textlog.turns import Turns
