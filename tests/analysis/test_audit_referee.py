@@ -212,3 +212,18 @@ def test_an_impossible_record_asks_nothing_of_the_cards_not_followed_and_is_chec
 def test_a_verdicts_sentence_does_not_come_from_its_message():
     [verdict] = audit_of_notes("Trick 1: Sam led AS, Wiki played 7C", "Wiki still has 8S").having("proven")
     assert replace(verdict, message="").sentence.startswith("Trick 1: Wiki played 7♣ on a spade lead")
+
+
+def test_a_winner_whom_only_the_next_lead_contradicts_is_not_overruled():
+    audit = audit_of_notes("Nina won trick 1", "Trick 2: Eru led 8H out of turn")
+    [verdict] = audit.having("proven")
+    assert "Either that is wrong, or the lead was out of turn" in verdict.message
+    assert "If it was won as written, the next lead was out of turn" in " ".join(audit.advice)
+
+
+def test_a_legal_hands_audit_says_how_it_went():
+    piles = {"Nina": "KS 7S 7D 8C 9H", "Eru": "AS QS AD AC JH", "Sam": "9S 8S KD KC AH", "Wiki": "TS JS QD QC KH"}
+    whole = audit_of_notes(*(f"{name} pile {pile}" for name, pile in piles.items()))
+    assert whole.how_it_went == ["Nina & Sam made trump and took 0 tricks, which scores 2 to Eru & Wiki."]
+    stopped = audit_of_notes(*(f"{name} pile {pile[:5]}" for name, pile in piles.items()), "Play stopped")
+    assert stopped.how_it_went == ["The play stops after trick 2, with 2 tricks to Eru & Wiki."]

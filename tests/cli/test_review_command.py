@@ -89,7 +89,7 @@ def test_chances_gives_a_line_for_each_score_and_its_source(run):
     result = run("chances", "--rules", "euchre", "--rule", "target=5", "--format", "json")
     assert [(row["dealers"], row["others"]) for row in result.rows()] == [(a, b) for a in range(5) for b in range(5)]
     assert 0.55 < result.rows()[-1]["win"] < 0.75
-    assert "12,000 simulated hands" in result.stderr and "euchre with target=5" in result.stderr
+    assert "12,000 simulated hands" in result.stderr and "euchre with games to 5" in result.stderr
     assert len(run("chances").stdout.splitlines()) == 12
 
 

@@ -42,16 +42,19 @@ def codes(result):
 @pytest.mark.parametrize(
     ("text", "assumed"),
     [
-        (sheet(OVERTURNED), "make it NS 12, EW 10"),
-        (log(record()), "make it NS 12, EW 10"),
-        (log(record(written="score_after")), "make it NS 12, EW 10"),
-        (log(record(written=None, final_score={"NS": 8, "EW": 10})), "end the game after hand 4 at NS 12, EW 0"),
+        (sheet(OVERTURNED), "make it Ana & Cy 12, Bo & Di 0"),
+        (log(record()), "make it Ana & Cy 12, Bo & Di 0"),
+        (log(record(written="score_after")), "make it Ana & Cy 12, Bo & Di 0"),
+        (
+            log(record(written=None, final_score={"NS": 8, "EW": 10})),
+            "end the game after hand 4 at Ana & Cy 12, Bo & Di 0",
+        ),
     ],
     ids=["sheet", "points", "running", "final"],
 )
 def test_another_winner_is_asked_about_and_the_answer_gives_the_written_result(text, assumed):
     error = question(text)
-    assert "NS 8, EW 10, won by Bo & Di" in error.message and f"{assumed}, won by Ana & Cy" in error.message
+    assert "Ana & Cy 8, Bo & Di 10, won by Bo & Di" in error.message and f"{assumed}, won by Ana & Cy" in error.message
     assert error.suggestion == Suggestion("rules", ("euchre",))
     answered = only(text, "euchre")
     assert (answered.valid, answered.replay.winner, answered.replay.score) == (True, "EW", {"NS": 8, "EW": 10})
@@ -64,19 +67,21 @@ def test_rules_that_the_source_states_are_not_questioned():
 
 def test_a_winner_that_only_the_assumed_rules_give_is_asked_about():
     error = question(sheet([MARCH] * 4))
-    assert "NS 8, EW 0, with no winner" in error.message and "NS 12, EW 0, won by" in error.message
+    assert (
+        "Ana & Cy 8, Bo & Di 0, with no winner" in error.message and "Ana & Cy 12, Bo & Di 0, won by" in error.message
+    )
     assert error.suggestion.values == ("euchre", "british")
 
 
 def test_a_written_winner_is_asked_about_even_if_no_preset_fits():
     error = question(sheet([("Ana", 3, 2, 0)] * 5))
-    assert "NS 5, EW 0, with no winner" in error.message and "No preset fits" in error.message
+    assert "Ana & Cy 5, Bo & Di 0, with no winner" in error.message and "No preset fits" in error.message
     assert error.suggestion == Suggestion("rules")
 
 
 def test_a_game_that_went_on_to_eleven_is_not_ended_at_ten():
     error = question(sheet([MADE_BY_EW] * 9 + SOUND + [MADE_BY_EW] * 2))
-    assert "end the game after hand 19 at NS 10, EW 9, won by Ana & Cy" in error.message
+    assert "end the game after hand 19 at Ana & Cy 10, Bo & Di 9, won by Ana & Cy" in error.message
     assert error.suggestion.values == ("british",)
 
 
@@ -96,7 +101,7 @@ def test_a_row_per_player_is_asked_about():
 
 def test_a_lone_point_written_without_its_side_stays_with_the_maker():
     text = "North,East,South,West,Hand,Caller,Alone,Tricks,Points\nAna,Bo,Cy,Di,1,Ana,yes,4,1\n"
-    assert "NS 1, EW 0" in question(text).message
+    assert "Ana & Cy 1, Bo & Di 0" in question(text).message
     assert only(text, "euchre").replay.score == {"NS": 1, "EW": 0}
 
 

@@ -51,7 +51,12 @@ def test_long_names_stay_distinct_and_none_is_clipped(open_page):
 
 @pytest.mark.parametrize(
     ("typed", "place"),
-    [("2 11", "Hand 2, move 11"), ("move 3 of hand 2", "Hand 2, move 3"), ("Hand 2, result", "Hand 2, result")],
+    [
+        ("2 11", "Hand 2, move 11"),
+        ("move 3 of hand 2", "Hand 2, move 3"),
+        ("Hand 2, result", "Hand 2, result"),
+        ("Hand 2, trick 2", "Hand 2, move 8"),
+    ],
 )
 def test_a_hand_and_move_can_be_quoted_and_typed_in(open_page, typed, place):
     page = open_page(replay_html(game(hand(), hand(RENEGE))))

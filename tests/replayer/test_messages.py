@@ -26,7 +26,8 @@ MESSAGES = {
     "claim-too-many": "Hand 1, trick 3: Nina claimed 4 more tricks with only 3 left to play.",
     "wrong-points": "Hand 1: the table wrote 2 to Nina & Sam, but Nina & Sam made trump and took 4 tricks, "
     "which gives 1 to Nina & Sam.",
-    "wrong-final-score": "The final score is written as NS 5, EW 0, but the hands add up to NS 4, EW 0.",
+    "wrong-final-score": "The final score is written as Nina & Sam 5, Eru & Wiki 0, "
+    "but the hands add up to Nina & Sam 4, Eru & Wiki 0.",
 }
 
 

@@ -52,6 +52,7 @@ class Evening(Served):
         """An entry from a phone that is up to date."""
         if action != "start":
             card = self.card(table, fields.get("game"))
+            fields = {"hand": card.hand_in_play} | fields if action in ("add", "dealer") else fields
             fields = {"game": card.number, "seen": card.stamp(part_of(action, fields.get("hand", "")))} | fields
         return {"id": secrets.token_hex(8), "action": action} | fields
 

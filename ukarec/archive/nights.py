@@ -99,7 +99,8 @@ def glances(archive: Archive, night: int) -> list[tuple[dict[str, Any], int]]:
 def games_in_play(archive: Archive) -> int:
     """At the tables of the nights that have not ended."""
     running = [night.number for night in latest(archive, None) if not night.ended]
-    return sum(glance["stored_as"] is None for night in running for glance, _ in glances(archive, night))
+    games = (glance for night in running for glance, _ in glances(archive, night))
+    return sum(game["stored_as"] is None and game["state"] != "cancelled" for game in games)
 
 
 def calls(archive: Archive, night: int) -> list[int]:

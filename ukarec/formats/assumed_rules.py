@@ -58,7 +58,8 @@ def _written_totals(replay: Replay, table: Table) -> dict[str, Points]:
     for hand in replay.hands:
         written = None if hand.record.ruling else hand.written
         points = written or hand.counted or table.no_points
-        counted = add_points(counted, hand.counted or table.no_points)
+        if hand.number <= (replay.ended_at or hand.number):
+            counted = add_points(counted, hand.counted or table.no_points)
         by_points = add_points(by_points, points)
         after = hand.record.score_after
         by_running_score = table.as_points(after) if after else add_points(by_running_score, points)
@@ -96,7 +97,7 @@ def _replays_that_fit_the_score(game: Game) -> list[Replay]:
 
 def _outcome_text(game: Game, total: Points, winner: str | None) -> str:
     who = f"won by {game.side_label(winner)}" if winner else "with no winner"
-    return f"{score_text(table_for(game.rules), total)}, {who}"
+    return f"{score_text(game, total)}, {who}"
 
 
 def _assumed_outcome_text(replay: Replay) -> str:

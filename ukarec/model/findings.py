@@ -55,6 +55,8 @@ CODES = {**UNREAD, **IMPOSSIBILITIES, **INFRACTIONS, **BOOKKEEPING, **SHEET_SLIP
 
 #: The `about` of a `wrong_hand_size` that did happen: the dealer took the turn-up and kept six cards.
 MISSED_DISCARD = "discard"
+#: `about` for a winner whom only the next lead contradicts.
+NEXT_LEAD = "next_lead"
 
 
 @dataclass(frozen=True, slots=True)

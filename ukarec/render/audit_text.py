@@ -10,6 +10,7 @@ from ukarec.analysis.summary import summarise
 from ukarec.analysis.validation import Validation
 from ukarec.model.errors import counted, listed
 from ukarec.model.record import Game
+from ukarec.model.rule_words import rules_in_words
 from ukarec.render.findings_text import finding_line
 from ukarec.render.terminal import Style, printable
 from ukarec.replayer.hand import HandReplay
@@ -71,7 +72,7 @@ def _hand(audit: HandAudit, with_cleared: bool, style: Style, width: int | None)
         sure += plain([f"Cleared: {counted(len(cleared), 'other question')}. --hand {audit.hand.number} lists them."])
     yield style.line(f"Hand {audit.hand.number}", bold=True)
     yield from _section("Check first", plain(audit.check_first), style)
-    yield from _section("What happened?", happened or plain(["No infraction is proven."]), style)
+    yield from _section("What happened?", happened or plain(["No infraction is proven.", *audit.how_it_went]), style)
     yield from _section("How sure is it?", sure, style)
     yield from _section("Did it matter?", plain(audit.consequences), style)
     yield from _section("What now?", [*plain(audit.advice), *_scores(audit.hand.game, audit.scores, style)], style)
@@ -82,7 +83,7 @@ def audit_lines(
 ) -> Iterator[str]:
     """A game's audit as lines. `in_full` adds what is in order. With no `width`, a sentence is one line."""
     game, entry, sides = audit.replay.game, checked.entry, summarise(audit.replay).sides_text
-    yield style.line(f"{entry.source}, game {entry.number}: {sides}. Rules: {game.rules}", bold=True)
+    yield style.line(f"{entry.source}, game {entry.number}: {sides}. Rules: {rules_in_words(game.rules)}", bold=True)
     yield from (finding_line(finding, style, entry.source) for finding in audit.cautions(checked.findings))
     if answer := audit.answer:
         assert answer.seat

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from ukarec.model.cards import MASK, SUIT_NAMES, card_label
 from ukarec.model.errors import counted, listed
 from ukarec.model.rounding import half_up
+from ukarec.model.rule_words import rules_in_words
 
 # Control characters, lone surrogates and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -42,6 +43,7 @@ TEMPLATE_GLOBALS: dict[str, Any] = {
     "card_label": card_label,
     "suit_names": SUIT_NAMES,
     "listed": listed,
+    "rules_in_words": rules_in_words,
     "counted": counted,
     "half_up": half_up,
 }

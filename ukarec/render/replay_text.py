@@ -11,6 +11,7 @@ from ukarec.model.cards import SUIT_NAMES, card_label
 from ukarec.model.findings import Finding
 from ukarec.model.moves import CARD_PLAY_VERBS, describe_move, parse_move
 from ukarec.model.record import Game, Note
+from ukarec.model.rule_words import rules_in_words
 from ukarec.render.findings_text import finding_line, result_line, score_line
 from ukarec.render.terminal import Style, printable
 from ukarec.replayer.hand import HandReplay
@@ -149,7 +150,7 @@ def game_lines(
     game = replay.game
     title = ", ".join(filter(None, [game.event, game.venue, game.date]))
     yield style.line(title or f"{checked.entry.source}, game {checked.entry.number}", bold=True)
-    yield style.line(f"{summarise(replay).sides_text}. Rules: {game.rules}")
+    yield style.line(f"{summarise(replay).sides_text}. Rules: {rules_in_words(game.rules)}")
     if game.notes:
         yield style.line(" ".join(game.notes.split()))
     if game.start_score:

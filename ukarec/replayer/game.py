@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Replay:
     """What happened in a game, and what is wrong with its record. Get one from `ukarec.replay`."""
 
-    __slots__ = ("_table", "findings", "finished", "game", "hands", "score", "score_known", "winner")
+    __slots__ = ("_table", "ended_at", "findings", "finished", "game", "hands", "score", "score_known", "winner")
 
     def __init__(self, game: Game) -> None:
         self._table = table = table_for(game.rules)
@@ -37,6 +37,8 @@ class Replay:
         self.finished: bool = ledger.finished
         #: The winning side, or None for a drawn or unfinished game.
         self.winner: str | None = ledger.winner
+        #: The hand that ended the game, if others follow it. They add nothing to `score`.
+        self.ended_at: int | None = ledger.ended_at
 
     def __repr__(self) -> str:
         return f"<Replay hands={len(self.hands)} score={self.score} valid={self.valid} finished={self.finished}>"

@@ -33,6 +33,8 @@ class Ledger:
         self.dealers = table.everyone
         self.finished = False
         self.winner: str | None = None
+        #: The hand that is known to have ended the game, and the score then. Later hands add nothing to it.
+        self._ending: tuple[int, Points] | None = None
         self._seats_known = game.seats_known
         self._reported_late_hand = False
         self._totals_at_the_end: set[Points] = set()
@@ -64,11 +66,18 @@ class Ledger:
             self.scored_hands += points != table.no_points or _was_played_for_nothing(hand)
         if after is not None and not (self.exact and after == self.total):
             self._check_running_score(hand, after)
-        hand.total = self.total if self.exact else None
+        hand.total = self._ending[1] if self._ending else self.total if self.exact else None
         if ruling:
             hand.apply_ruling()
         if table.is_over(self.total, self.scored_hands):
+            if self.exact and not self.finished:
+                self._ending = hand.number, self.total
             self._finish()
+
+    @property
+    def ended_at(self) -> int | None:
+        """The hand that ended the game, if others follow it."""
+        return self._ending[0] if self._ending and self._ending[0] < len(self.game.hands) else None
 
     def _finish(self) -> None:
         rules = self.table.rules
@@ -85,7 +94,9 @@ class Ledger:
         self._reported_late_hand = True
         self._totals_at_the_end = {self.total, *(self.others or ())}
         if rules.target and self.winner:
-            why = f"{self.game.side_label(self.winner)} had reached {rules.target} ({score_text(table, self.total)})"
+            why = (
+                f"{self.game.side_label(self.winner)} had reached {rules.target} ({score_text(self.game, self.total)})"
+            )
         else:
             why = f"{counted(rules.deals or 0, 'hand')} had been scored"
         advice = ". Check the starting score" if any((self.game.start_score or {}).values()) else ""
@@ -153,7 +164,7 @@ class Ledger:
     def _check_running_score(self, hand: HandReplay, written: Points) -> None:
         opens_excerpt = hand.number == 1 and self.game.start_score is None and min(map(sub, written, self.total)) >= 0
         if not opens_excerpt and not self._is_explained(written):
-            sentence = f"the running score is written as {score_text(self.table, written)}, but {self._sum_text()}"
+            sentence = f"the running score is written as {score_text(self.game, written)}, but {self._sum_text()}"
             if not any(finding.code == "wrong_points" for finding in hand.findings):
                 finding = Words(self.game, hand.number).finding("wrong_points", sentence, about="score_after")
                 hand.findings.append(finding)
@@ -164,7 +175,7 @@ class Ledger:
             self.total, self.exact, self.others = written, True, set()
 
     def _sum_text(self) -> str:
-        total = score_text(self.table, self.total)
+        total = score_text(self.game, self.total)
         if self.exact:
             return f"the hands add up to {total}"
         return f"the hands cannot add up to that (those scored make {total})"
@@ -182,12 +193,15 @@ class Ledger:
             self.total, self.exact = self.table.as_points(game.partial_score), False
         elif not game.hands and (game.kind != "game" or (game.result and game.result.reason == "reported")):
             self.exact = False
+        if self._ending and self.ended_at:
+            self.total, self.exact, self.finished = self._ending[1], True, True
+            self.winner = self.table.leader(self.total)
         if game.result:
             self.finished, self.winner = True, game.result.winner
         return findings
 
     def _check_final_score(self, written: Points) -> list[Finding]:
-        game, table = self.game, self.table
+        game = self.game
         # A forfeit or a referee may set any score.
         awarded = game.result is not None and game.result.reason in ("forfeit", "conceded", "ruling")
         why = "" if self._is_explained(written) else self._sum_text()
@@ -195,10 +209,10 @@ class Ledger:
             why = self._why_unreachable(written)
         severity: Severity = "note" if awarded else "error"
         if self.exact and not why and any(hand.ruling for hand in game.hands):
-            why, severity = f"with the ruling the score is {score_text(table, self.total)}", "note"
+            why, severity = f"with the ruling the score is {score_text(self.game, self.total)}", "note"
         if not self.exact and (not why or not game.hands or awarded):
             self._take_final_score(written)
-        message = f"The final score is written as {score_text(table, written)}, but {why}."
+        message = f"The final score is written as {score_text(self.game, written)}, but {why}."
         return [Finding("wrong_final_score", severity, message)] if why and not (awarded and not game.hands) else []
 
     def _take_final_score(self, written: Points) -> None:

@@ -1,13 +1,15 @@
 """Check a hand's summary against its moves and the rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ukarec.engine.auction import THROW_IN_RULES
 from ukarec.engine.play import tricks_for
+from ukarec.engine.ranking import possible_winners
 from ukarec.model.cards import NOBODY, SEAT_NUMBER, SUIT_NAMES
 from ukarec.model.errors import counted
-from ukarec.model.findings import Finding
+from ukarec.model.findings import NEXT_LEAD, Finding
+from ukarec.model.moves import Move
 from ukarec.model.record import Summary
 from ukarec.replayer.walk import Walk
 from ukarec.replayer.wording import Words
@@ -106,6 +108,11 @@ def _contract_clash(walk: Walk, summary: Summary, words: Words) -> str | None:
     return None
 
 
+def _could_have_won(seat: int, trick: Sequence[Move], trump: str) -> bool:
+    """By the trick's own cards, whoever led next."""
+    return any(trick[place].seat == seat for place in possible_winners(trump, [card.mask for card in trick]))
+
+
 def _tricks_clash(walk: Walk, summary: Summary, words: Words) -> Finding | None:
     auction = walk.auction
     if not auction.trump or auction.outcome:
@@ -119,6 +126,11 @@ def _tricks_clash(walk: Walk, summary: Summary, words: Words) -> Finding | None:
             sentence = f"{says}, who sat out while {words.name(loner)} played alone"
             return words.finding("wrong_tricks", sentence, seat, trick=trick)
         if trick <= len(play.winners) and not (winners := play.winners[trick - 1]) >> seat & 1:
+            cards = play.cards[(trick - 1) * play.seating.size : (trick + 1) * play.seating.size]
+            if _could_have_won(seat, cards[: play.seating.size], play.seating.trump) and cards[play.seating.size :]:
+                leader = words.name(cards[play.seating.size].seat)
+                sentence = f"{says}, but {leader} led the next. Either that is wrong, or the lead was out of turn"
+                return words.finding("wrong_tricks", sentence, trick=trick, about=NEXT_LEAD)
             actual = f"{words.name(winners.bit_length() - 1)} won it" if winners.bit_count() == 1 else "that cannot be"
             return words.finding("wrong_tricks", f"{says}, but by the cards {actual}", trick=trick)
     if summary.tricks is None or auction.maker == NOBODY:

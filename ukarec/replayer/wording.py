@@ -42,9 +42,9 @@ class Words:
         )  # fmt: skip
 
 
-def score_text(table: Table, points: Points) -> str:
-    """`NS 2, EW 0`."""
-    return ", ".join(f"{side} {value}" for side, value in zip(table.sides, points, strict=True))
+def score_text(game: Game, points: Points) -> str:
+    """`Aroha & Hēmi 2, Ben & Mere 0`."""
+    return ", ".join(f"{game.side_label(side)} {value}" for side, value in zip(game.rules.sides, points, strict=True))
 
 
 def award_text(game: Game, table: Table, points: Points) -> str:

@@ -111,6 +111,7 @@ def test_cards_after_the_play_are_in_hand_and_those_before_it_were_dealt():
         (MADE + FIRST + "Liz has 5 cards left", MADE + FIRST + "Liz has six cards"),
         (MADE + PILES + "Trick 2: Tom led KS, Raj trumped with 8H", MADE + PILES),
         (MADE + "Trick 2: Tom led KS, Raj discarded 8C", MADE + "Trick 2: Tom led KS, Raj 8C"),
+        (MADE + "Tom led a king of spades\nSue&Liz pegged two", MADE + "KS\nPoints: EW 2"),
         ("Liz deals, turn-up 9H\nHearts, made by Sue", MADE),
         ("Liz deals\nAll away\nRaj goes alone, spades", "Liz deals\nAll away\nRaj calls spades alone"),
         (MADE + "Trick 1: Tom led AS\nTrick 1: Tom led AS, Sue 9S", MADE + "AS 9S"),
@@ -131,6 +132,10 @@ def test_hurried_words_give_the_same_record_as_plain_ones(hurried, plain):
     [
         ("Raj played 8H on a spade lead", '"Ben played 8C on trick 3"'),
         ("Raj trumped Tom's KS with 8H", '"Ben trumped with 8H"'),
+        ("Raj still has spades?", "leaves a doubt"),
+        ("?", "leaves a doubt"),
+        ("Hand 2?: Tom deals", "leaves a doubt"),
+        ("Raj still has 8S Note: a guess", 'on a line that starts with "Note:"'),
         ("Raj still has 8S, spades", "Cannot use a suit"),
         (FIRST + "Raj: no trumps", "A suit by itself is a bid"),
         ("Raj still has a spade (8S)", "one card from two"),
@@ -172,6 +177,20 @@ def test_words_that_could_put_a_card_in_the_wrong_place_are_refused_at_their_lin
 )
 def test_what_a_proof_could_rest_on_is_said_when_it_is_assumed(typed, words):
     assert any(words in one.message for one in entry_of(PLAYERS + MADE + typed).findings if one.code == "assumed")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (PLAYERS + MADE + "??\n" + FIRST.replace(", Liz 7S", ""), "which is given elsewhere"),
+        (PLAYERS.replace("Liz", "Liz (order not sure)") + MADE, "has a remark in it"),
+        (PLAYERS.replace("Liz", "Liz?") + MADE, "has a remark in it"),
+        (PLAYERS.replace("Raj", "Peg") + MADE + "Zed led AS", "Tom, Sue, Peg and Liz"),
+    ],
+)
+def test_a_stray_mark_is_never_taken_for_a_card_or_a_name(text, words):
+    [error] = errors_in(text)
+    assert (error.code, words in error.message) == ("malformed", True)
 
 
 def test_a_second_card_in_a_trick_is_kept_when_it_is_said_to_be_one():

@@ -43,12 +43,14 @@ def test_a_refused_entry_does_not_use_up_its_id(evening):
     assert [evening.send(one).status_code for one in (entry, entry | {"score_NS": 10})] == [422, 200]
 
 
-def test_the_stale_phone_is_told_and_so_is_what_it_built_on_that(evening):
+def test_a_hand_entered_on_two_phones_counts_once_and_the_next_still_goes_in(evening):
     evening.seat()
-    first = evening.fields("add", **MADE)
-    second = evening.fields("add", **MADE) | {"seen": first["id"]}
+    first, other = evening.fields("add", **MADE), evening.fields("add", maker="E", went="5")
+    second = evening.fields("add", hand=2, **MADE)
     evening.enter("add", **MADE)
-    assert [evening.send(entry).status_code for entry in (first, second)] == [409, 409]
+    evening.enter("dealer", dealer="W")
+    assert [evening.send(entry).status_code for entry in (first, other, second)] == [200, 409, 200]
+    assert evening.card().replay.score == {"NS": 2, "EW": 0}
     correction = evening.fields("correct", hand=1, maker="S", went="5")
     evening.enter("correct", hand=1, maker="E", went="0")
     assert "Hand 1 was changed on another phone" in evening.send(correction).json["error"]
@@ -123,10 +125,24 @@ def test_muddled_entries_never_break_a_page(evening):
         "trump": ["H", "NT", ""],
         "place": [0, 1, 2],
         "pile_E": ["", "", "9D", "zz"],
+        "held_E": ["", "", "", "9H"],
         "ending": ["played", "time"],
         **{f"{name}_{side}": [0, 2, 10] for name in ("score", "points") for side in ("NS", "EW")},
     }
-    actions = ["add", "correct", "remove", "redeal", "turn_up", "take_back", "change_card", "rule", "end", "reopen"]
+    actions = [
+        "add",
+        "correct",
+        "remove",
+        "restore",
+        "dealer",
+        "unrule",
+        "turn_up",
+        "take_back",
+        "change_card",
+        "rule",
+        "end",
+        "reopen",
+    ]
     pages = ["", "/score", "/seats", "/hand/1", "/hand/2", "/hand/1/cards", "/hand/2/cards", "/dispute?step=audit"]
     saved = 0
     for _ in range(200):

@@ -6,10 +6,12 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support.browser import AS_IOS_14, PHONE
-from tests.support.night import NAMES, running
+from tests.support.night import NAMES, Evening, running
 from tests.support.web import Served
 from ukarec.app.games.browsing import stored_game
+from ukarec.archive import database, keys
 from ukarec.archive.disk import DiskFull
+from ukarec.archive.keys import Role
 from ukarec.web.site import Site
 
 pytest_plugins = ["tests.support.browser"]
@@ -46,6 +48,11 @@ class Phone:
         self.page.get_by_text(text).locator("visible=true").first.wait_for()
 
     def score_is(self, *points):
+        """Once all is saved."""
+        self.shows_score(*points)
+        self.page.locator(".unsent").first.wait_for(state="detached")
+
+    def shows_score(self, *points):
         for place, value in enumerate(points):
             self.page.locator(f"#score .side-{place} dd:text-is('{value}')").wait_for()
 
@@ -67,6 +74,7 @@ def browse(chromium):
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda said: "Content Security" in said.text and errors.append(said.text))
+        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(address)
         return Phone(page)
 
@@ -123,8 +131,8 @@ def test_a_whole_game_and_the_next(evening, scan, scripts):
         phone.hand("N", "5")
         phone.score_is(points, 0)
     phone.go("text=Correct hand 3")
-    phone.tap("[name=maker][value=E]")
-    phone.go("[name=went][value='3']")
+    phone.tap("[name=maker][value=E]", "[name=went][value='3']")
+    phone.go("text=Save the correction")
     phone.score_is(7, 1)
     phone.hand("N", "5")
     phone.score_is(10, 1)
@@ -154,15 +162,19 @@ def test_entries_wait_out_a_dropped_connection_and_a_reload(evening, scan):
     phone.hand("E", "5")
     phone.shows("No connection")
     assert phone.page.locator(".unsent").all_inner_texts() == [
-        "Not sent yet. Hand: Aroha, Made it",
-        "Not sent yet. Hand: Ben, March",
+        "Not sent yet. Hand 1: Aroha, Made it",
+        "Not sent yet. Hand 2: Ben, March",
     ]
-    phone.page.route("**/*", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    phone.page.context.route(
+        "**/*", lambda route: route.abort() if route.request.method == "POST" else route.continue_()
+    )
     phone.page.context.set_offline(False)
     phone.page.reload()
     phone.hand("S", "3")
-    assert (phone.page.locator(".unsent").count(), evening.card().game.hands) == (3, [])
-    phone.page.unroute("**/*")
+    # The first may have got through as the page closed, with its answer lost.
+    assert phone.page.locator(".unsent").count() == 3
+    phone.shows_score(2, 3)
+    phone.page.context.unroute("**/*")
     phone.score_is(2, 3)
     assert (phone.page.locator(".unsent").count(), len(evening.card().game.hands)) == (0, 3)
 
@@ -189,7 +201,9 @@ def test_a_lost_answer_a_double_tap_and_back_double_nothing(evening, scan):
     phone.tap("[name=maker][value=E]")
     phone.page.dblclick("[name=went][value='5']")
     phone.score_is(1, 3)
-    phone.go("text=Correct hand 1", "[name=went][value='0']")
+    phone.go("text=Correct hand 1")
+    phone.tap("[name=went][value='0']")
+    phone.go("text=Save the correction")
     phone.score_is(0, 5)
     phone.page.go_back()
     phone.score_is(0, 5)
@@ -206,7 +220,7 @@ def test_a_killed_server_starts_again_and_the_same_page_carries_on(evening, brow
         phone.score_is(3, 0)
     phone.hand("E", "3")
     phone.shows("No connection")
-    assert phone.page.locator(".unsent").all_inner_texts() == ["Not sent yet. Hand: Ben, Made it"]
+    assert phone.page.locator(".unsent").all_inner_texts() == ["Not sent yet. Hand 2: Ben, Made it"]
     with running(evening.path, urlsplit(origin).port):
         phone.score_is(3, 1)
         phone.page.reload()
@@ -261,7 +275,9 @@ def test_a_score_that_cannot_be_is_kept_with_a_message_beside_it(evening, scan):
     phone.page.fill("#score_NS", "100")
     phone.page.fill("#score_EW", "4")
     phone.tap("text=Save the score")
-    assert "100–4, but the game ends at 10" in phone.page.inner_text(".field:has(#score_NS) .problem")
+    assert "Aroha & Hēmi 100, Ben & Mere 4, but the game ends at 10" in phone.page.inner_text(
+        ".field:has(#score_NS) .problem"
+    )
     assert [phone.page.input_value(f"#score_{side}") for side in ("NS", "EW")] == ["100", "4"]
 
 
@@ -272,26 +288,131 @@ def test_no_page_spills_sideways_with_text_twice_the_size(evening, scan):
     phone = scan(evening.referee)
     root = phone.page.url.removesuffix("/referee")
     piles = "&".join(f"pile_{seat}={pile}" for seat, pile in RENEGE.items())
-    audit = f"/dispute?step=audit&dealer=N&maker=S&trump=S&{piles}"
-    of_the_game = ("", "/seats", "/score", "/hand/1", "/hand/2/cards", "/dispute", f"/hand/1{audit}")
+    audit = f"/dispute?held_N=KH&step=audit&dealer=N&maker=S&trump=S&{piles}"
+    of_the_game = ("", "/seats", "/score", "/hand/1", "/hand/2/cards", "/dispute", "/hand/1/dispute", f"/hand/1{audit}")
     for page in ("/referee", "/hall", *(f"/night/1/table/1/game/1{page}" for page in of_the_game)):
         assert phone.page.goto(root + page).ok
         phone.page.evaluate("document.documentElement.style.fontSize = '200%'")
         assert phone.page.evaluate("document.documentElement.scrollWidth") <= PHONE[0], page
 
 
-def test_the_stale_phone_is_told(evening, scan):
+def test_a_whole_game_with_the_network_cut(evening, scan):
+    evening.seat(dealer=False)
+    phone = scan()
+    phone.page.context.set_offline(True)
+    phone.tap("[name=dealer][value=W]")
+    phone.hand("N", "5")
+    phone.shows_score(3, 0)
+    phone.shows("Aroha deals")
+    phone.hand("E", "alone0", "[name=alone]")
+    phone.shows_score(7, 0)
+    phone.after_a_breath("text=Take back hand 2")
+    phone.shows_score(3, 0)
+    phone.tap("text=Correct the seats")
+    phone.shows("that page cannot open")
+    phone.tap("text=Not played", "text=Misdeal: deal again")
+    phone.shows("hand 3")
+    phone.hand("E", "3")
+    phone.shows("Ben deals")
+    for score in (6, 9, 12):
+        phone.hand("S", "5")
+        phone.shows_score(score, 1)
+    phone.shows("The game is over")
+    phone.after_a_breath("text=Take back hand 6")
+    phone.shows_score(9, 1)
+    phone.tap("button:text('Undo')")
+    phone.shows_score(12, 1)
+    evening.enter("dealer", dealer="S")
+    assert evening.card().game.hands == []
+    phone.page.context.set_offline(False)
+    phone.tap("text=Ben confirms")
+    phone.shows("Only the secretary can change it now")
+    [stored] = evening.stored()
+    assert (stored.score, stored.findings, "".join(hand.dealer for hand in stored.hands)) == (
+        {"NS": 12, "EW": 1},
+        [],
+        "WNNESW",
+    )
+    assert phone.page.locator("#outbox li").count() == 0
+
+
+def test_a_reload_with_no_connection_is_asked_about(evening, scan):
     evening.seat()
     phone = scan()
     phone.page.context.set_offline(True)
     phone.hand("N", "3")
-    evening.enter("add", maker="E", went="5")
-    phone.page.context.set_offline(False)
-    phone.score_is(0, 3)
-    assert "changed on another phone" in phone.page.inner_text(".refused")
-    phone.tap("text=Dismiss")
+    phone.shows("No connection")
+    assert phone.page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+
+def test_a_refused_hand_is_offered_again_by_its_players_name(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.page.context.set_offline(True)
     phone.hand("N", "3")
-    phone.score_is(1, 3)
+    evening.enter("seats", player_N="Ben", player_E="Aroha", player_S="Mere", player_W="Hēmi")
+    evening.enter("add", maker="S", went="5")
+    phone.page.context.set_offline(False)
+    phone.score_is(3, 0)
+    assert "changed on another phone" in phone.page.inner_text(".refused")
+    phone.tap("text=Enter as hand 2")
+    phone.score_is(3, 1)
+    phone.page.locator("#outbox li").wait_for(state="detached")
+    assert evening.card().game.player_name(evening.card().replay.hands[1].maker) == "Aroha"
+
+
+def test_unsent_hands_go_under_a_new_code_and_stay_with_their_own_night(evening, scan):
+    def code_of(night):
+        return phone.page.url.partition("/k/")[0] + evening.root(Role.TABLE, f"night/{night}/table/1") + "/"
+
+    def enter_a_hand_and_then(change):
+        phone.page.route("**/*", lambda route: route.abort())
+        phone.hand("N", "5")
+        change()
+        phone.page.unroute("**/*")
+        phone.shows("Scan the new one")
+
+    def revoke():
+        with database.writing(evening.path) as archive:
+            keys.revoke(archive, *keys.in_force(archive, "night/1/table/1"))
+
+    evening.seat()
+    phone = scan()
+    enter_a_hand_and_then(revoke)
+    phone.page.goto(code_of(1))
+    phone.page.locator(".hands li").wait_for()
+    enter_a_hand_and_then(lambda: evening.client.post(f"{evening.secretary}/night/1/end"))
+    evening.client.post(f"{evening.secretary}/night", data={"date": "2026-03-20", "tables": 1})
+    phone.page.goto(code_of(2))
+    phone.tap("text=Kept on this phone, and not saved: 1")
+    phone.shows("game 1. Hand 2: Aroha, March")
+    assert (phone.page.locator("#outbox li").count(), len(evening.card().game.hands)) == (0, 1)
+
+
+def test_a_removal_has_an_undo_and_a_mistaken_game_is_cancelled(evening, scan):
+    evening.seat()
+    for maker in "NE":
+        evening.enter("add", maker=maker, went="5")
+    phone = scan()
+    phone.go("text=Correct hand 1", "text=Remove this hand")
+    phone.score_is(0, 3)
+    phone.tap("button:text('Undo')")
+    phone.page.locator(".hands li").nth(1).wait_for()
+    phone.score_is(3, 3)
+    phone.tap("text=This game was started by mistake", "text=Cancel the game")
+    phone.shows("This game was cancelled")
+    phone.go("text=Start a game")
+    phone.shows("Who is playing game 1?")
+
+
+def test_three_quick_taps_on_pass_are_three_passes(evening, scan):
+    evening.seat()
+    evening.enter("turn_up", hand=1, card="JS")
+    phone = scan()
+    phone.go("text=Go on with the cards")
+    phone.page.click("[name=move][value=pass]", click_count=3)
+    phone.shows("Aroha to bid")
+    assert evening.card().game.hands[0].moves == ["E pass", "S pass", "W pass"]
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -324,8 +445,7 @@ def test_every_card_with_a_renege_flagged_and_standing(evening, scan):
     phone.go("text=Record every card")
     phone.tap(".pack [value=JS]")
     phone.shows("Ben to bid")
-    phone.page.wait_for_timeout(450)
-    phone.page.dblclick("[name=move][value=pass]")
+    phone.after_a_breath("[name=move][value=pass]")
     phone.shows("Hēmi to bid")
     phone.tap("[name=move][value=order]")
     phone.shows("Ben to play")
@@ -375,6 +495,42 @@ def test_the_referee_from_nothing_with_a_slip(evening, scan):
     stored = stored_game(evening.path, "1").checked.replay
     assert evening.stored() == []
     assert (phone.taps, stored.score, "W play QC" in stored.game.hands[0].moves) == (27, {"NS": 1, "EW": 0}, True)
+
+
+def test_a_dispute_in_mid_hand(evening, scan):
+    evening.seat()
+    evening.enter("add", maker="E", went="3")
+    evening.enter("call")
+    phone = scan(evening.referee)
+    phone.go("text=Calling you", "text=Not scored yet")
+    phone.tap("[name=dealer][value=W]", "[name=maker][value=N]", "[name=trump][value=H]")
+    phone.piles({"N": "AS JH AH"})
+    phone.tap("[aria-label='Ben, card 1: empty']")
+    phone.piles({"E": "7S 7H 9H", "S": "8S 8H 7C", "W": "9S 8D 8C"})
+    phone.tap("button:text('Still in hand')", "[aria-label='Mere, card 1: empty']")
+    phone.piles({"W": "JD KC"})
+    phone.go("text=Tables", "text=Calling you", "text=Not scored yet")
+    phone.page.wait_for_url("**held_W=JD*")
+    phone.go("text=Read the audit")
+    phone.shows("Mere played 8♦ on a heart lead")
+    phone.go("text=Record the ruling")
+    phone.score_is(2, 1)
+    assert {(one.code, one.seat) for one in evening.card().replay.hands[1].findings if one.trick} == {("renege", "W")}
+
+
+def test_a_dispute_in_a_lone_hand_against_a_lone_defender(tmp_path, browse):
+    evening = Evening(tmp_path / "club.db", "british")
+    evening.seat()
+    evening.enter("add", maker="N", trump="H", alone="yes", went="alone0E")
+    with evening.listening() as origin:
+        phone = browse(f"{origin}{evening.referee}/")
+        phone.go("text=Table 1", "text=alone: euchred")
+        phone.piles({"N": "9S 9C 9D JH AH", "E": "AS AC AD 9H TH"})
+        phone.go("text=Read the audit")
+        phone.shows("No infraction is proven. Aroha went alone and took 2 tricks against Ben alone, which scores 4 to")
+        phone.go("text=Record the ruling")
+        phone.score_is(0, 4)
+    assert (len(evening.card().game.hands[0].moves), evening.card().replay.findings) == (10, [])
 
 
 def test_the_halls_screen_follows_the_tables(evening, scan):

@@ -131,7 +131,7 @@ def test_guests_and_new_members(evening):
     assert "Kiri" in words_of(evening.client.get(f"{evening.tables[2]}/night/1/table/2/start"))
 
 
-def test_after_an_opponent_confirms_only_the_secretary_changes_it(evening):
+def test_after_an_opponent_confirms_only_the_secretary_changes_it_and_a_changed_result_is_unconfirmed(evening):
     evening.seat()
     evening.win()
     assert evening.attempt("confirm", seat="S").status_code == 422
@@ -139,8 +139,9 @@ def test_after_an_opponent_confirms_only_the_secretary_changes_it(evening):
     change = {"hand": 1, "maker": "N", "went": "5"}
     for root in (evening.tables[1], evening.referee):
         assert "only the secretary" in evening.attempt("correct", by=root, **change).json["error"]
+    assert evening.enter("dealer", by=evening.secretary, hand=1, dealer="E").state == "confirmed"
     card = evening.enter("correct", by=evening.secretary, **change)
-    assert (card.state, evening.stored()[0].score) == ("confirmed", {"NS": 11, "EW": 0})
+    assert (card.state, evening.stored()[0].score) == ("finished", {"NS": 11, "EW": 0})
 
 
 def test_an_illegal_bid_stands_and_one_that_cannot_be_followed_does_not(evening):

@@ -9,7 +9,7 @@ from ukarec.analysis.hindsight import Hindsight
 from ukarec.engine.table import HAND_SIZE, Points, add_points, table_for
 from ukarec.model.cards import card_phrase
 from ukarec.model.errors import listed
-from ukarec.model.findings import IMPOSSIBILITIES
+from ukarec.model.findings import IMPOSSIBILITIES, NEXT_LEAD
 from ukarec.model.record import Game, Ruling
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
@@ -107,6 +107,8 @@ def _advice(hand: HandReplay, verdict: Verdict) -> str:
         if play and len(play.winners) >= verdict.trick:
             return "The trick was completed, so it stands."
         return "The trick was not completed: take the card back."
+    if verdict.finding and verdict.finding.about == NEXT_LEAD:
+        return "Look at that trick's cards. If it was won as written, the next lead was out of turn."
     if verdict.code == "turned_down_suit":
         late = " Play had begun, so the referee decides." if play else ""
         return f"Naming the turned-down suit counts as a pass if it is caught before the lead.{late}"
@@ -170,14 +172,10 @@ class GameScore(NamedTuple):
 
 def _with_rulings(game: Game, rulings: Mapping[int, Ruling]) -> GameScore:
     hands = [hand.model_copy(update={"ruling": rulings.get(number)}) for number, hand in enumerate(game.hands, 1)]
-    replay, table = Replay(game.model_copy(update={"hands": hands})), table_for(game.rules)
-    if table.rules.target and not game.result:
-        for hand in replay.hands[:-1]:
-            if hand.total and table.is_over(hand.total, 0):
-                return GameScore(hand.score, True, table.leader(hand.total), hand.number)
+    replay = Replay(game.model_copy(update={"hands": hands}))
     is_in_progress = hands and _is_being_played(replay.hands[-1]) and replay.score_before(len(hands)) is not None
     known = replay.score_known or is_in_progress
-    return GameScore(replay.score if known else None, replay.finished, replay.winner)
+    return GameScore(replay.score if known else None, replay.finished, replay.winner, replay.ended_at)
 
 
 def _is_being_played(last: HandReplay) -> bool:

@@ -1,6 +1,6 @@
 """The audit of a game: for each hand what happened, how sure it is, whether it mattered and what to do now."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +20,7 @@ from ukarec.model.findings import BOOKKEEPING, INFRACTIONS, SHEET_SLIPS, Finding
 from ukarec.model.record import KIND_PHRASES
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
+from ukarec.replayer.wording import award_text
 
 #: Each way of scoring, and its heading.
 SCORINGS = {"written": "Written", "computed": "Computed", "ruled": "Ruled", "suggested": "With the remedy"}
@@ -73,7 +74,7 @@ class HandAudit:
         return self.having("undetermined")
 
     @property
-    def _is_impossible(self) -> bool:
+    def is_impossible(self) -> bool:
         return any(found.is_impossibility for found in self.hand.findings)
 
     @cached_property
@@ -97,7 +98,7 @@ class HandAudit:
     @property
     def is_provisional(self) -> bool:
         """Whether what is proven waits on a check of the table. A record that cannot be right is not in doubt."""
-        return bool(self.check_first) and not self._is_impossible
+        return bool(self.check_first) and not self.is_impossible
 
     @property
     def likeliest_first(self) -> list[Explanation]:
@@ -149,6 +150,21 @@ class HandAudit:
                     one.seat, evidence=one.evidence)
             for one in self.having("proven") if one.finding is None
         ]  # fmt: skip
+
+    @property
+    def how_it_went(self) -> list[str]:
+        """The hand's result and what it scores, or how far it got. Nothing, if the record does not say."""
+        hand, play = self.hand, self.hand.play
+        result = hand.description[0].upper() + hand.description[1:]
+        if play and not play.is_over:
+            done = len(play.winners)
+            where = f"in trick {done + 1}" if play.open_trick or not done else f"after trick {done}"
+            won = Counter(hand.game.rules.side_of(seat) for seat in hand.trick_winners if seat)
+            tally = [f"{counted(count, 'trick')} to {hand.game.side_label(side)}" for side, count in won.items()]
+            return [f"The play stops {where}, with {listed(tally)}." if tally else f"The play stops {where}."]
+        if hand.computed and not hand.unplayed:
+            return [f"{result}, which scores {award_text(hand.game, hand.table, hand.computed)}."]
+        return [f"{result}."] if hand.has_result else []
 
     @property
     def consequences(self) -> list[str]:

@@ -13,6 +13,7 @@ from ukarec.engine.table import Points, Table, table_for
 from ukarec.model import limits
 from ukarec.model.cards import MASK, NOBODY, SEAT_NUMBER, cards_in
 from ukarec.model.errors import UkarecError, listed
+from ukarec.model.rule_words import rules_in_words
 from ukarec.model.rules import Rules
 from ukarec.replayer.game import Replay
 
@@ -50,7 +51,7 @@ def simulated_outcomes(rules: Rules) -> Outcomes:
             for points, count in zip(contract.points, contract.tally, strict=True):
                 scored[int(points)] += count
     hands = len(deck) * _DEALS_FOR_EACH_TURN_UP
-    source = f"{hands:,} simulated hands between evenly matched club-level players, under {rules}"
+    source = f"{hands:,} simulated hands between evenly matched club-level players, under {rules_in_words(rules)}"
     if left_out := unmodelled_rules(rules):
         source += f", who make no use of {listed(left_out, 'or')}"
     return Outcomes(dict(sorted((+scored).items())), hands - scored.total(), source)
@@ -144,7 +145,7 @@ class Chances:
 def chances_under(rules: Rules) -> Chances:
     """Raises UkarecError for rules that have none."""
     if why := why_no_chances(rules):
-        raise UkarecError(f"There are no winning chances under {rules}: {why}. Choose other rules.")
+        raise UkarecError(f"There are no winning chances under {rules_in_words(rules)}: {why}. Choose other rules.")
     return Chances(table_for(rules), simulated_outcomes(rules))
 
 

@@ -8,14 +8,15 @@ import re
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from ukarec.app.games.editing import store_game
 from ukarec.app.inputs import ConflictError, InputModel, InvalidValueError, between, with_remedy
-from ukarec.app.night import card_play, disputes, scoring
+from ukarec.app.night import card_play, disputes, scoring, states
 from ukarec.app.night.outcomes import AtHand, HandResult
-from ukarec.app.night.scorecard import Scorecard, load_card, save_card
+from ukarec.app.night.scorecard import Scorecard, State, load_card, save_card
 from ukarec.app.night.seating import SeatChoices, members_picked, reseated, roster_of, seated
+from ukarec.app.night.states import Action
 from ukarec.archive import nights
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
@@ -25,13 +26,9 @@ from ukarec.model.record import Game
 from ukarec.model.rules import Rules
 
 _ID = re.compile("[0-9A-Za-z-]{8,64}")
-#: The parts of a scorecard that an entry can depend on: what comes next, one hand, or all of it.
-NEXT, HAND, ALL = "next", "hand", "all"
-
-Action = Literal[
-    "start", "call", "cancel_call", "seats", "add", "dealer", "correct", "redeal", "remove",
-    "turn_up", "move", "take_back", "change_card", "rule", "end", "reopen", "confirm",
-]  # fmt: skip
+#: The parts of a scorecard that an entry can depend on: what the seats and the hands' numbers mean, one hand, that
+#: hand's ruling, or all of it.
+NUMBERING, HAND, RULING, ALL = "", "hand", "ruling", "all"
 
 
 class TableEntry(AtHand):
@@ -50,23 +47,24 @@ class _Change(NamedTuple):
 
 
 _CHANGES: dict[Action, _Change] = {
-    "add": _Change(NEXT, HandResult, scoring.add_hand),
-    "dealer": _Change(NEXT, scoring.NamedDealer, scoring.name_dealer),
+    "add": _Change(NUMBERING, HandResult, scoring.add_hand),
+    "dealer": _Change(NUMBERING, scoring.NamedDealer, scoring.name_dealer),
     "correct": _Change(HAND, HandResult, scoring.correct_hand),
-    "redeal": _Change(HAND, scoring.NamedDealer, scoring.name_dealer),
     "remove": _Change(HAND, AtHand, scoring.remove_hand),
+    "restore": _Change(ALL, InputModel, lambda card, _: scoring.restore_hand(card)),
     "turn_up": _Change(HAND, card_play.TappedCard, card_play.turn_up),
     "move": _Change(HAND, card_play.TappedMove, card_play.add_move),
     "take_back": _Change(HAND, AtHand, card_play.take_back),
     "change_card": _Change(HAND, card_play.ChangedCard, card_play.change_card),
-    "rule": _Change(HAND, disputes.HandRuling, disputes.rule_on),
+    "rule": _Change(RULING, disputes.HandRuling, disputes.rule_on),
+    "unrule": _Change(RULING, AtHand, disputes.take_ruling_back),
     "end": _Change(ALL, scoring.FinalScore, scoring.end_with_score),
     "reopen": _Change(ALL, InputModel, lambda card, _: scoring.reopen(card)),
     "confirm": _Change(ALL, scoring.Confirmation, scoring.confirm),
+    "cancel": _Change(ALL, InputModel, lambda card, _: replace(card, cancelled=True)),
+    "resume": _Change(ALL, InputModel, lambda card, _: replace(card, cancelled=False)),
 }
 _OF_THE_TABLE = ("start", "call", "cancel_call")
-#: These alter what other phones mean by a seat or a hand's number.
-_RENUMBERING = ("seats", "remove")
 
 
 def details_type(action: Action) -> type[InputModel]:
@@ -78,7 +76,7 @@ def details_type(action: Action) -> type[InputModel]:
 def part_of(action: Action, hand: int | None = None) -> str:
     """The part of a scorecard whose stamp an entry must have seen."""
     part = _CHANGES[action].part if action in _CHANGES else ALL if action == "seats" else action
-    return f"{HAND} {hand}" if part == HAND else part
+    return f"{part} {hand}" if part in (HAND, RULING) else part
 
 
 def claim_id(archive: Archive, entry_id: str, content: str) -> bool:
@@ -107,44 +105,43 @@ def enter(archive: Archive, night: ClubNight, table: int, entry: TableEntry, det
     else:
         card = load_card(archive, night.number, table, entry.game)
         _check(card, entry, role)
-        save_card(archive, _changed(archive, night, card, entry, details), even_unfinished=night.ended)
+        after = states.moved(card, _changed(archive, night, card, entry, details), role)
+        save_card(archive, _stamped(card, after, entry), even_unfinished=night.ended and not after.cancelled)
         if entry.action == "rule":
             nights.set_call(archive, night.number, table, False)
 
 
+def next_game(last: Scorecard | None) -> int:
+    """The number of the game to start at a table. It takes the place of one that was cancelled."""
+    return last.number + (not last.cancelled) if last else 1
+
+
 def _start(archive: Archive, night: ClubNight, table: int, games: int, entry: TableEntry, seats: SeatChoices) -> None:
-    if entry.game != games + 1:
+    last = load_card(archive, night.number, table, games) if games else None
+    if entry.game != (number := next_game(last)):
         raise ConflictError("Another phone has started this game already. Check its players.")
-    if games and load_card(archive, night.number, table, games).state == "playing":
+    if last and last.state is State.PLAYING:
         raise ConflictError(f"Game {games} is still being played here. End it first.")
     game = Game(
-        id=f"{night.date}-{table}-{games + 1}-{secrets.token_hex(4)}",
+        id=f"{night.date}-{table}-{number}-{secrets.token_hex(4)}",
         event=night.event or None,
         date=night.date,
         table=table,
-        game_number=games + 1,
+        game_number=number,
         rules=night.rules,
         players=seated(archive, night.rules, seats, roster_of(archive, night)),
     )
     members = members_picked(archive, seats, game.players)
-    save_card(archive, Scorecard(night.number, table, games + 1, game, stamps={"": entry.id}, members=members))
+    save_card(archive, Scorecard(night.number, table, number, game, stamps={NUMBERING: entry.id}, members=members))
 
 
 def _check(card: Scorecard, entry: TableEntry, role: Role) -> None:
-    if card.withdrawn:
-        raise ConflictError("The secretary has withdrawn this game.")
-    if card.confirmed_by and role is not Role.SECRETARY:
-        raise ConflictError(f"{card.confirmed_by} has confirmed this result, so only the secretary can change it.")
+    if why := states.refusal(card, role, entry.action, entry.hand):
+        raise ConflictError(why)
     part = part_of(entry.action, entry.hand)
     if entry.seen != card.stamp(part):
-        what = part.capitalize() if part.startswith(HAND) else "The game"
+        what = f"Hand {entry.hand}" if part.startswith((HAND, RULING)) else "The game"
         raise ConflictError(f"{what} was changed on another phone first. Check it, and enter yours again if need be.")
-    if role is not Role.TABLE:
-        return
-    if entry.action == "rule":
-        raise ConflictError("Only the referee records a ruling.")
-    if any(hand.ruling and part == f"{HAND} {number}" for number, hand in enumerate(card.game.hands, 1)):
-        raise ConflictError("The referee has ruled on this hand, so the table cannot change it.")
 
 
 def _changed(archive: Archive, night: ClubNight, card: Scorecard, entry: TableEntry, details: InputModel) -> Scorecard:
@@ -154,16 +151,25 @@ def _changed(archive: Archive, night: ClubNight, card: Scorecard, entry: TableEn
         after = replace(after, members=members_picked(archive, details, players))
     else:
         after = _CHANGES[entry.action].apply(card, details)
-    if after.game is not card.game:
-        after = scoring.with_leader_winning(after)
-    part = part_of(entry.action, entry.hand)
-    parts = {ALL, part}
-    if part == NEXT:
-        parts.add(f"{HAND} {card.hand_in_play}")
-    elif part in (ALL, f"{HAND} {card.hand_in_play}") or after.hand_in_play != card.hand_in_play:
-        parts.add(NEXT)
-    stamps = {"": entry.id} if entry.action in _RENUMBERING else card.stamps | dict.fromkeys(parts, entry.id)
-    return replace(after, stamps=stamps, confirmed_by=after.confirmed_by if after.replay.finished else None)
+    # A removal can be undone until the game next changes.
+    if after.game != card.game:
+        after = scoring.with_its_ending(after if entry.action == "remove" else replace(after, removed=None))
+    return after
+
+
+def _stamped(before: Scorecard, after: Scorecard, entry: TableEntry) -> Scorecard:
+    """With the entry's id on each part that it changed."""
+    old, new = before.game.hands, after.game.hands
+    number = before.removed["number"] if entry.action == "restore" and before.removed else entry.hand
+    moves_others = entry.action in ("remove", "restore") and number != max(len(old), len(new))
+    if entry.action == "seats" or moves_others:
+        return replace(after, stamps={NUMBERING: entry.id})
+    parts = [ALL]
+    if number and entry.action != "dealer":
+        parts.append(f"{HAND} {number}")
+    if entry.action in ("rule", "unrule"):
+        parts.append(f"{RULING} {number}")
+    return replace(after, stamps=before.stamps | dict.fromkeys(parts, entry.id))
 
 
 def enter_loose_ruling(archive: Archive, rules: Rules, date: str, entry_id: str, ruled: disputes.HandRuling) -> None:

@@ -6,9 +6,9 @@ from typing import Annotated, NamedTuple
 
 from ukarec.app.inputs import InputModel, between, require_one_of
 from ukarec.engine.auction import THROW_IN_RULES
-from ukarec.engine.table import TRICKS, TRICKS_TO_MAKE, table_for
+from ukarec.engine.table import TRICKS, TRICKS_TO_MAKE, Points, table_for
 from ukarec.model import limits
-from ukarec.model.cards import SEAT_NUMBER, SUITS, TRUMPS
+from ukarec.model.cards import SEAT_NUMBER, SEATS, SUITS, TRUMPS
 from ukarec.model.fields import Seat
 from ukarec.model.record import Hand, Summary
 from ukarec.model.rules import Rules
@@ -109,6 +109,22 @@ def with_outcome(rules: Rules, hand: Hand, result: HandResult) -> Hand:
     )
     points = table.by_side(table.award(SEAT_NUMBER[maker], went.value))
     return hand.model_copy(update={"summary": summary, "points": points})
+
+
+def points_by_button(rules: Rules) -> dict[str, dict[str, Points]]:
+    """What each outcome gives the sides, by the maker's seat and the outcome's key."""
+    table = table_for(rules)
+    offered = [one for alone in (False, True) for one in (*outcomes(rules, alone), *lone_defences(rules, alone))]
+    return {seat: {one.key: table.award(SEAT_NUMBER[seat], one.value) for one in offered} for seat in rules.seats}
+
+
+def dealers_after(rules: Rules, went: str) -> dict[str, str]:
+    """By each dealer, who deals after a hand that went so."""
+    table, unplayed = table_for(rules), _UNPLAYED[went][0] if went in _UNPLAYED else ""
+    return {
+        seat: seat if went == "misdeal_again" else SEATS[table.next_dealer(SEAT_NUMBER[seat], unplayed)]
+        for seat in rules.seats
+    }
 
 
 def as_chosen(hand: HandReplay) -> HandResult:

@@ -1,6 +1,7 @@
 """One game at a table: its record so far, and what is known of it that a record does not hold."""
 
 from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,12 +18,20 @@ from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
 
 
+class State(StrEnum):
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CONFIRMED = "confirmed"
+    CANCELLED = "cancelled"
+    WITHDRAWN = "withdrawn"
+
+
 class Glance(NamedTuple):
     """A game as a list of tables shows it."""
 
     table: int
     number: int
-    #: `playing`, `finished`, `confirmed` or `withdrawn`.
+    #: A `State`.
     state: str
     sides: list[str]
     score: list[int | None]
@@ -52,6 +61,9 @@ class Scorecard:
     withdrawn: bool = False
     #: The members who were picked, as in `Filing.members`. A name can become another's while the game is played.
     members: dict[str, str] = field(default_factory=dict)
+    cancelled: bool = False
+    #: The hand that was just removed, with its `number`, and the `dealers` and `dealt_again` from before that.
+    removed: dict[str, Any] | None = None
 
     @cached_property
     def replay(self) -> Replay:
@@ -61,10 +73,15 @@ class Scorecard:
         return self.stamps.get(part, self.stamps.get("", ""))
 
     @property
-    def state(self) -> str:
-        if self.withdrawn:
-            return "withdrawn"
-        return "confirmed" if self.confirmed_by else "finished" if self.replay.finished else "playing"
+    def state(self) -> State:
+        if self.withdrawn or self.cancelled:
+            return State.WITHDRAWN if self.withdrawn else State.CANCELLED
+        return State.CONFIRMED if self.confirmed_by else State.FINISHED if self.replay.finished else State.PLAYING
+
+    @property
+    def result(self) -> tuple[object, ...]:
+        """What a player confirms."""
+        return self.game.players, self.replay.score, self.replay.winner, self.replay.finished
 
     @property
     def open_hand(self) -> HandReplay | None:
@@ -116,10 +133,11 @@ class Scorecard:
         return hands[number - 1] if number <= len(hands) else Hand(dealer=self.dealer_of(number))
 
     def dealt_in_turn(self) -> "Scorecard":
-        """With the dealers worked out again. A hand with moves keeps its own, as the moves depend on it."""
+        """With the dealers worked out again. A hand with moves or a ruling keeps its own, as they depend on it."""
         hands, due = [], None
         for number, hand in enumerate(self.game.hands, 1):
-            dealer = None if hand.gap else self.dealers.get(number) or (hand.dealer if hand.moves else due)
+            is_kept = hand.moves or hand.ruling
+            dealer = None if hand.gap else self.dealers.get(number) or (hand.dealer if is_kept else due)
             hands.append(hand.model_copy(update={"dealer": dealer}))
             due = self._dealer_after(number, dealer)
         return self.with_game(hands=hands)
@@ -151,16 +169,19 @@ def load_card(archive: Archive, night: int, table: int, number: int) -> Scorecar
         return card
     dealers = {number: hand.dealer for number, hand in enumerate(game.hands, 1) if hand.dealer}
     stamps = {"": f"revision-{current.number}"}
-    card = replace(card, game=game, dealers=dealers, dealt_again=[], stamps=stamps, revision=current.number)
-    return card if card.replay.finished else replace(card, confirmed_by=None)
+    now = replace(
+        card, game=game, dealers=dealers, dealt_again=[], stamps=stamps, revision=current.number, removed=None
+    )
+    return now if now.result == card.result else replace(now, confirmed_by=None)
 
 
 def glances_of(archive: Archive, night: int) -> list[Glance]:
-    """A night's games as they stand, by table and then in the order played."""
+    """A night's games as they stand, by table and then in the order played. A cancelled one is no game."""
     kept = ((Glance(**glance), revisions) for glance, revisions in nights.glances(archive, night))
     return [
         one if one.revision == revisions else load_card(archive, night, one.table, one.number).glance()
         for one, revisions in kept
+        if one.state != State.CANCELLED
     ]
 
 

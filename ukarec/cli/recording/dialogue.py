@@ -15,6 +15,7 @@ from ukarec.formats.entry import ReadOptions
 from ukarec.formats.source import Unreadable, text_stream
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError, counted
+from ukarec.model.rule_words import rules_in_words
 from ukarec.render.findings_text import result_line
 
 _UNDO, _QUIT, _HELP = ("undo", "u", "oops"), ("quit", "q", "exit", "stop", "done"), ("help",)
@@ -45,7 +46,8 @@ class Dialogue:
     def _greet(self) -> None:
         store, game = self.recorder.store, self.recorder.session.game
         doing = f"Resuming game {len(store.games)} of {store.path}" if store.games else f"Recording to {store.path}"
-        tell(f'{doing}, under the rules of {game.rules}. Every line is saved. Commands: "help", "undo", "quit".')
+        rules = rules_in_words(game.rules)
+        tell(f'{doing}, under the rules of {rules}. Every line is saved. Commands: "help", "undo", "quit".')
         if self.options.rules not in (None, game.rules):
             tell("A resumed game keeps its own rules, so --rules and --rule were not used.")
 

@@ -69,6 +69,7 @@ _WITHOUT_COLON = {
     **dict.fromkeys(("points", "score_after", "start_score", "final_score"), re.compile(r"\D{0,40}\b\d\d?\b|\?")),
     **dict.fromkeys(("round", "table", "date"), re.compile(r"\d")),
     "players": re.compile(r"[^,&]*+[,&]|(?:\W*+\w++){4}\W*+$"),
+    "note": re.compile(f"[{DASHES}]"),
     "rules": re.compile(rf"\W*+(?:{'|'.join(PRESETS)})", re.I),
 }
 _NUMBER = r"\s*+(?:#|no\.?)?\s*+(?P<number>[0-9]{1,9})(?:\.0)?(?![0-9a-z])"

@@ -195,7 +195,8 @@ def _check_a_bare_card_or_suit(clause: Clause, before: list[Clause], line: list[
         raise UkarecError(
             f'Cannot tell what the cards after "{before[-1].phrase}" are. Put cards played on their own line.'
         )
-    if before and before[-1].verb in CARD_VERBS and set(clause.cards) == {UNKNOWN}:
+    is_among_the_bids = any(other.verb in _BEFORE_A_BID - {"moves_heading"} for other in line)
+    if set(clause.cards) == {UNKNOWN} and (is_among_the_bids or (before and before[-1].verb in CARD_VERBS)):
         raise refusals.doubt("?")
     is_a_bid = all(other.verb in _BEFORE_A_BID for other in before) and not any(other.verb == "made" for other in line)
     if clause.verb == "call" and not is_a_bid:

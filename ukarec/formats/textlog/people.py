@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ukarec.formats.textlog.text import QUOTED, bounded, folded, json_text, read_text, words_of
+from ukarec.formats.textlog.text import QUOTED, bounded, folded, is_quoted, json_text, read_text, words_of
 from ukarec.formats.textlog.vocabulary import card_named, has_a_meaning
 from ukarec.model import limits
 from ukarec.model.cards import COMPASS, COMPASS_NAMES, SEAT_NAMES, SIX_SEATS
@@ -25,6 +25,7 @@ _SEAT = "north|east|south|west|[nesw]"
 _SEAT_FIRST = re.compile(rf"({_SEAT})(?:\s*[:=]\s*|\s+)", re.I)
 _SEAT_LAST = re.compile(rf"\(({_SEAT})\)$", re.I)
 _ID = re.compile(r"\(id\b[\s:]*+([^()]*+)\)$", re.I)
+_REMARK = re.compile(r"\w ?\?$|\([^()]* [^()]*\)$")
 _GUEST = re.compile(r"\(guest\)$", re.I)
 _VERSUS = re.compile(r"\s(?:v|vs|versus|against)\.?\s", re.I)
 _PARTNERS = re.compile(r"[&+/,]|\sand\s", re.I)
@@ -101,6 +102,11 @@ class SeatNames:
         return next(iter(seats))
 
     def label(self, seat: str) -> str:
+        """What to call a seat in a message."""
+        is_only_theirs = self._seats.get(_key(self.names[seat])) == {seat} and _key(self.names[seat])
+        return tidy_name(self.names[seat]) if is_only_theirs else self.written(seat)
+
+    def written(self, seat: str) -> str:
         """What to write for a seat: its player's name, unless that could be read as anything else."""
         name = tidy_name(self.names[seat])
         key = _key(name)
@@ -137,6 +143,8 @@ def read_player(text: str) -> Any:
         return (player if isinstance(player, dict) else {"name": player or ""}) | {"guest": True}
     match = _ID.search(masked(text).rstrip())
     name = read_text(text[: match.start()] if match else text)
+    if name and not is_quoted(text) and _REMARK.search(name) and not match:
+        raise UkarecError(f'{quoted(name)} has a remark in it. Put that after "Note:", or the whole name in quotes.')
     if len(name or "") > limits.NAME_CHARACTERS:
         raise UkarecError(
             f"The name {quoted(name)} is past the limit of {limits.NAME_CHARACTERS} characters. Shorten it."

@@ -18,12 +18,13 @@ from ukarec.model.errors import UkarecError, closest, listed, quoted
 from ukarec.model.names import look_alike
 
 CARD_HINT = "A card is a rank (7 8 9 10 J Q K A) and a suit (C D H S), JK for the joker, or ?? if nobody noted it."
-_REMARK = 'Put doubts, reasons and anything else after "Note:".'
+_REMARK = 'Put doubts, reasons and anything else on a line that starts with "Note:".'
 _EXAMPLE_NAMES = dict(zip(COMPASS, ("Ben", "Mere", None, None), strict=True))
 _EXAMPLES_SHOWN = 2
-_QUERY = re.compile(r"[(\[] ?\?++ ?[)\]]")
+_QUERY = re.compile(r"[(\[] ?\?++ ?[)\]]|[^\W\d]{2}\?|^\?\W*+$")
 _EITHER = re.compile(r"(?<![\w/])(\w++) ?/ ?(\w++)(?! ?/)")
 _ONE_CARD_TWICE = re.compile(r"\ban? (?:club|diamond|heart|spade|card)\s*+(?:[(:]|, the\b)", re.I)
+_LIKE_A_CARD = re.compile(r"[0-9][0-9o]?[a-z]|[jqk][a-z]")
 _MINUS = re.compile(rf"[a-z] [{DASHES}][0-9]{{1,2}}(?![^\s,.{DASHES}])", re.I)
 
 
@@ -32,13 +33,15 @@ def typed(tokens: Sequence[Token]) -> str:
 
 
 def doubt(words: str) -> UkarecError:
-    return UkarecError(f"{quoted(words)} leaves a doubt. Write ?? for a card that you are not sure of. {_REMARK}")
+    return UkarecError(
+        f"{quoted(words)} leaves a doubt. Give only what is sure, with ?? for an unknown card. {_REMARK}"
+    )
 
 
 def check_the_marks(text: str) -> None:
     """Most punctuation means nothing. `8S (?)`, `8S/9S` and `-2` would lose their meaning without it."""
     if query := "?" in text and _QUERY.search(text):
-        raise doubt(query[0])
+        raise doubt(text[text.rfind(" ", 0, query.start()) + 1 : query.end()])
     if (either := "/" in text and _EITHER.search(text)) and card_named(either[1]) and card_named(either[2]):
         raise doubt(either[0])
     if twice := _ONE_CARD_TWICE.search(text):
@@ -66,7 +69,7 @@ def unread(tokens: list[Token], piece: list[Token], people: SeatNames) -> Ukarec
     word, found = tokens[at].value, quoted(tokens[at].text)
     if "?" in word:
         return doubt(tokens[at].text)
-    if len(word) <= 3 and (any(map(str.isdigit, word)) or (word[0] in "jqk" and len(word) == 2)):
+    if _LIKE_A_CARD.fullmatch(word):
         return UkarecError(f"{found} is not a card or a player. {CARD_HINT}")
     hint = ""
     if not at and not any(people.names.values()):
@@ -83,8 +86,10 @@ def _likeliest_word(word: str, starts_the_line: bool, people: SeatNames) -> str 
     if starts_the_line:
         names = [name.split()[0] for name in people.names.values() if name.strip()]
         keys = [f"{key.capitalize()}:" for key in KEYS if key[0] == word[0] and look_alike(word, key)]
-        return closest(word, [*names, *keys])
-    return closest(word, [one for one in (*GRAMMAR_WORDS, *SUIT_NAMES.values()) if look_alike(word, one)])
+        return closest(word, [*(name for name in names if abs(len(name) - len(word)) <= 1), *keys])
+    return closest(
+        word, [one for one in (*GRAMMAR_WORDS, *SUIT_NAMES.values()) if look_alike(word, one) and word != "note"]
+    )
 
 
 @cache

@@ -15,7 +15,7 @@ QUOTED = r'"(?:[^"\\]|\\.)*+"|“[^”]*+”'
 # In free text "#3" is a number, not a comment.
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d)")
 _WHOLLY_QUOTED = re.compile(rf"({QUOTED})\s*+(?:#.*)?", re.DOTALL)
-_WORD = re.compile(rf'[,;:|/]|[^{DASHES}\s,;:|/()\[\]="“”]+')
+_WORD = re.compile(rf'[,;:|/&]|[^{DASHES}\s,;:|/&()\[\]="“”]+')
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,10})(?:\.0+)?")
 
 

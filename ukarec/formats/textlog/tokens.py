@@ -117,6 +117,8 @@ def _meaning(word: str, second: str, third: str, is_after_the: bool) -> tuple[st
         return CARDS, (BOWERS[word],), 2 if second == "bower" else 1
     if word in ("a", "an") and second in _SOME_CARD and third != "of":
         return CARDS, (_SOME_CARD[second],), 2
+    if word in ("a", "an") and third == "of":
+        return None, None, 1
     if second == "of" and suit_named(third) and (card := card_named(f"{word} {third}")):
         return CARDS, (card,), 3
     if word != "?" and suit_named(second) and (card := card_named(f"{word} {second}")):

@@ -209,6 +209,8 @@ class NumberedTricks:
             plays[0].seat = trick.leader = trick.leader or due
             if not plays[0].seat:
                 raise UkarecError(f'Cannot tell who led trick {number}. Write it like "{self._label("N")} led" first.')
+            if plays == trick.steps and any(play.seat == trick.leader and not play.manner for play in plays[1:]):
+                raise UkarecError(f"This card falls in trick {number}, which is given elsewhere. Name its player.")
         elif len(plays) > 1 and not plays[1].seat:
             trick.leader = trick.leader or plays[0].seat
         is_whole = trick.size(self._active) >= len(self._active)

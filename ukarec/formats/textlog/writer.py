@@ -44,7 +44,7 @@ class _Writer:
     def __init__(self, game: Game) -> None:
         self.game, self.rules = game, game.rules
         people = SeatNames(game.players)
-        self.names = {seat: people.label(seat) for seat in game.players}
+        self.names = {seat: people.written(seat) for seat in game.players}
         self._kitty = "In the kitty" if "kitty" in people.first_words else "Kitty"
 
     def lines(self) -> Iterator[str]:

@@ -53,8 +53,8 @@ function placeInWords() {
   return `Hand ${hand().number}, ${at.line ? `line ${at.line}, ` : ""}${step}`;
 }
 
-// Goes as near as it can to a hand, line and move given as text, and says what is not there.
-function goToPlace(number, line, move) {
+// Goes as near as it can to a hand, line and move or trick given as text, and says what is not there.
+function goToPlace(number, line, move, trick) {
   const [first, last] = [game.hands[0].number, game.hands[game.hands.length - 1].number];
   const index = number === null ? 0 : game.hands.findIndex((one) => one.number === Number(number));
   const found = game.hands[Math.max(index, 0)];
@@ -65,6 +65,10 @@ function goToPlace(number, line, move) {
     missing = `There is no hand ${number} here, only ${first === last ? `hand ${first}` : `hands ${first} to ${last}`}.`;
   } else if (line && !at.line) {
     missing = `Hand ${found.number} has no line ${line}.`;
+  } else if (trick) {
+    const lead = timeline().frames.findIndex((frame) => frame[`t${Number(trick)}`]);
+    at.step = Math.max(lead, 0);
+    if (lead < 0) missing = `Hand ${found.number} has no trick ${trick}.`;
   } else if (move === "finding") {
     [at.hand, at.step] = findings.find(([one]) => number === null || one === index) ?? [index, end];
   } else {
@@ -179,10 +183,10 @@ const actions = {
   goTo() {
     const typed = byId("place").value.toLowerCase().replace(/game\D*\d+/, "");
     const named = (word) => typed.match(new RegExp(`${word}\\D*?(\\d+)`))?.[1];
-    const bare = typed.replace(/(hand|line|move)\D*?\d+/g, "").match(/\d+/g) ?? [];
-    const number = named("hand") ?? bare.shift() ?? (named("move") ? hand().number : JSON.stringify(typed.slice(0, 20)));
+    const bare = typed.replace(/(hand|line|move|trick)\D*?\d+/g, "").match(/\d+/g) ?? [];
+    const number = named("hand") ?? bare.shift() ?? (named("move") || named("trick") ? hand().number : JSON.stringify(typed.slice(0, 20)));
     const move = /result|end/.test(typed) ? "end" : (named("move") ?? bare.shift());
-    if (!goToPlace(number, named("line"), move)) reveal(byId("missing"));
+    if (!goToPlace(number, named("line"), move, named("trick"))) reveal(byId("missing"));
     remember(address());
   },
   play() {

@@ -17,6 +17,7 @@ from ukarec.app.standings.scope import day_text
 from ukarec.model.errors import Suggestion, counted, listed
 from ukarec.model.names import short_names
 from ukarec.model.record import Game, side_label
+from ukarec.model.rule_words import rules_in_words
 from ukarec.render.charts.canvas import BLUE, COMPACT, GREEN, INK, MUTED, ORANGE, WASH, Chart, NothingToDraw
 from ukarec.render.charts.lettering import drawable
 from ukarec.render.charts.rows import plain_bars
@@ -179,7 +180,12 @@ def _key(replay: Replay, marks: list[HandMarker]) -> Iterator[tuple[Artist, str]
 
 def _about(game: Game) -> str:
     places = [f"{word} {label}" for word, label in (("round", game.round), ("table", game.table)) if label is not None]
-    parts = [game.event and drawable(game.event, 80), game.date and day_text(game.date), *places, str(game.rules)]
+    parts = [
+        game.event and drawable(game.event, 80),
+        game.date and day_text(game.date),
+        *places,
+        rules_in_words(game.rules),
+    ]
     text = " · ".join(filter(None, parts))
     return text if game.event else text[0].upper() + text[1:]
 

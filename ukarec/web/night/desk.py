@@ -18,6 +18,7 @@ from ukarec.archive.people import People
 from ukarec.formats.dates import parse_date
 from ukarec.model.errors import UkarecError, counted
 from ukarec.model.names import name_key
+from ukarec.model.rule_words import rules_in_words
 from ukarec.model.rules import PRESETS
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
@@ -67,7 +68,7 @@ def index() -> ResponseReturnValue:
     defaults = {"date": date.today(), "tables": 10}
     if earlier:
         defaults.update(event=earlier[0].event, tables=earlier[0].tables)
-    presets = [("", f"The club's: {rules}"), *((name, name) for name in PRESETS)]
+    presets = [("", f"The club's: {rules_in_words(rules)}"), *((name, name) for name in PRESETS)]
     page = render_template(
         "night/start.html", form=filled(form, defaults), earlier=earlier, presets=presets, asked=asked
     )

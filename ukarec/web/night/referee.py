@@ -1,4 +1,4 @@
-"""The referee's pages. The piles travel in the address, so that reload and Back lose nothing."""
+"""The referee's pages. The cards travel in the address, so that reload and Back lose nothing."""
 
 from datetime import date
 from typing import Any
@@ -44,12 +44,12 @@ def dispute(night: int, table: int, number: int, hand: int | None = None) -> Res
     form = table_entry(night, table, then)
     with site().reading() as archive:
         card = card_at(archive, night, table, number)
-    last = len(card.game.hands) if card.replay.finished else card.hand_in_play
-    hands = [one for one in range(1, last + 1) if not card.hand_or_new(one).gap]
-    if not hands:
+    if not (hands := disputes.hands_to_dispute(card)) or card.cancelled:
         # There is only a final score, which the table's page corrects.
         return redirect(then, 303)
-    if (hand := hand or hands[-1]) not in hands:
+    if hand is None and len(hands) > 1:
+        return card_page("which_hand", card, form, hands=hands)
+    if (hand := hand or hands[0]) not in hands:
         abort(404)
     here = {"endpoint": ".dispute", "hand": hand, **place_of(card)}
     return _step(card, hand, form, here, then=then, hands=hands)
@@ -82,20 +82,22 @@ def _fields_of(piles: disputes.Piles) -> dict[str, str]:
 
 
 def _step(card: Scorecard, number: int, form: Form, here: dict[str, Any], **values: Any) -> ResponseReturnValue:
-    """The piles to tap in, or once they are in, the audit with its ruling."""
-    rules = card.game.rules
-    names = night_form(disputes.Piles(pile={seat: [] for seat in rules.seats}).model_dump()).values
-    given = {name: request.args[name] for name in names if request.args.get(name)}
-    is_on_record = disputes.has_own_cards(card.hand_or_new(number)) or not rules.has_card_play
-    step = request.args.get("step") or ("audit" if is_on_record else "piles")
+    """The cards to tap in, or once they are in, the audit with its ruling."""
+    rules, known = card.game.rules, disputes.known_of(card, number)
+    empty: dict[str, list[str]] = {seat: [] for seat in rules.seats}
+    names = night_form(disputes.Piles(pile=empty, held=empty).model_dump()).values
+    given = {name: request.args[name] for name in names if request.args.get(name)} or _fields_of(known)
+    hand = card.hand_or_new(number)
+    step = request.args.get("step") or ("audit" if known.pile or hand.ruling or not rules.has_card_play else "piles")
     values |= {"number": number, "given": given, "address": lambda **more: url_for(**here, **more)}
     if step == "audit":
         with form.checking():
-            piles = read_details(night_form(given), disputes.Piles)
-            audit = disputes.audit_of(card, number, piles)
-            hand = audit.hands[0]
-            form.values = night_form({"points": hand.scores["suggested"] or hand.hand.points}).values | form.values
-            values |= {"fixes": disputes.fixes_in(audit, piles), "tricks": disputes.cards_shown(hand.hand)}
-            return card_page("ruling", card, form, audit=audit, hand=hand, fields_of=_fields_of, **values)
-    form.values = given or _fields_of(disputes.known_of(card, number))
-    return card_page("piles", card, form, pack=pack_of(rules), most=disputes.MOST_IN_A_PILE, **values)
+            audit = disputes.audit_of(card, number, read_details(night_form(given), disputes.Piles)).hands[0]
+            ruled = hand.ruling.model_dump(include={"points", "by", "reason"}) if hand.ruling else {}
+            points = {"points": audit.scores["suggested"] or audit.hand.points or {}}
+            form.values = night_form(points | ruled).values | form.values
+            values |= {"fixes": disputes.fixes_in(card, audit), "tricks": disputes.cards_shown(audit.hand)}
+            return card_page("ruling", card, form, hand=audit, fields_of=_fields_of, **values)
+    form.values = given
+    values |= {"pack": pack_of(rules), "most": disputes.MOST_IN_HAND, "has_bids": disputes.has_bids(hand)}
+    return card_page("piles", card, form, **values)

@@ -27,7 +27,7 @@ def _words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-_PILES = {f"pile_{seat}": _words for seat in SEATS}
+_PILES = {f"{place}_{seat}": _words for place in ("pile", "held") for seat in SEATS}
 
 
 def read_details(form: Form, model: type[ModelT]) -> ModelT:

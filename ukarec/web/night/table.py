@@ -5,9 +5,9 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.night import card_play, outcomes, seating
-from ukarec.app.night.entries import ALL, part_of
-from ukarec.app.night.scorecard import Scorecard
+from ukarec.app.night import card_play, offline, outcomes, seating, states
+from ukarec.app.night.entries import ALL, next_game, part_of
+from ukarec.app.night.scorecard import Scorecard, State
 from ukarec.app.standings.scope import day_text
 from ukarec.archive import doubts, nights
 from ukarec.archive.keys import Role
@@ -15,7 +15,7 @@ from ukarec.archive.nights import ClubNight
 from ukarec.engine.table import table_for
 from ukarec.model.cards import SUIT_SIGNS
 from ukarec.model.moves import NO_SIX_HANDED_PLAY, describe_move
-from ukarec.replayer.wording import award_text
+from ukarec.replayer.wording import award_text, score_text
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import card_at, night_at, own_place
@@ -29,7 +29,7 @@ _SENT_TOO = ["GET", "POST"]
 _AT_A_TABLE = (Role.TABLE, Role.REFEREE, Role.SECRETARY)
 _ENDINGS = {"played": "It was played out", "time": "Time was called", "abandoned": "It was abandoned"}
 
-for helper in (part_of, table_for, describe_move, award_text, day_text):
+for helper in (part_of, table_for, describe_move, award_text, score_text, day_text):
     blueprint.add_app_template_global(helper)
 blueprint.record_once(lambda state: state.app.jinja_env.globals.update(outcomes=outcomes, suit_signs=SUIT_SIGNS))
 
@@ -39,8 +39,11 @@ def place_of(card: Scorecard) -> dict[str, Any]:
 
 
 def card_page(template: str, card: Scorecard, form: Form, **values: Any) -> ResponseReturnValue:
-    is_locked = card.withdrawn or bool(card.confirmed_by and current_key().role is not Role.SECRETARY)
-    values |= {"card": card, "game": card.game, "form": form, "at": place_of(card), "is_locked": is_locked}
+    def may(action: states.Action, hand: int | None = None) -> bool:
+        return not states.refusal(card, current_key().role, action, hand)
+
+    values |= {"card": card, "game": card.game, "form": form, "at": place_of(card), "may": may}
+    values |= {"is_locked": not may("correct"), "place": (card.night, card.table, card.game.date)}
     return render_template(f"night/{template}.html", **values), form.status
 
 
@@ -81,10 +84,12 @@ def _scoreboard(night: int, table: int, number: int | None, form: Form) -> Respo
         calling = table in nights.calls(archive, night)
         is_held = card.stored_as is not None and doubts.is_held(archive, card.stored_as)
     stamp = f"{games} {card.stamp(ALL)} {calling} {is_held}"
-    return unless_seen(
-        stamp,
-        lambda: card_page("table", card, form, night=found, games=games, calling=calling, is_held=is_held, stamp=stamp),
-    )
+
+    def page() -> ResponseReturnValue:
+        values = {"night": found, "games": games, "calling": calling, "is_held": is_held, "stamp": stamp}
+        return card_page("table", card, form, scoring=offline.scoring_data(card, current_key().role), **values)
+
+    return unless_seen(stamp, page)
 
 
 @blueprint.route(f"{TABLE}/start", methods=_SENT_TOO)
@@ -95,15 +100,18 @@ def start(night: int, table: int) -> ResponseReturnValue:
     with site().reading() as archive:
         found, games = night_at(archive, night, table), nights.games_at(archive, night, table)
         last = card_at(archive, night, table, games) if games else None
-    if last and last.state == "playing":
+    if last and last.state is State.PLAYING:
         return redirect(then, 303)
+
+    stamp = f"{games} {last and last.state}"
 
     def page() -> ResponseReturnValue:
         values = _choice_of_players(found, table, last, form)
-        values |= {"card": None, "number": games + 1, "rules": found.rules, "form": form, "stamp": games}
+        values |= {"card": None, "number": next_game(last), "rules": found.rules, "form": form, "stamp": stamp}
+        values["place"] = night, table, found.date
         return render_template("night/seats.html", **values), form.status
 
-    return unless_seen(str(games), page)
+    return unless_seen(stamp, page)
 
 
 def _choice_of_players(night: ClubNight, table: int, card: Scorecard | None, form: Form) -> dict[str, Any]:

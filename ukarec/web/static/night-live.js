@@ -1,10 +1,11 @@
 // Keeps a page up to date: asks the server whether its #live part has changed, and swaps in the new one.
+// With no connection it keeps the page open, since no other could be loaded.
 "use strict";
 
 const live = (() => {
   const POLL_MS = 5000, PATIENCE_MS = 8000, PRESS_MS = 2000, TURN_MS = 12000;
   const part = () => document.getElementById("live");
-  let holds = 0, isHeld = () => false, released;
+  let holds = 0, isHeld = () => false, released, isCutOff = false;
 
   function signal(text) {
     const line = document.getElementById("signal");
@@ -12,22 +13,25 @@ const live = (() => {
   }
 
   // Why a request got no proper answer.
-  const trouble = (status) => (status === 507 ? "The laptop's disk is full: tell the secretary." : "No connection.");
+  const TROUBLES = { 403: "This code has ended.", 507: "The laptop's disk is full: tell the secretary." };
+  const trouble = (status) => TROUBLES[status] ?? "No connection.";
 
   async function ask(address, options) {
     const patience = new AbortController();
     const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
     try {
       const response = await fetch(address, { ...options, cache: "no-store", signal: patience.signal });
+      isCutOff = false;
       return { status: response.status, text: await response.text(), movedTo: response.redirected && response.url };
     } catch {
+      isCutOff = true;
       return { status: 0, text: "" };
     } finally {
       clearTimeout(timer);
     }
   }
 
-  const formKey = (form) => form && `${form.dataset.entry} ${form.elements.namedItem("action")?.value}`;
+  const formKey = (form) => form && `${form.dataset.entry} ${form.elements.game?.value} ${form.elements.hand?.value}`;
   const controlKey = (one) => `${formKey(one.form)} ${one.name} ${one.value} ${one.getAttribute("href")}`;
 
   // Choices half made are kept, unless another phone has changed what they were for.
@@ -42,6 +46,7 @@ const live = (() => {
     for (const one of fresh.querySelectorAll("input")) if (chosen.has(seen(one))) one.checked = true;
     for (const one of fresh.querySelectorAll("select")) one.value = picked.get(listKey(one)) ?? one.value;
     for (const one of fresh.querySelectorAll("summary")) one.parentNode.open ||= opened.has(one.textContent);
+    dispatchEvent(new Event("swapped"));
     if (!focused) return;
     const controls = [...fresh.querySelectorAll("a, button:enabled:not([hidden]), input:not([type=hidden]), select")];
     (controls.find((one) => controlKey(one) === focused) ?? controls[0])?.focus({ preventScroll: true });
@@ -59,8 +64,7 @@ const live = (() => {
     const stamp = part().dataset.stamp, before = holds;
     if (stamp === undefined || isHeld()) return;
     const { status, text, movedTo } = await ask(location.href, { headers: always ? {} : { "X-Stamp": stamp } });
-    const hasEnded = status === 403;
-    signal(status === 200 || status === 204 ? "" : hasEnded ? "This link has ended." : `${trouble(status)} This page may be out of date.`);
+    signal(status === 200 || status === 204 ? "" : `${trouble(status)} This page may be out of date.`);
     await released;
     if (status !== 200 || before !== holds) return;
     if (movedTo) return location.replace(movedTo);
@@ -79,6 +83,31 @@ const live = (() => {
     scrollTo(0, atEnd ? 0 : scrollY + innerHeight * 0.85);
   }
 
+  async function leaveFor(address) {
+    if ((await ask("/static/icon.svg")).status) return location.assign(address);
+    signal("No connection, so that page cannot open. This one still works: keep it open.");
+  }
+
+  function followLink(event) {
+    const link = event.target.closest("a[href]:not([href^='#'])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    leaveFor(link.href);
+  }
+
+  // A referee's cards are in the address, and come back with a page that is opened without them.
+  function keepDraft() {
+    const name = document.getElementById("draft")?.dataset.name;
+    try {
+      const [keptName, search] = JSON.parse(localStorage.getItem("ukarec-draft")) ?? [];
+      if (name && location.search) localStorage.setItem("ukarec-draft", JSON.stringify([name, location.search]));
+      else if (name && name === keptName) location.replace(location.pathname + search);
+    } catch {}
+  }
+
+  keepDraft();
+  document.addEventListener("click", followLink);
+  addEventListener("beforeunload", (event) => isCutOff && (event.preventDefault(), (event.returnValue = true)));
   setTimeout(poll, POLL_MS);
   addEventListener("pointerdown", press);
   addEventListener("keydown", (event) => event.key === " " && press());
@@ -91,6 +120,8 @@ const live = (() => {
 
   return {
     ask,
+    keepDraft,
+    leaveFor,
     refresh,
     signal,
     trouble,

@@ -1,77 +1,104 @@
-// Fills the referee's piles from the picture of the pack. The piles are the form's text fields, kept in the address.
+// Fills the referee's cards from the picture of the pack. They are the form's text fields, kept in the address.
 "use strict";
 
 (() => {
   const form = document.getElementById("piles"), most = Number(form.dataset.most), dealt = most - 1;
-  const pack = [...form.querySelectorAll(".pack button")];
-  const piles = [...form.querySelectorAll(".pile")].map((row) => ({ row, field: row.querySelector("input") }));
-  const cardsOf = (pile) => pile.field.value.split(" ").filter(Boolean);
+  const pack = [...form.querySelectorAll(".pack button")], tabs = [...form.querySelectorAll("[data-opens]")];
+  const rowsOf = (place) => [...form.querySelectorAll(`[data-place=${place}] .pile`)].map((row) => ({ row, field: row.querySelector("input") }));
+  const rows = { pile: rowsOf("pile"), held: rowsOf("held") };
+  const cardsOf = (one) => one.field.value.split(" ").filter(Boolean);
+  const allCards = () => [...rows.pile, ...rows.held].flatMap(cardsOf);
   const inPack = (card) => pack.find((button) => button.value === card);
-  let chosen, lastTap = {};
+  let place, chosen, lastTap = {};
 
-  const { alone, maker } = form.elements;
-  const sitsOut = (pile) => alone?.checked && maker.value && pile.row.dataset.partners.includes(maker.value) && !pile.field.value;
+  const { alone, maker, lone_defender: defender } = form.elements;
+  const loners = () => [(alone?.checked || alone?.type === "hidden") && alone.value && maker.value, defender?.value].filter(Boolean);
+  const sitsOut = (one) => !one.field.value && loners().some((seat) => one.row.dataset.partners.includes(seat));
 
-  // The next empty place from this pile on, passing over a loner's partner. There is none once every pile is whole.
-  function nextFrom(index) {
-    const pile = [...piles.slice(index), ...piles.slice(0, index)].find((one) => cardsOf(one).length < dealt && !sitsOut(one));
-    return pile && { pile, place: cardsOf(pile).length };
+  // How many cards a row takes before the next is chosen: as many as those above have played, or the rest of a hand.
+  function room(index) {
+    if (place === "held") return dealt - cardsOf(rows.pile[index]).length;
+    return Math.max(0, ...rows.pile.slice(0, index).map((one) => cardsOf(one).length)) || dealt;
   }
 
-  function slot(pile, place, card) {
+  function nextFrom(index) {
+    const found = rows[place].find((one, at) => at >= index && cardsOf(one).length < room(at) && !sitsOut(one));
+    return found && { row: found, at: cardsOf(found).length };
+  }
+
+  function slot(one, at, card) {
     const button = Object.assign(document.createElement("button"), { type: "button", className: "slot" });
-    button.append(inPack(card)?.firstElementChild.cloneNode(true) ?? card ?? (place < dealt ? "" : "+"));
-    button.setAttribute("aria-label", `${pile.row.dataset.name}, card ${place + 1}: ${inPack(card)?.getAttribute("aria-label") ?? "empty"}`);
-    button.setAttribute("aria-pressed", chosen?.pile === pile && chosen.place === place);
-    button.classList.toggle("twice", card !== "??" && piles.flatMap(cardsOf).filter((one) => one === card).length > 1);
+    button.append(inPack(card)?.firstElementChild.cloneNode(true) ?? card ?? "");
+    button.setAttribute("aria-label", `${one.row.dataset.name}, card ${at + 1}: ${inPack(card)?.getAttribute("aria-label") ?? "empty"}`);
+    button.setAttribute("aria-pressed", chosen?.row === one && chosen.at === at);
+    button.classList.toggle("twice", card !== "??" && allCards().filter((other) => other === card).length > 1);
     button.addEventListener("click", () => {
-      chosen = { pile, place: Math.min(place, cardsOf(pile).length) };
+      chosen = { row: one, at: Math.min(at, cardsOf(one).length) };
       draw();
-      pile.row.querySelector("[aria-pressed=true]").focus();
+      one.row.querySelector("[aria-pressed=true]").focus();
     });
     return button;
   }
 
   function draw() {
-    const used = new Set(piles.flatMap(cardsOf));
+    const used = new Set(allCards());
     for (const button of pack) button.classList.toggle("used", button.value !== "??" && used.has(button.value));
-    for (const pile of piles) {
-      pile.row.querySelector(".slots").replaceChildren(...Array.from({ length: most }, (_, place) => slot(pile, place, cardsOf(pile)[place])));
+    rows[place].forEach((one, index) => {
+      const cards = cardsOf(one), length = Math.max(cards.length, place === "held" ? room(index) + 1 : dealt);
+      one.row.querySelector(".slots").replaceChildren(...Array.from({ length }, (_, at) => slot(one, at, cards[at])));
+    });
+    for (const tab of tabs) {
+      tab.setAttribute("aria-pressed", tab.dataset.opens === place);
+      tab.dataset.count = rows[tab.dataset.opens].flatMap(cardsOf).length || "";
     }
-    document.getElementById("wanted").textContent = chosen ? `${chosen.pile.row.dataset.name}, card ${chosen.place + 1}` : "The piles are in.";
+    for (const section of form.querySelectorAll("[data-place]")) section.hidden = section.dataset.place !== place;
+    document.getElementById("wanted").textContent = chosen ? `${chosen.row.row.dataset.name}, card ${chosen.at + 1}` : "Choose a place for a card.";
   }
+
+  const addressOf = (step) => `${form.action}?${new URLSearchParams(new FormData(form))}&step=${step}`;
 
   function remember() {
-    history.replaceState(null, "", `${form.action}?${new URLSearchParams(new FormData(form))}&step=piles`);
+    history.replaceState(null, "", addressOf("piles"));
+    live.keepDraft();
   }
 
-  function put(pile, place, ...card) {
-    const cards = cardsOf(pile);
-    cards.splice(place, 1, ...card);
-    pile.field.value = cards.join(" ");
-    chosen = nextFrom(piles.indexOf(pile));
+  // Cards in hand wait for a player to be chosen, since seldom more than one shows any.
+  function open(name) {
+    place = name;
+    chosen = place === "pile" ? nextFrom(0) : undefined;
+    draw();
+  }
+
+  function put(one, at, ...card) {
+    const cards = cardsOf(one), index = rows[place].indexOf(one);
+    cards.splice(at, 1, ...card);
+    one.field.value = cards.join(" ");
+    chosen = nextFrom(index);
+    if (place === "held" && chosen?.row !== one) chosen = undefined;
     draw();
     remember();
   }
 
   for (const button of pack) {
     button.addEventListener("click", (event) => {
-      const isRepeat = lastTap.button === button && event.timeStamp - lastTap.at < 400 && button.value !== "??";
+      const isRepeat = lastTap.button === button && event.timeStamp - lastTap.at < 400 && !("repeats" in button.dataset);
       lastTap = { button, at: event.timeStamp };
-      if (chosen && !isRepeat) put(chosen.pile, chosen.place, button.value);
+      if (isRepeat) return;
+      live.signal(chosen ? "" : "Tap the place for that card first.");
+      if (chosen) put(chosen.row, chosen.at, button.value);
     });
   }
+  for (const tab of tabs) tab.addEventListener("click", () => open(tab.dataset.opens));
   // Takes out the chosen card, or else the one before the chosen place.
   document.getElementById("take-out").addEventListener("click", () => {
-    const upTo = chosen ? piles.slice(0, piles.indexOf(chosen.pile) + 1) : piles;
-    const pile = upTo.filter((one) => cardsOf(one).length).pop();
-    if (pile) put(pile, Math.min(pile === chosen?.pile ? chosen.place : most, cardsOf(pile).length - 1));
+    const upTo = chosen ? rows[place].slice(0, rows[place].indexOf(chosen.row) + 1) : rows[place];
+    const one = upTo.filter((other) => cardsOf(other).length).pop();
+    if (one) put(one, Math.min(one === chosen?.row ? chosen.at : most, cardsOf(one).length - 1));
   });
   form.addEventListener("change", () => {
-    if (!piles.some((pile) => pile.field.value)) chosen = nextFrom(0);
-    draw();
+    if (!allCards().length) open(place);
     remember();
   });
-  chosen = nextFrom(0);
-  draw();
+  form.addEventListener("submit", (event) => (event.preventDefault(), live.leaveFor(addressOf("audit"))));
+  open(form.querySelector("[data-place=held] .problem") ? "held" : "pile");
 })();
