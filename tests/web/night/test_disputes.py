@@ -189,6 +189,14 @@ def test_the_referees_dealer_stays(evening):
     assert ([hand.dealer for hand in card.game.hands], card.replay.valid) == (["W", "N"], True)
 
 
+def test_a_dealer_who_was_only_worked_out_accuses_nobody(evening):
+    evening.seat()
+    for _ in range(2):
+        evening.enter("add", maker="N", went="3")
+    assert "deal." not in words_of(page(evening, "/hand/3/dispute", step="audit", **MID_HAND))
+    assert "it was Ben's deal." in words_of(page(evening, "/hand/2/dispute", step="audit", **MID_HAND))
+
+
 def test_a_ruled_hand_reopens_as_it_was_left(evening):
     evening.seat(dealer=False)
     first = page(evening, "/dispute", step="audit", turn_up="QH", **MID_HAND)

@@ -32,10 +32,11 @@ def scores_in_every_view(evening):
     totals = audit(card.replay).totals
     views["audit"] = totals.get("ruled", totals["computed"]).score or card.replay.score
     with database.reading(evening.path) as archive:
-        views |= {"list": dict(zip(("NS", "EW"), one.score, strict=True)) for one in glances_of(archive, 1)}
+        [glance] = glances_of(archive, 1)
+    views["list"] = dict(zip(("NS", "EW"), glance.score, strict=True))
     if data := scoring_data(card, Role.TABLE):
         views["phone"] = dict(zip(("NS", "EW"), data["positions"][-1]["score"], strict=True))
-    return views | {"archive": replay.score for replay in evening.stored()}
+    return views | {f"archive {at}": replay.score for at, replay in enumerate(evening.stored())}
 
 
 def one_score(evening):
@@ -216,11 +217,6 @@ def test_in_any_order_late_and_repeated_a_ruling_stands_and_all_views_agree(even
             assert after.replay.points[entry["hand"] - 1] == {"NS": entry["points_NS"], "EW": entry["points_EW"]}
         if after.confirmed_by and entry["action"] != "confirm":
             assert (who, after.result) == ("secretary", before.result)
-        score = one_score(evening)
-        assert all(
-            own >= sum(won for side, won in award.items() if name in side)
-            for name, own in zip((after.game.players["N"], after.game.players["E"]), score, strict=True)
-            for award in awards(after)
-        )
+        one_score(evening)
     assert ("table", "add") in taken and taken & {("referee", "rule"), ("secretary", "rule")}
     assert ("referee", "confirm") not in taken

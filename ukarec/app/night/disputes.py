@@ -200,6 +200,9 @@ def _played_out(game: Game, hand: Hand, piles: dict[str, list[str]], leader: str
 def audit_of(card: Scorecard, number: int, found: Piles) -> GameAudit:
     """The audit of the hand as if it had no ruling yet."""
     hand = disputed_hand(card, number, found).model_copy(update={"ruling": None})
+    if number > 1 and number - 1 not in card.dealers:
+        # The last hand's dealer was only worked out, so it cannot show that this deal was out of turn.
+        card = card.with_hand(number - 1, card.game.hands[number - 2].model_copy(update={"dealer": None}))
     replay = Replay(card.with_hand(number, hand).game)
     return audit_game(replay, [replay.hands[number - 1]])
 

@@ -79,7 +79,7 @@
     const again = entry.mayRetry && button("Try again", () => outbox.change(entry, { refusal: null }));
     if (entry.fields.action !== "add") return [again, button("Dismiss", () => outbox.forget(entry))];
     const setAside = button("Keep for the secretary", () => outbox.change(entry, { isSetAside: true }));
-    return [again || offerAgain(entry) || setAside, button("It is counted already", () => outbox.forget(entry))];
+    return [again || offerAgain(entry) || setAside, button("Already counted", () => outbox.forget(entry))];
   }
 
   function listed(entry) {
