@@ -18,7 +18,7 @@ from ukarec.app.games.editing import correct_game, current_game, restore_game, s
 from ukarec.app.importing.doubts import list_doubts, merge_games, separate_games
 from ukarec.app.inputs import InputModel
 from ukarec.app.night import running
-from ukarec.app.night.entries import TableEntry, claim_id, enter, part_of
+from ukarec.app.night.entries import TableEntry, claim_id, enter
 from ukarec.app.night.outcomes import HandResult
 from ukarec.app.night.scorecard import glances_of, load_card
 from ukarec.app.night.seating import SeatChoices
@@ -150,8 +150,8 @@ class Secretary:
         if self.chance.random() < 0.2:
             return TableEntry(id=entry_id, action=self.chance.choice(["call", "cancel_call"])), InputModel()
         if card and card.state == "playing":
-            hand = HandResult(maker=self.chance.choice("NNE"), alone=True, went="alone5")
-            return TableEntry(id=entry_id, action="add", game=games, seen=card.stamp(part_of("add"))), hand
+            hand = HandResult(hand=card.hand_in_play, maker=self.chance.choice("NNE"), alone=True, went="alone5")
+            return TableEntry(id=entry_id, action="add", game=games, hand=hand.hand, seen=card.stamp("")), hand
         seats = SeatChoices(player=dict(zip("NESW", SEATED, strict=True)))
         return TableEntry(id=entry_id, action="start", game=games + 1), seats
 

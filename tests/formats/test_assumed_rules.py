@@ -42,9 +42,9 @@ def codes(result):
 @pytest.mark.parametrize(
     ("text", "assumed"),
     [
-        (sheet(OVERTURNED), "make it Ana & Cy 12, Bo & Di 0"),
-        (log(record()), "make it Ana & Cy 12, Bo & Di 0"),
-        (log(record(written="score_after")), "make it Ana & Cy 12, Bo & Di 0"),
+        (sheet(OVERTURNED), "make it Ana & Cy 12, Bo & Di 10"),
+        (log(record()), "make it Ana & Cy 12, Bo & Di 10"),
+        (log(record(written="score_after")), "make it Ana & Cy 12, Bo & Di 10"),
         (
             log(record(written=None, final_score={"NS": 8, "EW": 10})),
             "end the game after hand 4 at Ana & Cy 12, Bo & Di 0",

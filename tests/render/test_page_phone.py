@@ -55,7 +55,7 @@ def test_long_names_stay_distinct_and_none_is_clipped(open_page):
         ("2 11", "Hand 2, move 11"),
         ("move 3 of hand 2", "Hand 2, move 3"),
         ("Hand 2, result", "Hand 2, result"),
-        ("Hand 2, trick 2", "Hand 2, move 8"),
+        ("Hand 2, trick 2", "Hand 2, move 10"),
     ],
 )
 def test_a_hand_and_move_can_be_quoted_and_typed_in(open_page, typed, place):

@@ -37,7 +37,7 @@ class Replay:
         self.finished: bool = ledger.finished
         #: The winning side, or None for a drawn or unfinished game.
         self.winner: str | None = ledger.winner
-        #: The hand that ended the game, if others follow it. They add nothing to `score`.
+        #: The hand at which a ruling or the final score ends the game, if others follow. They add nothing to `score`.
         self.ended_at: int | None = ledger.ended_at
 
     def __repr__(self) -> str:

@@ -33,7 +33,7 @@ class Ledger:
         self.dealers = table.everyone
         self.finished = False
         self.winner: str | None = None
-        #: The hand that is known to have ended the game, and the score then. Later hands add nothing to it.
+        #: The hand at which a ruling or the final score shows that the game ended, and the score then.
         self._ending: tuple[int, Points] | None = None
         self._seats_known = game.seats_known
         self._reported_late_hand = False
@@ -70,14 +70,21 @@ class Ledger:
         if ruling:
             hand.apply_ruling()
         if table.is_over(self.total, self.scored_hands):
-            if self.exact and not self.finished:
+            if self.exact and not self.finished and self._stops_at(hand.number):
                 self._ending = hand.number, self.total
             self._finish()
 
+    def _stops_at(self, number: int) -> bool:
+        """Otherwise hands past the end still count, since the table may have been playing to other rules."""
+        game = self.game
+        if number >= len(game.hands):
+            return False
+        is_written = game.final_score is not None and self.table.as_points(game.final_score) == self.total
+        return is_written or any(hand.ruling for hand in game.hands[:number])
+
     @property
     def ended_at(self) -> int | None:
-        """The hand that ended the game, if others follow it."""
-        return self._ending[0] if self._ending and self._ending[0] < len(self.game.hands) else None
+        return self._ending[0] if self._ending else None
 
     def _finish(self) -> None:
         rules = self.table.rules
@@ -193,7 +200,7 @@ class Ledger:
             self.total, self.exact = self.table.as_points(game.partial_score), False
         elif not game.hands and (game.kind != "game" or (game.result and game.result.reason == "reported")):
             self.exact = False
-        if self._ending and self.ended_at:
+        if self._ending:
             self.total, self.exact, self.finished = self._ending[1], True, True
             self.winner = self.table.leader(self.total)
         if game.result:

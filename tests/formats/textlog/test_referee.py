@@ -112,6 +112,7 @@ def test_cards_after_the_play_are_in_hand_and_those_before_it_were_dealt():
         (MADE + PILES + "Trick 2: Tom led KS, Raj trumped with 8H", MADE + PILES),
         (MADE + "Trick 2: Tom led KS, Raj discarded 8C", MADE + "Trick 2: Tom led KS, Raj 8C"),
         (MADE + "Tom led a king of spades\nSue&Liz pegged two", MADE + "KS\nPoints: EW 2"),
+        (MADE + "Tom led 7C # or 8C", MADE + "7C"),
         ("Liz deals, turn-up 9H\nHearts, made by Sue", MADE),
         ("Liz deals\nAll away\nRaj goes alone, spades", "Liz deals\nAll away\nRaj calls spades alone"),
         (MADE + "Trick 1: Tom led AS\nTrick 1: Tom led AS, Sue 9S", MADE + "AS 9S"),

@@ -172,7 +172,11 @@ class GameScore(NamedTuple):
 
 def _with_rulings(game: Game, rulings: Mapping[int, Ruling]) -> GameScore:
     hands = [hand.model_copy(update={"ruling": rulings.get(number)}) for number, hand in enumerate(game.hands, 1)]
-    replay = Replay(game.model_copy(update={"hands": hands}))
+    replay, table = Replay(game.model_copy(update={"hands": hands})), table_for(game.rules)
+    if table.rules.target and not game.result:
+        for hand in replay.hands[:-1]:
+            if hand.total and table.is_over(hand.total, 0):
+                return GameScore(hand.score, True, table.leader(hand.total), hand.number)
     is_in_progress = hands and _is_being_played(replay.hands[-1]) and replay.score_before(len(hands)) is not None
     known = replay.score_known or is_in_progress
     return GameScore(replay.score if known else None, replay.finished, replay.winner, replay.ended_at)

@@ -145,6 +145,7 @@ def _check(card: Scorecard, entry: TableEntry, role: Role) -> None:
 
 
 def _changed(archive: Archive, night: ClubNight, card: Scorecard, entry: TableEntry, details: InputModel) -> Scorecard:
+    before, card = card, scoring.reopen(card) if card.replay.ended_at else card
     if isinstance(details, SeatChoices):
         players = seated(archive, card.game.rules, details, roster_of(archive, night, card))
         after = reseated(card, players, follow_players=details.follow == "players")
@@ -152,7 +153,7 @@ def _changed(archive: Archive, night: ClubNight, card: Scorecard, entry: TableEn
     else:
         after = _CHANGES[entry.action].apply(card, details)
     # A removal can be undone until the game next changes.
-    if after.game != card.game:
+    if after.game != before.game:
         after = scoring.with_its_ending(after if entry.action == "remove" else replace(after, removed=None))
     return after
 

@@ -152,12 +152,12 @@ def with_totals_following(before: Scorecard, after: Scorecard, number: int) -> S
 def with_its_ending(card: Scorecard) -> Scorecard:
     """After any change, a typed ending must still fit the hands, and a game called on time goes to its leader."""
     game, table = card.game, table_for(card.game.rules)
-    if not (game.final_score or game.result):
+    if game.result and game.result.reason not in ("time", "abandoned"):
         return card
-    by_the_hands = reopen(card)
-    is_the_tables_own = not game.result or game.result.reason in ("time", "abandoned")
-    if not is_the_tables_own:
-        return card
+    by_the_hands = reopen(card) if game.final_score or game.result else card
+    if late := next((one.hand for one in by_the_hands.replay.findings if one.code == "hand_after_game_end"), None):
+        # The later hands are kept, and the final score says that they do not count.
+        return by_the_hands.with_game(final_score=by_the_hands.replay.score_before(late))
     if by_the_hands.replay.finished or not (game.hands or game.final_score):
         return by_the_hands
     if game.final_score and any(game.final_score[side] < own for side, own in by_the_hands.replay.score.items()):

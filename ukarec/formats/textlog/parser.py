@@ -38,7 +38,7 @@ def read_clauses(text: str, people: SeatNames, line: int) -> list[Clause]:
     if "" not in cards:
         return [Clause("play", line, None, "", cards)] if cards else []
     start = len(words) - cards[::-1].index("")
-    if len(text) <= _LONGEST_REMEMBERED and not people.has_names_like_words:
+    if len(text) <= _LONGEST_REMEMBERED and "#" not in text and not people.has_names_like_words:
         opening = people.with_seats_for_names(" ".join(words[:start]))
         if remembered := _remembered(opening, len(words) - start, people.seats):
             clauses = [Clause(verb, line, *fields) for verb, fields in remembered]
