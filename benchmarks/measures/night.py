@@ -8,6 +8,7 @@ ten watches the whole season. The load lasts a minute, in which most tables fini
 import asyncio
 import json
 import random
+import re
 import shutil
 import subprocess
 import tempfile
@@ -102,20 +103,25 @@ class Scorer:
         self.sent: list[str] = []
         self.game, self.hands, self.page = 0, 0, ""
 
+    def _form(self, action: str) -> dict[str, object]:
+        """The hidden fields of one of the page's forms."""
+        form = self.page.partition(f'data-entry="{action}"')[2].partition("</form>")[0]
+        return dict(re.findall('<input type="hidden" name="(\\w+)" value="([^"]*)">', form))
+
     def _next_entry(self) -> dict[str, object]:
+        if 'value="confirm"' in self.page:
+            return self._form("confirm") | {"seat": self.page.partition('name="seat" value="')[2][0]}
         if 'value="add"' in self.page:
             self.hands += 1
-            return {"action": "add", "maker": self.chance.choice("NESW"), **self.chance.choice(_RESULTS)}
-        if 'value="confirm"' in self.page:
-            return {"action": "confirm", "seat": self.page.partition('name="seat" value="')[2][0]}
+            return self._form("add") | {"maker": self.chance.choice("NESW"), **self.chance.choice(_RESULTS)}
         self.game += 1
         names = PLAYERS[4 * self.table - 4 : 4 * self.table]
         return {"action": "start", **{f"player_{seat}": name for seat, name in zip("NESW", names, strict=True)}}
 
     async def save(self) -> None:
-        entry, seen = self._next_entry(), self.sent[-1] if self.sent else ""
+        entry = self._next_entry()
         self.sent.append(f"table-{self.table}-entry-{len(self.sent)}")
-        body = urlencode(entry | {"id": self.sent[-1], "seen": seen, "game": self.game})
+        body = urlencode(entry | {"id": self.sent[-1], "game": self.game})
         self.phone.tally.saves.append((await self.phone.ask("POST", "Accept: application/json", body))[1])
         if self.chance.random() < 0.1:
             await self.phone.ask("POST", "Accept: application/json", body)

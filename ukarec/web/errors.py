@@ -31,7 +31,7 @@ def _refusal(error: HTTPException) -> Response:
         response = jsonify(error=message)
     else:
         title = _TITLES.get(status, "That did not work")
-        response = make_response(render_template("error.html", title=title, message=message))
+        response = make_response(render_template("error.html", title=title, message=message, status=status))
     response.status_code = status
     response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
     return response

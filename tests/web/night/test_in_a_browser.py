@@ -355,10 +355,28 @@ def test_a_refused_hand_is_offered_again_by_its_players_name(evening, scan):
     phone.page.context.set_offline(False)
     phone.score_is(3, 0)
     assert "changed on another phone" in phone.page.inner_text(".refused")
-    phone.tap("text=Enter as hand 2")
+    phone.tap("text=enter it as hand 2")
     phone.score_is(3, 1)
     phone.page.locator("#outbox li").wait_for(state="detached")
     assert evening.card().game.player_name(evening.card().replay.hands[1].maker) == "Aroha"
+
+
+def test_what_follows_a_refused_hand_waits_so_that_none_is_doubled(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.page.context.set_offline(True)
+    for maker, went in (("E", "5"), ("S", "3")):
+        phone.tap(f"[name=maker][value={maker}]", f"[name=went][value='{went}']")
+    phone.shows_score(1, 3)
+    evening.enter("add", maker="S", went="3")
+    phone.page.context.set_offline(False)
+    phone.shows_score(1, 0)
+    assert len(evening.card().game.hands) == 1
+    phone.tap("text=enter it as hand 2")
+    phone.shows("Hand 2 was entered on another phone first")
+    phone.tap("text=Already counted")
+    phone.score_is(1, 3)
+    assert evening.card().replay.score == {"NS": 1, "EW": 3}
 
 
 def test_unsent_hands_go_under_a_new_code_and_stay_with_their_own_night(evening, scan):
@@ -382,6 +400,8 @@ def test_unsent_hands_go_under_a_new_code_and_stay_with_their_own_night(evening,
     phone.page.goto(code_of(1))
     phone.page.locator(".hands li").wait_for()
     enter_a_hand_and_then(lambda: evening.client.post(f"{evening.secretary}/night/1/end"))
+    phone.page.reload()
+    phone.shows("Kept on this phone, and not saved: 1")
     evening.client.post(f"{evening.secretary}/night", data={"date": "2026-03-20", "tables": 1})
     phone.page.goto(code_of(2))
     phone.tap("text=Kept on this phone, and not saved: 1")
@@ -504,15 +524,16 @@ def test_a_dispute_in_mid_hand(evening, scan):
     phone = scan(evening.referee)
     phone.go("text=Calling you", "text=Not scored yet")
     phone.tap("[name=dealer][value=W]", "[name=maker][value=N]", "[name=trump][value=H]")
-    phone.piles({"N": "AS JH AH"})
-    phone.tap("[aria-label='Ben, card 1: empty']")
-    phone.piles({"E": "7S 7H 9H", "S": "8S 8H 7C", "W": "9S 8D 8C"})
+    for name, pile in zip(NAMES, ("AS JH AH", "7S 7H 9H", "8S 8H 7C", "9S 8D 8C"), strict=False):
+        phone.tap(f"[aria-label='{name}, card 1: empty']")
+        phone.piles({name: pile})
     phone.tap("button:text('Still in hand')", "[aria-label='Mere, card 1: empty']")
     phone.piles({"W": "JD KC"})
     phone.go("text=Tables", "text=Calling you", "text=Not scored yet")
     phone.page.wait_for_url("**held_W=JD*")
     phone.go("text=Read the audit")
     phone.shows("Mere played 8♦ on a heart lead")
+    phone.shows("This rests on the leads being by Aroha, Aroha, Aroha")
     phone.go("text=Record the ruling")
     phone.score_is(2, 1)
     assert {(one.code, one.seat) for one in evening.card().replay.hands[1].findings if one.trick} == {("renege", "W")}

@@ -108,6 +108,25 @@ def test_a_ruling_counts_in_a_final_score_that_was_typed_over_other_hands(evenin
     assert (evening.card().state, one_score(evening)) == ("finished", (7, 11))
 
 
+def test_a_table_cannot_type_its_old_final_score_over_a_ruling(evening):
+    evening.seat()
+    evening.enter("add", maker="N", went="5")
+    typed = {"score_NS": 11, "score_EW": 9, "ending": "played"}
+    evening.enter("end", **typed)
+    assert rule(evening, 1, 0, 2).replay.winner == "EW"
+    assert [evening.attempt(action, **typed).status_code for action in ("end", "reopen")] == [409, 409]
+    assert one_score(evening) == (8, 11)
+
+
+def test_a_table_cannot_shut_the_referee_out_by_confirming(evening):
+    evening.seat()
+    evening.win()
+    evening.enter("call")
+    assert "Wait for the ruling" in evening.attempt("confirm", seat="E").json["error"]
+    rule(evening, 3, 4, 0)
+    assert evening.enter("confirm", seat="E").state == "confirmed"
+
+
 def test_a_referee_can_take_a_ruling_back_but_not_confirm(evening):
     evening.seat()
     evening.win()

@@ -161,7 +161,10 @@ class HandAudit:
             where = f"in trick {done + 1}" if play.open_trick or not done else f"after trick {done}"
             won = Counter(hand.game.rules.side_of(seat) for seat in hand.trick_winners if seat)
             tally = [f"{counted(count, 'trick')} to {hand.game.side_label(side)}" for side, count in won.items()]
-            return [f"The play stops {where}, with {listed(tally)}." if tally else f"The play stops {where}."]
+            sentences = [f"The play stops {where}, with {listed(tally)}." if tally else f"The play stops {where}."]
+            if hand.computed:
+                sentences.append(f"However it goes on, it scores {award_text(hand.game, hand.table, hand.computed)}.")
+            return sentences
         if hand.computed and not hand.unplayed:
             return [f"{result}, which scores {award_text(hand.game, hand.table, hand.computed)}."]
         return [f"{result}."] if hand.has_result else []

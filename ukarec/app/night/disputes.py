@@ -25,7 +25,7 @@ from ukarec.replayer.steps import PlayedCard, tricks_of
 
 #: A dealer who has not discarded has one more than was dealt.
 MOST_IN_HAND = HAND_SIZE + 1
-_MOST_SLIPS_IN_VIEW = 3
+_MOST_SLIPS_IN_VIEW, _MOST_CARDS_OFFERED = 3, 5
 
 
 class Piles(InputModel):
@@ -234,7 +234,7 @@ def _ways_to_mend(slip: Explanation) -> dict[str, list[Change]]:
     spot = slip.changes[0].spot
     if slip.kind == "mistyped":
         nearest_first = sorted(slip.instead, key=lambda one: not _is_a_near_miss(spot.typed, one))
-        return {card_label(one): [Change(spot, one)] for one in nearest_first}
+        return {card_label(one): [Change(spot, one)] for one in nearest_first[:_MOST_CARDS_OFFERED]}
     if slip.kind == "trump":
         return {f"It was {SUIT_NAMES[suit]}": [Change(spot, suit)] for suit in slip.instead}
     return {"That is what happened": list(slip.changes)}

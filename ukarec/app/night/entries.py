@@ -104,7 +104,7 @@ def enter(archive: Archive, night: ClubNight, table: int, entry: TableEntry, det
         raise InvalidValueError({"game": "This table has no such game. Load the page again."})
     else:
         card = load_card(archive, night.number, table, entry.game)
-        _check(card, entry, role)
+        _check(card, entry, role, table in nights.calls(archive, night.number))
         after = states.moved(card, _changed(archive, night, card, entry, details), role)
         save_card(archive, _stamped(card, after, entry), even_unfinished=night.ended and not after.cancelled)
         if entry.action == "rule":
@@ -135,8 +135,8 @@ def _start(archive: Archive, night: ClubNight, table: int, games: int, entry: Ta
     save_card(archive, Scorecard(night.number, table, number, game, stamps={NUMBERING: entry.id}, members=members))
 
 
-def _check(card: Scorecard, entry: TableEntry, role: Role) -> None:
-    if why := states.refusal(card, role, entry.action, entry.hand):
+def _check(card: Scorecard, entry: TableEntry, role: Role, calling: bool) -> None:
+    if why := states.refusal(card, role, entry.action, entry.hand, calling):
         raise ConflictError(why)
     part = part_of(entry.action, entry.hand)
     if entry.seen != card.stamp(part):

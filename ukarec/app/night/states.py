@@ -41,8 +41,8 @@ _WHY_NOT = {
 _A_RULING_STANDS = "The referee has ruled on hand {}, and that would undo or move the ruling. Call the referee."
 
 
-def refusal(card: Scorecard, role: Role, action: Action, hand: int | None = None) -> str | None:
-    """Why this role cannot do that now, or None if it can."""
+def refusal(card: Scorecard, role: Role, action: Action, hand: int | None = None, calling: bool = False) -> str | None:
+    """Why this role cannot do that now, or None if it can. A table that is `calling` is waiting for the referee."""
     if card.state is State.CONFIRMED and role is not Role.SECRETARY:
         return f"{card.confirmed_by} has confirmed this result, so only the secretary can change it."
     if action not in _BY_A_ROLE[role]:
@@ -51,8 +51,19 @@ def refusal(card: Scorecard, role: Role, action: Action, hand: int | None = None
         return _WHY_NOT[card.state]
     if action == "cancel" and card.stored_as is not None:
         return "This game is in the club's archive. Ask the secretary to withdraw it."
-    ruled = _ruled_hands(card)
-    if ruled and (action == "cancel" or (role is Role.TABLE and (action == "seats" or hand in ruled))):
+    if action == "confirm" and calling:
+        return "The referee has been called. Wait for the ruling, or cancel the call."
+    return _refusal_for_a_ruling(card, role, action, hand)
+
+
+def _refusal_for_a_ruling(card: Scorecard, role: Role, action: Action, hand: int | None) -> str | None:
+    if not (ruled := _ruled_hands(card)) or (role is not Role.TABLE and action != "cancel"):
+        return None
+    if hand in ruled and action == "add":
+        return f"The referee has ruled on hand {hand}, which settles its points."
+    # A final score that was typed in has the ruling in it.
+    retypes_the_total = action in ("end", "reopen") and card.game.final_score is not None
+    if hand in ruled or action in ("cancel", "seats") or retypes_the_total:
         return _A_RULING_STANDS.format(hand if hand in ruled else min(ruled))
     return None
 

@@ -43,15 +43,15 @@
     return { all: changes, hand: ofTheHand }[part]?.pop()?.id;
   }
 
-  // `chosen` are the form's choices and the button that was pressed.
-  function enter(form, chosen) {
+  // `chosen` are the form's choices and the button that was pressed. `order` puts it before others that wait.
+  function enter(form, chosen, order) {
     const fields = Object.fromEntries([...new FormData(form), ...chosen.filter((one) => one.name).map((one) => [one.name, one.value])]);
     if ("seen" in fields) fields.seen = builtOn(form.dataset.part, fields) ?? fields.seen;
     const choices = chosen.filter((one) => one.dataset.says).map((one) => [one.name, one.dataset.says]);
     const words = [...choices.map(([, says]) => says), ...[...form.querySelectorAll(".figures input")].map((one) => one.value)];
     const says = [`${form.dataset.says} ${fields.hand ?? ""}`.trim(), words.join(", ")].filter(Boolean).join(": ");
     const then = form.dataset.then?.slice(outbox.root.length);
-    outbox.add({ fields, choices, says, then }, (field, error) => then && showBeside(form, field, error));
+    outbox.add({ fields, choices, says, then, order }, (field, error) => then && showBeside(form, field, error));
   }
 
   function clearChoices(form, pressed) {
@@ -68,9 +68,9 @@
     if (!form?.offsetParent || form.elements.game.value !== entry.fields.game) return undefined;
     const chosen = entry.choices.map(([name, says]) => [...form.elements].find((one) => one.name === name && one.dataset.says === says));
     if (!chosen.every(Boolean)) return undefined;
-    return button(`Enter as hand ${form.elements.hand.value}`, () => {
+    return button(`Another hand: enter it as hand ${form.elements.hand.value}`, () => {
       clearChoices(form);
-      enter(form, chosen);
+      enter(form, chosen, entry.order - 0.5);
       outbox.forget(entry);
     });
   }
@@ -79,7 +79,7 @@
     const again = entry.mayRetry && button("Try again", () => outbox.change(entry, { refusal: null }));
     if (entry.fields.action !== "add") return [again, button("Dismiss", () => outbox.forget(entry))];
     const setAside = button("Keep for the secretary", () => outbox.change(entry, { isSetAside: true }));
-    return [again || offerAgain(entry) || setAside, button("Already counted", () => outbox.forget(entry))];
+    return [button("Already counted", () => outbox.forget(entry)), again || offerAgain(entry) || setAside];
   }
 
   function listed(entry) {
@@ -116,6 +116,7 @@
   // Safari before 15.4 does not say which button sent a form, but every sending starts with a click, even by Enter.
   document.addEventListener("click", (event) => {
     tap = { at: event.timeStamp, x: event.clientX, y: event.clientY, button: event.target.closest("button") };
+    if (event.target.matches("input")) lastTap = {};
   }, true);
   document.addEventListener("submit", (event) => {
     const form = event.target, pressed = tap.button?.form === form ? tap.button : null;

@@ -26,7 +26,14 @@ const outbox = (() => {
   }
 
   const isOurs = (entry) => place && entry.place === place && !entry.isSetAside;
-  const unsent = () => everything().filter((entry) => isOurs(entry) && !entry.refusal);
+  const isRefusedHand = (entry) => entry.refusal && entry.fields.action === "add";
+
+  // Whatever was entered after a refused hand may be wrongly numbered, so it waits until that hand is dealt with.
+  function unsent() {
+    const ours = everything().filter(isOurs), question = ours.findIndex(isRefusedHand);
+    return ours.slice(0, question < 0 ? undefined : question).filter((entry) => !entry.refusal);
+  }
+
   const pathHere = () => location.pathname.slice(root.length) + location.search;
 
   function keep(entry) {
@@ -48,7 +55,7 @@ const outbox = (() => {
   const newId = () => [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
   function add(entry, showRefusal) {
-    const id = newId(), order = Math.max(Date.now(), ...everything().map((one) => one.order + 1));
+    const id = newId(), order = entry.order ?? Math.max(Date.now(), ...everything().map((one) => one.order + 1));
     keep({ ...entry, id, order, place, called, path: pathHere(), fields: { ...entry.fields, id } });
     refusers.set(id, showRefusal);
     live.outdate();

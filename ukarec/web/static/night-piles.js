@@ -15,16 +15,14 @@
   const loners = () => [(alone?.checked || alone?.type === "hidden") && alone.value && maker.value, defender?.value].filter(Boolean);
   const sitsOut = (one) => !one.field.value && loners().some((seat) => one.row.dataset.partners.includes(seat));
 
-  // How many cards a row takes before the next is chosen: as many as those above have played, or the rest of a hand.
-  function room(index) {
-    if (place === "held") return dealt - cardsOf(rows.pile[index]).length;
-    return Math.max(0, ...rows.pile.slice(0, index).map((one) => cardsOf(one).length)) || dealt;
-  }
-
+  // The next empty place in the piles from this one on, passing over a loner's partner.
   function nextFrom(index) {
-    const found = rows[place].find((one, at) => at >= index && cardsOf(one).length < room(at) && !sitsOut(one));
+    const found = rows.pile.slice(index).find((one) => cardsOf(one).length < dealt && !sitsOut(one));
     return found && { row: found, at: cardsOf(found).length };
   }
+
+  // A hand's places end with one for a sixth card.
+  const placesIn = (index) => (place === "held" ? most - cardsOf(rows.pile[index]).length : dealt);
 
   function slot(one, at, card) {
     const button = Object.assign(document.createElement("button"), { type: "button", className: "slot" });
@@ -44,7 +42,7 @@
     const used = new Set(allCards());
     for (const button of pack) button.classList.toggle("used", button.value !== "??" && used.has(button.value));
     rows[place].forEach((one, index) => {
-      const cards = cardsOf(one), length = Math.max(cards.length, place === "held" ? room(index) + 1 : dealt);
+      const cards = cardsOf(one), length = Math.max(cards.length, placesIn(index));
       one.row.querySelector(".slots").replaceChildren(...Array.from({ length }, (_, at) => slot(one, at, cards[at])));
     });
     for (const tab of tabs) {
@@ -73,8 +71,8 @@
     const cards = cardsOf(one), index = rows[place].indexOf(one);
     cards.splice(at, 1, ...card);
     one.field.value = cards.join(" ");
-    chosen = nextFrom(index);
-    if (place === "held" && chosen?.row !== one) chosen = undefined;
+    if (place === "pile") chosen = nextFrom(index);
+    else chosen = cards.length < placesIn(index) ? { row: one, at: cards.length } : undefined;
     draw();
     remember();
   }
