@@ -26,7 +26,7 @@ from ukarec.model.record import UNPLAYED_KINDS, Game
 from ukarec.model.version import __version__
 
 #: Raise the number when a derived row changes. A new release rebuilds them anyway, since its replay may differ.
-STAMP = f"12 {__version__}"
+STAMP = f"13 {__version__}"
 _KEY_COUNT = "lookup keys"
 
 _GAME_COLUMNS = (

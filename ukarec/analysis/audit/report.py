@@ -166,8 +166,9 @@ class HandAudit:
                 sentences.append(f"However it goes on, it scores {award_text(hand.game, hand.table, hand.computed)}.")
             return sentences
         if hand.computed and not hand.unplayed:
-            return [f"{result}, which scores {award_text(hand.game, hand.table, hand.computed)}."]
-        return [f"{result}."] if hand.has_result else []
+            award = award_text(hand.game, hand.table, hand.computed)
+            return [f"{result}, which scores {award}." if hand.maker else f"The hand scores {award}."]
+        return [f"{result}."] if hand.unplayed or (hand.maker and hand.has_result) else []
 
     @property
     def consequences(self) -> list[str]:
