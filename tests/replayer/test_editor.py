@@ -297,3 +297,10 @@ def test_six_handed_games_take_summaries():
     editor = new_editor("six-handed")
     assert editor.start_hand({"dealer": "1", "summary": {"maker": "2", "tricks": 3}}) == []
     assert (editor.score, editor.legal_moves(), editor.next_dealer) == ({"135": 0, "246": 1}, [], "2")
+
+
+def test_a_hand_added_after_a_ruling_has_ended_the_game_does_not_count():
+    ruled = {"rules": "uka", "players": dict.fromkeys("NESW"), "hands": [{"ruling": {"points": {"NS": 10}}}]}
+    editor = ukarec.GameEditor(ukarec.Game.model_validate(ruled))
+    editor.start_hand({"points": {"NS": 0, "EW": 2}})
+    assert editor.score == ukarec.replay(editor.game).score == {"NS": 10, "EW": 0}

@@ -35,6 +35,8 @@ class Ledger:
         self.winner: str | None = None
         #: The hand at which a ruling or the final score shows that the game ended, and the score then.
         self._ending: tuple[int, Points] | None = None
+        #: That hand, once another has followed it.
+        self.ended_at: int | None = None
         self._seats_known = game.seats_known
         self._reported_late_hand = False
         self._totals_at_the_end: set[Points] = set()
@@ -52,6 +54,8 @@ class Ledger:
         record, points, table = hand.record, hand.counted, self.table
         ruling, written_total = record.ruling, record.score_after
         after = None if written_total is None else table.as_points(written_total)
+        if self._ending:
+            self.ended_at = self._ending[0]
         if self.finished and not self._reported_late_hand:
             self._check_late_hand(hand)
         self._check_dealer(hand)
@@ -77,14 +81,8 @@ class Ledger:
     def _stops_at(self, number: int) -> bool:
         """Otherwise hands past the end still count, since the table may have been playing to other rules."""
         game = self.game
-        if number >= len(game.hands):
-            return False
         is_written = game.final_score is not None and self.table.as_points(game.final_score) == self.total
         return is_written or any(hand.ruling for hand in game.hands[:number])
-
-    @property
-    def ended_at(self) -> int | None:
-        return self._ending[0] if self._ending else None
 
     def _finish(self) -> None:
         rules = self.table.rules
@@ -200,7 +198,7 @@ class Ledger:
             self.total, self.exact = self.table.as_points(game.partial_score), False
         elif not game.hands and (game.kind != "game" or (game.result and game.result.reason == "reported")):
             self.exact = False
-        if self._ending:
+        if self._ending and self.ended_at:
             self.total, self.exact, self.finished = self._ending[1], True, True
             self.winner = self.table.leader(self.total)
         if game.result:
