@@ -112,7 +112,7 @@ def mistaps(rules, games, random):
 def test_the_mend_of_a_mistap_is_in_view():
     rules, found = Rules.of("uka"), []
     for audit, right in mistaps(rules, 6, Random(3)):
-        in_view, _ = disputes.fixes_in(disputes.loose_card(rules), audit)
+        in_view, _ = disputes.fixes_in(audit)
         piles = {seat: cards for seat, cards in right.pile.items() if cards}
         found.append(any(way.pile == piles for fix in in_view for way in fix.ways.values()))
     assert len(found) > 20 and all(found)

@@ -92,8 +92,11 @@ def has_bids(hand: Hand) -> bool:
 
 def known_of(card: Scorecard, number: int) -> Piles:
     """All that the table, or a referee before, has entered of a hand."""
-    hand = card.hand_or_new(number)
-    played = card.with_hand(number, hand).replay.hands[number - 1]
+    return _as_piles(card.game, card.hand_or_new(number), number)
+
+
+def _as_piles(game: Game, hand: Hand, number: int) -> Piles:
+    played = HandReplay(table_for(game.rules), game, hand, number)
     said = played if has_bids(hand) else hand.summary or Summary()
     last_trick = (tricks_of(played) or [()])[-1]
     led_early = last_trick and any(f.code == "out_of_turn" and f.move == last_trick[0].move for f in played.findings)
@@ -240,15 +243,14 @@ def _ways_to_mend(slip: Explanation) -> dict[str, list[Change]]:
     return {"That is what happened": list(slip.changes)}
 
 
-def fixes_in(card: Scorecard, audit: HandAudit) -> tuple[list[Fix], list[Fix]]:
+def fixes_in(audit: HandAudit) -> tuple[list[Fix], list[Fix]]:
     """The slips that would explain the hand: those to have in view, and the rest. Only the referee puts one right."""
     hand, fixes = audit.hand, []
     for slip in sorted(audit.likeliest_first, key=lambda one: not _could_be_a_mistap(one)):
         ways = {}
         for words, changes in _ways_to_mend(slip).items():
             if all(spot.place in ("pile", "held", "turn_up", "dealer", "trump") for spot, _ in changes):
-                fixed = card.with_hand(hand.number, mended(card.game.rules, hand.record, changes))
-                ways[words] = known_of(fixed, hand.number)
+                ways[words] = _as_piles(hand.game, mended(hand.game.rules, hand.record, changes), hand.number)
         fixes.append(Fix(slip.message, ways, slip.is_likely or _could_be_a_mistap(slip)))
     in_view = ([fix for fix in fixes if fix.is_likely] or fixes)[:_MOST_SLIPS_IN_VIEW]
     return in_view, [fix for fix in fixes if fix not in in_view]

@@ -78,8 +78,9 @@ def _readings(first: Lexer, text: str, people: SeatNames) -> Iterator[list[list[
     flips = chain.from_iterable(combinations(first.either_way, count) for count in range(len(first.either_way) + 1))
     for flipped in islice(flips, _MOST_READINGS):
         lexer = Lexer(text, people, flipped) if flipped else first
-        yield lexer.pieces
-        yield [lexer.tokens]
+        yield (pieces := lexer.pieces)
+        if len(pieces) > 1:
+            yield [lexer.tokens]
 
 
 def _clauses_in(pieces: list[list[Token]], line: int) -> list[Clause] | None:

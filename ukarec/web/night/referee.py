@@ -96,7 +96,7 @@ def _step(card: Scorecard, number: int, form: Form, here: dict[str, Any], **valu
             ruled = hand.ruling.model_dump(include={"points", "by", "reason"}) if hand.ruling else {}
             points = {"points": audit.scores["suggested"] or audit.hand.points or {}}
             form.values = night_form(points | ruled).values | form.values
-            values |= {"fixes": disputes.fixes_in(card, audit), "tricks": disputes.cards_shown(audit.hand)}
+            values |= {"fixes": disputes.fixes_in(audit), "tricks": disputes.cards_shown(audit.hand)}
             return card_page("ruling", card, form, hand=audit, fields_of=_fields_of, **values)
     form.values = given
     values |= {"pack": pack_of(rules), "most": disputes.MOST_IN_HAND, "has_bids": disputes.has_bids(hand)}
