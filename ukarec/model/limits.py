@@ -51,3 +51,6 @@ AUDIT_SEARCH_STEPS = 20_000
 REVIEW_SAMPLES = 20_000
 # The longest games that winning chances are worked out for.
 CHANCES_TARGET, CHANCES_DEALS = 100, 50
+
+# In one draw.
+ENTRANTS, ROUNDS = 800, 130
