@@ -20,7 +20,19 @@ if TYPE_CHECKING:
     from ukarec.formats.entry import Entry
     from ukarec.model.errors import UkarecError
     from ukarec.model.findings import Finding
-    from ukarec.model.record import Game, Hand, Inspection, Line, Note, Player, Result, Ruling, Summary, Team
+    from ukarec.model.record import (
+        Adjustment,
+        Game,
+        Hand,
+        Inspection,
+        Line,
+        Note,
+        Player,
+        Result,
+        Ruling,
+        Summary,
+        Team,
+    )
     from ukarec.model.rules import Rules
     from ukarec.render.public import chart, replay_html
     from ukarec.replayer.editor import GameEditor
@@ -31,6 +43,7 @@ if TYPE_CHECKING:
     from ukarec.simulator.games import simulate
 
 __all__ = [
+    "Adjustment",
     "Decision",
     "Entry",
     "Finding",
@@ -82,7 +95,7 @@ _HOMES = {
     "model.findings": "Finding",
     "formats.entry": "Entry",
     "analysis.hindsight": "solve",
-    "model.record": "Game Hand Inspection Line Note Player Result Ruling Summary Team",
+    "model.record": "Adjustment Game Hand Inspection Line Note Player Result Ruling Summary Team",
     "replayer.game": "Replay replay",
     "replayer.hand": "HandReplay",
     "replayer.editor": "GameEditor",

@@ -72,6 +72,7 @@ class _Statements:
         yield (RULES, 0, ""), game.rules.to_dict() | {"preset": ""}
         yield (TITLE, 0, ""), name_key(game.event or "")
         yield (REMARK, 0, "venue"), game.venue
+        yield (REMARK, 0, "section"), game.section
         yield (REMARK, 0, "notes"), game.notes
         # What a match file says of the match is not about the game.
         yield from (((REMARK, 0, ("extra", key)), value) for key, value in (game.extra or {}).items() if key != "egn")
@@ -84,6 +85,8 @@ class _Statements:
         is_final = (replay.finished or not game.hands) and any(replay.score.values())
         for side, points in (game.partial_score or (replay.score if is_final else {})).items():
             yield (SCORE, 0, ("final", self._side(side))), points
+        adjustments = sorted((self._side(one.side), one.points, one.reason) for one in game.adjustments)
+        yield (SCORE, 0, "adjustments"), adjustments or None
         yield (SCORE, 0, "winner"), self._side(replay.winner)
         yield from (((SCORE, 0, ("loners", self.seats[seat])), count) for seat, count in (game.loners or {}).items())
         if game.final_score != replay.score:

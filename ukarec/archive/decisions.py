@@ -38,6 +38,8 @@ class Kind(StrEnum):
     MAPPING = "mapping"
     #: Nothing; sentences on how the standings differ from an earlier release's, until the secretary has read them.
     UPGRADE_NOTES = "upgrade notes"
+    #: Its token; the `competitions.Competition`.
+    COMPETITION = "competition"
     #: A night's number; the night.
     NIGHT = "night"
     #: `night/table/number` of a game at a table; its scorecard, and the short form of that.
@@ -49,7 +51,7 @@ class Kind(StrEnum):
     ENTRY = "entry"
 
 
-_OF_RESULTS = (Kind.SETTINGS, Kind.MEMBER, Kind.SPELLING, Kind.EVENT, Kind.FILING)
+_OF_RESULTS = (Kind.SETTINGS, Kind.MEMBER, Kind.SPELLING, Kind.EVENT, Kind.FILING, Kind.COMPETITION)
 #: The date of what ukarec only proposed, so that in a restore whatever a person decided is later.
 PROPOSED = "1999-01-01T00:00:00.000000Z"
 

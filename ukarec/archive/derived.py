@@ -21,19 +21,19 @@ from ukarec.archive.people import People, people_in
 from ukarec.archive.proposing import propose_for_events, propose_members
 from ukarec.archive.revisions import Revision
 from ukarec.engine.table import Table, table_for
-from ukarec.model.names import NameKind, name_key
+from ukarec.model.names import NameKind, name_key, tidy_name
 from ukarec.model.record import UNPLAYED_KINDS, Game
 from ukarec.model.version import __version__
 
 #: Raise the number when a derived row changes. A new release rebuilds them anyway, since its replay may differ.
-STAMP = f"13 {__version__}"
+STAMP = f"14 {__version__}"
 _KEY_COUNT = "lookup keys"
 
 _GAME_COLUMNS = (
     "id", "date", "event", "preset", "rules", "scoring", "finished", "decided", "score_known",
     "errors", "findings", "hands", "gaps", "unscored", "no_maker", "no_bidding", "unnamed",
     "record_kind", "game_number", "reason", "target", "guests", "only_teams", "has_cards",
-    "round", "round_order", "moment", "filed_as", "night", "day", "is_playoff",
+    "adjustments", "section", "table_label", "round", "round_order", "moment", "filed_as", "night", "day", "is_playoff",
 )  # fmt: skip
 #: The `record_kind` of a referee's ruling on a hand that is no table's. It is kept, but is no game and of no event.
 LOOSE_RULING = "ruling"
@@ -79,11 +79,14 @@ _TABLES = {
 }
 #: Conditions on the `game` table. Each has an index, which SQLite uses for exactly these words.
 IS_PLAYOFF = "is_playoff"
+IS_ADJUSTED, IS_IN_A_SECTION = "adjustments IS NOT NULL", "section IS NOT NULL"
 UNPLAYED, IS_FINAL = f"record_kind IN {UNPLAYED_KINDS}", f"round_order = {FINAL} AND is_playoff"
 _INDEXES = {
     "unplayed": f"game (game) WHERE {UNPLAYED}",
     "loose_rulings": f"game (game) WHERE record_kind = '{LOOSE_RULING}'",
     "finals": f"game (game) WHERE {IS_FINAL}",
+    "adjusted": f"game (game) WHERE {IS_ADJUSTED}",
+    "in_sections": f"game (game) WHERE {IS_IN_A_SECTION}",
     "numbered": "game (date, round_order, event, game) WHERE game_number IS NOT NULL",
     "by_night": "game (night)",
     "named_rounds": "game (night) WHERE typeof(round) = 'text'",
@@ -137,6 +140,10 @@ def _moment(date: str | None) -> str | None:
     """A date in a form that sorts in the order of play, whatever its time zone."""
     time = datetime.fromisoformat(date) if date else None
     return time.astimezone(UTC).isoformat() if time and time.tzinfo and 1 < time.year < 9999 else date
+
+
+def _adjustments(game: Game) -> str | None:
+    return json.dumps([(one.side, one.points, one.reason) for one in game.adjustments]) if game.adjustments else None
 
 
 def _about_club_play(game: Game, seating: list[_Seating]) -> Row:
@@ -197,7 +204,7 @@ class Deriver:
         return seating
 
     def _placing(self, game: Game, filing: Filing) -> Row:
-        """The `game` table's columns from `round` on. A game that is of no stored event has one proposed."""
+        """The `game` table's columns from `section` on. A game that is of no stored event has one proposed."""
         label = game.round if filing.round is None else filing.round
         day, name = night_of(game.date), game.event or ""
         key = filing.event if self.events.as_filed(filing.event) else event_key(day, name)
@@ -209,7 +216,9 @@ class Deriver:
             event = self.events.with_key(key) or self.events.proposed_for(day, name)
         self._changed_events.add(key)
         is_playoff = label is not None and str(label) in event.playoff_rounds
-        return label, round_order(label), _moment(game.date), key, str(event.number), event.day or None, int(is_playoff)
+        table = game.table if filing.table is None else filing.table
+        place = tidy_name(game.section or "") or None, table, label, round_order(label)
+        return *place, _moment(game.date), key, str(event.number), event.day or None, int(is_playoff)
 
     def rows(self, revision: Revision, checked: Validation, has_cards: bool) -> DerivedRows:
         replay, number, made_from = checked.replay, revision.game, revision.number
@@ -234,7 +243,7 @@ class Deriver:
             sum([hand.counted is None for hand in replay.hands]) - gaps,
             sum([fact.scored for fact in facts if fact.maker is None]),
             sum([fact.scored for fact in facts if fact.passes is None]),
-            *_about_club_play(game, seating), int(has_cards), *self._placing(game, filing),
+            *_about_club_play(game, seating), int(has_cards), _adjustments(game), *self._placing(game, filing),
         )  # fmt: skip
         return DerivedRows([about], seats, hands)
 

@@ -39,6 +39,8 @@ class Event(NamedTuple):
     joined_to: str | None = None
     #: Which of `ranks` and `stages` a person has stated. The others are proposed again when its games change.
     stated: tuple[str, ...] = ()
+    #: The token of the competition that it is drawn by.
+    competition: str = ""
 
     @property
     def playoff_rounds(self) -> list[str]:

@@ -23,6 +23,8 @@ class ClubNight(NamedTuple):
     ended: bool = False
     #: The key of the event that its games are of.
     event_key: str = ""
+    #: The token of its competition, if it is played to a draw.
+    competition: str = ""
 
 
 def _night(subject: str, value: dict[str, Any]) -> ClubNight:

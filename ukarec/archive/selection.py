@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ukarec.analysis.facts.rounds import NAMED, round_order
 from ukarec.analysis.validation import Validation, check
@@ -19,6 +19,9 @@ from ukarec.formats.picking import ids_in, is_number
 from ukarec.model.errors import counted, did_you_mean, quoted
 from ukarec.model.names import name_key
 from ukarec.model.record import Game
+
+if TYPE_CHECKING:
+    from ukarec.archive.competitions import Competition
 
 OUTCOMES = {"march": "outcome = 'march'", "euchre": "outcome = 'euchred'", "loner": "alone = 1"}
 _TABLE_NUMBERS = count(1)
@@ -47,7 +50,8 @@ class Filters:
     night: str | None = None
     #: Only games with an error, which a ruling or a correction would clear.
     errors: bool = False
-    #: Events' numbers.
+    #: Events' numbers: the only ones, and those to leave out.
+    only_nights: tuple[str, ...] | None = None
     without_nights: tuple[str, ...] = ()
 
 
@@ -116,6 +120,17 @@ class Selection:
     def of_night(self, night: str) -> "Selection":
         """Those of these games that were played on one night."""
         return Selection(self.archive, replace(self.filters, night=night), self._pick)
+
+    def of_nights(self, nights: tuple[str, ...]) -> "Selection":
+        return Selection(self.archive, replace(self.filters, only_nights=nights), self._pick)
+
+    def competition_of(self, night: str) -> "Competition | None":
+        """The draw that a night was played to."""
+        if (event := self.events.get(night)) is None or not event.competition:
+            return None
+        from ukarec.archive import competitions
+
+        return competitions.with_token(self.archive, event.competition)
 
     def without_nights(self, nights: tuple[str, ...], why: str) -> "Selection":
         """These games but for those of some nights, with a note that says why."""
@@ -205,9 +220,10 @@ class Selection:
         if filters.night is not None:
             conditions.append("night = ?" if filters.night.isdigit() else "day = ?")
             values.append(revisions.storable(filters.night))
-        if filters.without_nights:
-            conditions.append(f"night NOT IN ({', '.join('?' * len(filters.without_nights))})")
-            values += filters.without_nights
+        for test, nights in (("IN", filters.only_nights), ("NOT IN", filters.without_nights or None)):
+            if nights is not None:
+                conditions.append(f"night {test} ({', '.join('?' * len(nights))})")
+                values += nights
         if filters.rounds:
             # "2" finds "Round 2", and "semis" each semi-final. Any other name must be the round's own.
             general = (name for name in filters.rounds if name.strip().isdigit() or not any(map(str.isdigit, name)))

@@ -13,7 +13,7 @@ from ukarec.archive.selection import OUTCOMES, Filters
 from ukarec.cli.options import choice_option, chosen_club, club_option
 from ukarec.model.errors import listed
 from ukarec.model.rules import PRESETS
-from ukarec.stats.league import BYES, RANKINGS, TABLES, TIE_BREAKS, League
+from ukarec.stats.league import BYES, PER, RANKINGS, TABLES, TIE_BREAKS, League
 
 
 def chosen_league() -> League:
@@ -75,6 +75,9 @@ def league_options(command: Callable[..., None]) -> Callable[..., None]:
         "--count-playoffs/--no-count-playoffs",
         default=None,
         help="Whether play-offs add match points and break ties. Default: they do not.",
+    )
+    @choice_option(
+        "--per", of=PER, help="What is won or lost. A match is all the games between two teams on one night."
     )
     @choice_option("--table", of=TABLES, help="Whom the report and the table of nights rank.")
     @functools.wraps(command)

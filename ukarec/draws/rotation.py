@@ -72,7 +72,7 @@ def _named(seats: Seats, players: Sequence[str]) -> DrawnRound:
 
 
 def _by_design(players: Sequence[str], past: Sequence[DrawnRound], rounds: int) -> Spread | None:
-    """The next rounds of a whist design, if there is one and the past has kept to it. After its last it starts again."""
+    """The next rounds of a whist design, if there is one and the past has kept to it. It repeats at its end."""
     if (design := whist_design(len(players))) is None:
         return None
     turns = [design[turn % len(design)] for turn in range(len(past) + rounds)]

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from ukarec.formats.losses import Losses
 from ukarec.formats.spreadsheet_text import csv_field
 from ukarec.model.cards import SEAT_NAMES, SUIT_NAMES
+from ukarec.model.names import tidy_name
 from ukarec.model.record import Game, Hand, Player, Summary
 from ukarec.replayer.game import Replay
 from ukarec.replayer.hand import HandReplay
 
-#: N points to S total are for games of two or three players, who each score alone, and the last ten for six.
+#: N points to S total are for games of two or three players, who each score alone, and Seat 1 to 246 total for six.
 COLUMNS = (
     "Game", "Id", "Date", "Event", "Venue", "Round", "Table", "Rules", "North", "East", "South", "West", "Seats known",
     "Hand", "Dealer", "Turn-up", "Caller", "Trump", "Alone", "Lone defender", "Tricks", "Outcome",
@@ -18,6 +19,7 @@ COLUMNS = (
     "N points", "E points", "S points", "N total", "E total", "S total",
     "Kind of record", "Game in round", "Team name 1", "Team name 2", "Team name 3",
     "Seat 1", "Seat 2", "Seat 3", "Seat 4", "Seat 5", "Seat 6", "135 points", "246 points", "135 total", "246 total",
+    "Section", "Adjustments",
 )  # fmt: skip
 _Cells = dict[str, str | int | None]
 _YES_OR_NO = {True: "yes", False: "no", None: "?"}
@@ -92,6 +94,7 @@ def _game_cells(game: Game, number: int) -> _Cells:
         "Date": game.date,
         "Event": game.event,
         "Venue": game.venue,
+        "Section": game.section,
         "Round": game.round,
         "Table": game.table,
         "Rules": str(game.rules),
@@ -109,6 +112,7 @@ def _game_cells(game: Game, number: int) -> _Cells:
         "Ended by": game.result.reason if game.result else None,
         "Awarded to": game.result.winner if game.result else None,
         "Game notes": game.notes,
+        "Adjustments": "\n".join(tidy_name(f"{one.side} {one.points:+} {one.reason}") for one in game.adjustments),
     }
 
 

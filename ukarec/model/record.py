@@ -27,6 +27,7 @@ __all__ = [
     "REASONS",
     "UNPLAYED_KINDS",
     "VERSION",
+    "Adjustment",
     "Game",
     "Hand",
     "Inspection",
@@ -136,6 +137,14 @@ class Result(Model):
     winner: Side | None = Field(default=None, description="The side that won, or null for none.")
 
 
+class Adjustment(Model):
+    """Match points taken from a side in the standings, or given to it. The game's score is not changed."""
+
+    side: Side = Field(description="The side whose team, pair or players they are.")
+    points: Annotated[int, whole(-limits.POINTS, limits.POINTS)] = Field(description="Below zero for a deduction.")
+    reason: Name = Field(default="", description="Why, as the standings are to show it.")
+
+
 _RULES = GetPydanticSchema(
     lambda *_: core_schema.no_info_plain_validator_function(
         parse_rules, serialization=core_schema.plain_serializer_function_ser_schema(Rules.to_dict)
@@ -169,6 +178,7 @@ class Game(Model):
     date: Annotated[str, validated_by(_iso_date)] | None = Field(
         default=None, description="An ISO date, with or without a time."
     )
+    section: Name | None = Field(default=None, description="The section or division of the event.")
     round: Label | None = Field(default=None, description="The round of the event.")
     table: Label | None = Field(default=None, description="The table it was played at.")
     game_number: Annotated[int, whole(0, 10**9)] | None = Field(
@@ -193,6 +203,9 @@ class Game(Model):
         default=None, description="By seat, how many lone hands the table tallied as made."
     )
     result: Result | None = Field(default=None, description="For a game that ended otherwise than by the rules.")
+    adjustments: Annotated[list[Adjustment], Field(max_length=limits.ADJUSTMENTS)] = Field(
+        default_factory=list, description="Deductions and awards of match points."
+    )
     extra: Extra | None = Field(default=None, description=EXTRA_MEANING)
 
     @model_validator(mode="after")
@@ -312,6 +325,9 @@ def _check_seats_and_sides(game: Game) -> None:
             _refuse(by_side, rules, "sides", key)
     if game.loners and not game.players.keys() >= game.loners.keys():
         _refuse(game.loners, rules, "seats", "loners")
+    for index, adjustment in enumerate(game.adjustments):
+        if adjustment.side not in sides:
+            _refuse([adjustment.side], rules, "sides", "adjustments", index, "side")
     _check_hands(game.hands, rules, sides)
 
 

@@ -59,6 +59,7 @@ def _table_schema(players: int) -> dict[str, Any]:
                 "final_score": all_sides,
                 "partial_score": some_sides,
                 "teams": some_sides,
+                "adjustments": {"type": "array", "items": {"type": "object", "properties": {"side": {"enum": sides}}}},
                 "loners": {"type": ["object", "null"], "propertyNames": {"enum": seats}},
                 "hands": {"type": "array", "items": hand},
             }

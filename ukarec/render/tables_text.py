@@ -13,7 +13,7 @@ from ukarec.formats.spreadsheet_text import csv_field
 from ukarec.model.rounding import half_up
 from ukarec.render.terminal import Style, printable
 from ukarec.stats import Column, StatsTable
-from ukarec.stats.figures import DROPPED
+from ukarec.stats.figures import DROPPED, SECTION
 
 UNKNOWN = "-"
 _GAP = "  "
@@ -91,21 +91,29 @@ def _parts_that_fit(texts: dict[Column, _TextColumn], width: int) -> list[list[C
     return parts or [names]
 
 
+def _titled_lines(
+    title: str, columns: list[Column], rows: list[dict[str, Any]], style: Style, width: int
+) -> Iterator[str]:
+    texts = {column: _text_column(column, rows) for column in columns}
+    parts = _parts_that_fit(texts, width)
+    for place, part in enumerate(parts):
+        yield from [""] * bool(place)
+        yield style.line(f"{title}: {part[-1].group.lower()}" if len(parts) > 1 else title, "cyan", True)
+        yield from _side_by_side([texts[column] for column in part], style)
+
+
 def table_lines(table: StatsTable, style: Style, width: int) -> Iterator[str]:
     """A table as text, in parts that fit the width. A column with nothing known is left out."""
     if not table.rows:
         return
-    columns = [column for column in table.columns if column.name != DROPPED]
+    columns = [column for column in table.columns if column.name not in (DROPPED, SECTION)]
     known = [column for column in columns if any(row[column.name] is not None for row in table.rows)]
-    texts = {column: _text_column(column, table.rows) for column in known}
-    parts = _parts_that_fit(texts, width)
-    for place, part in enumerate(parts):
-        yield from [""] * bool(place)
-        yield style.line(f"{table.title}: {part[-1].group.lower()}" if len(parts) > 1 else table.title, "cyan", True)
-        yield from _side_by_side([texts[column] for column in part], style)
+    for number, (section, rows) in enumerate(table.by_section()):
+        yield from [""] * bool(number)
+        yield from _titled_lines(", ".join(filter(None, [table.title, section])), known, rows, style, width)
     footer = [_LEGEND] * any(column.kind in ("rate", "mean") for column in known)
     footer += ["A night in square brackets does not count."] * any(row.get(DROPPED) for row in table.rows)
-    if missing := [column.heading.lower() for column in columns if column not in texts and column.group]:
+    if missing := [column.heading.lower() for column in columns if column not in known and column.group]:
         footer.append(f"The records do not tell: {'; '.join(dict.fromkeys(missing))}.")
     footer += filter(None, [table.sentence, *table.champions])
     yield from [""] * bool(footer)

@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from math import fsum
 from typing import NamedTuple
 
+from ukarec.analysis.summary import DRAW, LOSS, WIN
 from ukarec.archive.derived import IS_PLAYOFF
 from ukarec.archive.selection import Selection
 from ukarec.model.errors import Suggestion, UkarecError
+from ukarec.stats.adjustments import adjustments
 from ukarec.stats.entrants import PLAYERS, Entrant, Entrants
-from ukarec.stats.league import League
+from ukarec.stats.league import PER_MATCH, League
+from ukarec.stats.matches import as_matches
+from ukarec.stats.results import results
 from ukarec.stats.sums import Sums, result_sums, summed
 from ukarec.stats.totals import coverage, kept_counts
 
-_ENDINGS = ("wins", "draws", "losses")
+_ENDINGS = {WIN: "wins", DRAW: "draws", LOSS: "losses"}
 _PLAYOFFS = f"SELECT game FROM game WHERE {IS_PLAYOFF}"
 _TARGET = "(SELECT target FROM game g WHERE g.game = seat.game)"
 _OF_BYES = Sums(
@@ -56,6 +60,8 @@ class Account:
     dropped: list[str] = field(default_factory=list)
     points: float | None = None
     average: float | None = None
+    #: Match points given, or below zero taken off. They are in `points`, whichever nights are dropped.
+    adjustment: int = 0
 
     @property
     def has_points_that_break_no_tie(self) -> bool:
@@ -69,6 +75,8 @@ class Account:
         kept, turns = told[:best], {night: turn for turn, night in enumerate(self.nights)}
         self.dropped = sorted((night for night, _ in told[len(kept) :]), key=turns.__getitem__)
         self.points = tidy(fsum(points for _, points in kept)) if kept or not self.nights else None
+        if self.adjustment:
+            self.points = tidy((self.points or 0) + self.adjustment)
         for night, n in self.counts_by_night.items():
             self.counts.update(n)
             if night not in self.dropped:
@@ -85,7 +93,7 @@ def _of_games(league: League, n: dict[str, int]) -> Earned:
         return Earned(points if games else None, None if n["night_totals"] else games)
     if n["games"] == n["tallies"]:
         return Earned(None, 0)
-    endings = [n[name] for name in _ENDINGS]
+    endings = [n[name] for name in _ENDINGS.values()]
     return Earned(fsum(map(lambda count, worth: count * worth, endings, league.match_points)), sum(endings))
 
 
@@ -129,22 +137,39 @@ class Accounts(dict[Entrant, Account]):
         self._enter_nights(by_night or bool(league.best) or league.bye == "average")
         if self.sets_playoffs_apart:
             playoffs = f"{selection.chosen} AND game IN ({_PLAYOFFS})"
-            for (entrant, _), n in summed(
-                selection, entrants, result_sums(league.called_on_time), where=playoffs
-            ).items():
+            for (entrant, _), n in self._sums(False, playoffs).items():
                 self.setdefault(entrant, Account()).counts.update(n)
+        self.adjusted = list(adjustments(selection, entrants))
+        for one in self.adjusted:
+            self.setdefault(one.entrant, Account()).adjustment += one.points
         byes = summed(selection, entrants, _OF_BYES, where=selection.byes)
         self.has_byes = bool(byes)
         for entrant, account in self.items():
             account.byes = byes.get((entrant, ""), _NO_BYES)["byes"]
             account.close(league.best)
 
+    def _sums(self, by_night: bool, where: str | None) -> dict[tuple[Entrant, str], dict[str, int]]:
+        """In a table of matches, the wins, draws and losses are of those."""
+        selection, on_time = self._selection, self._league.called_on_time
+        sums = summed(selection, self._entrants, result_sums(on_time), by_night, where)
+        if self._league.per == PER_MATCH:
+            for n in sums.values():
+                n |= {"games_won": n["wins"], "matches": 0} | dict.fromkeys(_ENDINGS.values(), 0)
+            for match in as_matches(results(selection, self._entrants, on_time, where or "1")):
+                for entrant, result in ((one, side.result) for side in match.sides for one in side.entrants if one):
+                    n = sums[entrant, match.night if by_night else ""]
+                    n["matches"] += 1
+                    if result:
+                        n[_ENDINGS[result]] += 1
+        return sums
+
     def _counted_games(self, by_night: bool) -> dict[tuple[Entrant, str], dict[str, int]]:
         selection, on_time = self._selection, self._league.called_on_time
         where = f"{selection.chosen} AND {self.counted}" if self.sets_playoffs_apart else None
-        if self._entrants is PLAYERS and not by_night and not where and (kept := kept_counts(selection, on_time)):
+        is_plain = self._entrants is PLAYERS and not (by_night or where or self._league.per == PER_MATCH)
+        if is_plain and (kept := kept_counts(selection, on_time)):
             return {(one, ""): n for one, n in kept.items()}
-        return summed(selection, self._entrants, result_sums(on_time), by_night, where)
+        return self._sums(by_night, where)
 
     def _enter_nights(self, by_night: bool) -> None:
         selection, league, games = self._selection, self._league, self._counted_games(by_night)

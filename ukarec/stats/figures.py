@@ -1,6 +1,7 @@
 """A table of statistics, and the estimates in its cells."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 from math import fsum, sqrt
 from typing import Any, Literal, NamedTuple
 
@@ -14,6 +15,15 @@ _PLACES = 4
 Kind = Literal["text", "count", "number", "rate", "mean", "flag", "columns"]
 #: The column that lists a row's nights that do not count.
 DROPPED = "dropped"
+#: The column of a table that is ranked section by section. Its rows are in their sections' order.
+SECTION = "section"
+
+
+def section_title(row: dict[str, Any]) -> str:
+    """`Section A`, or `Premier Division` as it is. Empty in a table with no sections."""
+    if (section := row.get(SECTION, "")) is None:
+        return "In no section"
+    return f"Section {section}" if 0 < len(section) <= 3 else str(section)
 
 
 class Estimate(NamedTuple):
@@ -109,6 +119,10 @@ class StatsTable:
     champions: list[str] = field(default_factory=list)
     #: Those of a ranked table's notes that count the games in no row.
     left_out: list[str] = field(default_factory=list)
+
+    def by_section(self) -> list[tuple[str, list[dict[str, Any]]]]:
+        """Each section's title and rows. A table with no sections is one, with no title."""
+        return [(title, list(rows)) for title, rows in groupby(self.rows, section_title)]
 
     @property
     def flat_names(self) -> list[str]:

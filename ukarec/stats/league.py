@@ -22,6 +22,7 @@ BYES = {
     "win": "a win's points",
     "average": "that night's average for a game",
 }
+PER_GAME, PER_MATCH = PER = ("game", "match")
 RANKINGS = ("total", "average")
 #: Whom a club's own table ranks, and the view that does so.
 TABLES = {"players": "standings", "pairs": "pair-standings", "teams": "team-standings"}
@@ -49,19 +50,28 @@ class League:
     forfeit: float = 0
     #: Whether play-offs add match points and break ties, as other games do.
     count_playoffs: bool = False
+    #: One of PER: what is won or lost. None is a game, unless all the games are of a draw that is played in matches.
+    per: str | None = None
+
+    @property
+    def all_tie_breaks(self) -> tuple[str, ...]:
+        """A table of matches goes by games won before anything that the club chooses."""
+        return ("games_won", *self.tie_breaks) if self.per == PER_MATCH else self.tie_breaks
 
     def sentence(self, has_byes: bool = False, sets_playoffs_apart: bool = False) -> str:
         """How a table is counted, in one sentence."""
         first = "points scored" if self.match_points is None else "match points"
         if self.rank_by == "average":
-            first += " a game"
+            first += f" a {self.per or PER_GAME}" if self.match_points else " a game"
         if self.match_points:
-            first += " ({:g} for a win, {:g} for a draw, {:g} for a loss)".format(*self.match_points)
+            won = "a match won" if self.per == PER_MATCH else "a win"
+            first += " ({1:g} for {0}, {2:g} for a draw, {3:g} for a loss)".format(won, *self.match_points)
+        wordings = TIE_BREAKS | ({"games_won": "games won", "wins": "matches won"} if self.per == PER_MATCH else {})
         bye = BYES[self.bye] if isinstance(self.bye, str) else f"{self.bye:g}"
         if self.rank_by == "average" and self.bye != "none":
             bye += " and counts as a game in the average"
         clauses = [
-            f"Ranked by {listed([first, *(TIE_BREAKS[name] for name in self.tie_breaks)], 'then')}",
+            f"Ranked by {listed([first, *(wordings[name] for name in self.all_tie_breaks)], 'then')}",
             self.best and ("only the best night counts" if self.best == 1 else f"the best {self.best} nights count"),
             (has_byes or self.bye != "none") and f"a bye adds {bye}",
             self.match_points is None and self.forfeit and f"a forfeit with no score adds {self.forfeit:g}",

@@ -11,9 +11,12 @@ from ukarec.analysis.summary import LOSS, WIN
 from ukarec.archive.selection import Selection
 from ukarec.stats.earnings import Accounts
 from ukarec.stats.entrants import Entrant, Entrants, in_name_order
+from ukarec.stats.figures import SECTION
 from ukarec.stats.finals import Champion, champions
-from ukarec.stats.league import League
+from ukarec.stats.league import PER_MATCH, League
+from ukarec.stats.matches import as_matches
 from ukarec.stats.results import results
+from ukarec.stats.sections import sections_of_entrants
 from ukarec.stats.totals import coverage
 
 #: The count that each of these tie-breaks goes by.
@@ -21,8 +24,16 @@ _TIE_BREAK_COUNTS = {
     "difference": "difference",
     "points_for": "finished_for",
     "wins": "wins",
+    "games_won": "games_won",
     "loners": "finished_loners",
 }
+
+
+def _is_played_in_matches(selection: Selection) -> bool:
+    if not any(event.competition for event in selection.events.values()):
+        return False
+    drawn = [selection.competition_of(night) for night in selection.games_by_night]
+    return bool(drawn) and all(one and one.is_in_matches for one in drawn)
 
 
 class Ranking:
@@ -33,6 +44,8 @@ class Ranking:
             bool(league.match_points) and found["tallies"] + found["night_totals"] == found["games"] > 0
         )
         league = replace(league, match_points=None) if self.by_points_alone else league
+        if league.per is None and _is_played_in_matches(selection):
+            league = replace(league, per=PER_MATCH)
         self.selection, self.league, self.entrants = selection, league, entrants
         self.accounts = Accounts(selection, league, entrants, by_night)
 
@@ -40,7 +53,8 @@ class Ranking:
     def _rivals(self) -> dict[Entrant, Counter[tuple[Entrant, str]]]:
         """How often each entrant had each result against each other, in finished games on its nights that count."""
         rivals: dict[Entrant, Counter[tuple[Entrant, str]]] = defaultdict(Counter)
-        for played in results(self.selection, self.entrants, self.league.called_on_time, self.accounts.counted):
+        games = results(self.selection, self.entrants, self.league.called_on_time, self.accounts.counted)
+        for played in as_matches(games) if self.league.per == PER_MATCH else games:
             for one, rival, own, _ in played.encounters():
                 if own.result and played.night not in self.accounts[one].dropped:
                     rivals[one][rival, own.result] += 1
@@ -80,14 +94,31 @@ class Ranking:
             league.rank_by == "total" or account.average is not None
         )
 
-    def rows(self, *measures: str) -> Iterator[tuple[Entrant, dict[str, Any]]]:
-        """Each entrant in order, with the cells that place and name it. Those with no place come last."""
-        placed, done = set(filter(self._has_a_place, self.accounts)), 0
-        for group in (placed, self.accounts.keys() - placed):
-            for level in self._levels(group, measures or (self.league.rank_by, *self.league.tie_breaks)):
+    @cached_property
+    def sections(self) -> dict[Entrant, str]:
+        return sections_of_entrants(self.selection, self.entrants)
+
+    def _in_order(self, entrants: set[Entrant], measures: tuple[str, ...]) -> Iterator[tuple[Entrant, int | None]]:
+        placed, done = set(filter(self._has_a_place, entrants)), 0
+        for group in (placed, entrants - placed):
+            for level in self._levels(group, measures):
                 rank, done = done + 1 if group is placed else None, done + len(level)
-                for entrant in sorted(level, key=in_name_order):
-                    yield entrant, {"rank": rank, **dict(zip(self.entrants.keys, entrant, strict=True))}
+                yield from ((entrant, rank) for entrant in sorted(level, key=in_name_order))
+
+    def rows(self, *measures: str) -> Iterator[tuple[Entrant, dict[str, Any]]]:
+        """Each entrant in order, with the cells that place and name it. Those with no place come last.
+
+        By the league's own measures, each section is ranked by itself.
+        """
+        sections = {} if measures else self.sections
+        by_section: dict[str | None, set[Entrant]] = defaultdict(set)
+        for entrant in self.accounts:
+            by_section[sections.get(entrant)].add(entrant)
+        for section in sorted(by_section, key=lambda name: (name is None, len(name or ""), name)):
+            cells = {SECTION: section} if sections else {}
+            order = measures or (self.league.rank_by, *self.league.all_tie_breaks)
+            for entrant, rank in self._in_order(by_section[section], order):
+                yield entrant, {**cells, "rank": rank, **dict(zip(self.entrants.keys, entrant, strict=True))}
 
     @cached_property
     def champions(self) -> list[Champion]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from ukarec.archive.selection import Selection
 from ukarec.model.errors import counted
+from ukarec.stats.entrants import Entrants
 from ukarec.stats.history import night_label
 from ukarec.stats.ranking import Ranking
 from ukarec.stats.results import results
@@ -20,10 +22,10 @@ def champion_notes(ranking: Ranking) -> Iterator[str]:
         yield f"{title}: {one.name}, by winning the final."
 
 
-def left_out_notes(ranking: Ranking) -> Iterator[str]:
+def left_out_notes(selection: Selection, entrants: Entrants) -> Iterator[str]:
     """Each game is in a row for every side, or is counted here."""
-    entrants, whole_games, single_sides = ranking.entrants, 0, 0
-    for played in results(ranking.selection, entrants, where=entrants.may_lack_one):
+    whole_games, single_sides = 0, 0
+    for played in results(selection, entrants, where=entrants.may_lack_one):
         have_rows = [any(side.entrants) for side in played.sides]
         if not any(have_rows):
             whole_games += 1

@@ -3,10 +3,12 @@
 from typing import Any
 
 from ukarec.archive.selection import Selection
+from ukarec.stats.adjustments import adjustment_sentences
+from ukarec.stats.earnings import Account
 from ukarec.stats.entrants import PAIRS, PLAYERS, Entrants
-from ukarec.stats.figures import DROPPED, Column, StatsTable
+from ukarec.stats.figures import DROPPED, SECTION, Column, StatsTable
 from ukarec.stats.history import night_label
-from ukarec.stats.league import League
+from ukarec.stats.league import PER_MATCH, League
 from ukarec.stats.players import PLAYER, RECORD, record_of
 from ukarec.stats.ranking import Ranking
 from ukarec.stats.ranking_notes import champion_notes, left_out_notes, notes_on_counting, notes_on_games
@@ -19,6 +21,8 @@ _GROUP = RECORD[0].group
 _RANK = Column("rank", "Place", "count")
 _MATCH_POINTS = Column("match_points", "Match points", "number", _GROUP)
 _AVERAGE = Column("average", "Average", "number", _GROUP)
+_ADJUSTMENT = Column("adjustment", "Adjusted", "count", _GROUP)
+_MATCHES, _GAMES_WON = Column("matches", "Matches", "count", _GROUP), Column("games_won", "Games won", "count", _GROUP)
 _LONERS = Column("lone_marches", "Loners made", "count", _GROUP)
 
 
@@ -39,19 +43,32 @@ def _ranked_table(ranking: Ranking, title: str, columns: list[Column], rows: lis
     if entrants is not PLAYERS:
         title += f" of {entrants.noun}"
     sentence = ranking.league.sentence(accounts.has_byes, accounts.sets_playoffs_apart)
-    won, left_out = list(champion_notes(ranking)), [*ranking.selection.left_out, *left_out_notes(ranking)]
+    sentence = " ".join([sentence, *adjustment_sentences(accounts.adjusted)])
+    won, left_out = (
+        list(champion_notes(ranking)),
+        [*ranking.selection.left_out, *left_out_notes(ranking.selection, entrants)],
+    )
     notes = [sentence, *won, *left_out, *notes_on_games(ranking), *notes_on_counting(ranking)]
     names = [Column(key, key.title(), "text") for key in entrants.keys]
-    return StatsTable(title, [_RANK, *names, *columns], rows, list(dict.fromkeys(notes)), sentence, won, left_out)
+    sections = [Column(SECTION, "Section", "text")] if ranking.sections else []
+    return StatsTable(
+        title, [*sections, _RANK, *names, *columns], rows, list(dict.fromkeys(notes)), sentence, won, left_out
+    )
 
 
-def _merit_columns(league: League) -> list[Column]:
-    return [_MATCH_POINTS, _AVERAGE] if league.rank_by == "average" else [_MATCH_POINTS]
+def _merit_columns(ranking: Ranking) -> list[Column]:
+    columns = [_ADJUSTMENT, _MATCH_POINTS] if ranking.accounts.adjusted else [_MATCH_POINTS]
+    return [*columns, _AVERAGE] if ranking.league.rank_by == "average" else columns
+
+
+def _merits(account: Account) -> dict[str, Any]:
+    return {"adjustment": account.adjustment, "match_points": account.points, "average": account.average}
 
 
 def standings(selection: Selection, league: League, entrants: Entrants) -> StatsTable:
     """A row for each entrant. Byes, loners, an average and the champion show where they apply."""
     ranking, rows = Ranking(selection, league, entrants), []
+    is_by_match = ranking.league.per == PER_MATCH
     winners = {entrant for champion in ranking.champions for entrant in champion.entrants}
     for entrant, row in ranking.rows():
         account = ranking.accounts[entrant]
@@ -60,11 +77,14 @@ def standings(selection: Selection, league: League, entrants: Entrants) -> Stats
             row
             | record_of(n)
             | {"difference": deciding["difference"] if deciding["difference_known"] else None}
-            | {"match_points": account.points, "average": account.average}
+            | _merits(account)
+            | ({"matches": n["matches"], "games_won": n["games_won"]} if is_by_match else {})
             | {"byes": account.byes, "champion": entrant in winners}
             | {"lone_marches": n["loners_made"] if n["loners_known"] else None}
         )
-    columns = [*RECORD, Column("difference", "Diff", "count", _GROUP), *_merit_columns(league)]
+    games, *endings = RECORD[:4]
+    record = [_MATCHES, *endings, games, _GAMES_WON, *RECORD[4:]] if is_by_match else RECORD
+    columns = [*record, Column("difference", "Diff", "count", _GROUP), *_merit_columns(ranking)]
     if any(row["byes"] for row in rows):
         columns.append(Column("byes", "Byes", "count", _GROUP))
     if "loners" in league.tie_breaks or any(one.counts["loners_tallied"] for one in ranking.accounts.values()):
@@ -76,7 +96,15 @@ def standings(selection: Selection, league: League, entrants: Entrants) -> Stats
 
 def _night_columns(ranking: Ranking) -> dict[str, str]:
     """The name of each night's column, which no other column has."""
-    figures = {_RANK.name, *ranking.entrants.keys, _MATCH_POINTS.name, _AVERAGE.name, DROPPED}
+    figures = {
+        _RANK.name,
+        *ranking.entrants.keys,
+        _MATCH_POINTS.name,
+        _AVERAGE.name,
+        _ADJUSTMENT.name,
+        DROPPED,
+        SECTION,
+    }
     nights_by_name: dict[str, str] = {}
     for night in ranking.accounts.nights:
         label = night_label(ranking.selection.archive, night) or "undated"
@@ -96,9 +124,9 @@ def nights(selection: Selection, league: League, entrants: Entrants) -> StatsTab
         account = ranking.accounts[entrant]
         row |= dict.fromkeys(names.values()) | {names[night]: one.points for night, one in account.nights.items()}
         dropped = [names[night] for night in account.dropped]
-        rows.append(row | {"match_points": account.points, "average": account.average, DROPPED: dropped})
+        rows.append(row | _merits(account) | {DROPPED: dropped})
     columns = [Column(name, name, "number", _GROUP) for name in names.values()]
-    columns += [*_merit_columns(league), Column(DROPPED, "Dropped", "columns", _GROUP)]
+    columns += [*_merit_columns(ranking), Column(DROPPED, "Dropped", "columns", _GROUP)]
     return _ranked_table(ranking, "Nights", columns, rows)
 
 

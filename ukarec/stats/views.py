@@ -7,6 +7,7 @@ from ukarec.model.errors import UkarecError, listed, quoted
 from ukarec.stats import play, players, standings
 from ukarec.stats.figures import StatsTable
 from ukarec.stats.league import TABLES, League
+from ukarec.stats.placings import placings
 from ukarec.stats.totals import coverage
 from ukarec.stats.whom_to_rank import usual_table, with_fixed_partners
 
@@ -17,8 +18,9 @@ _PLAIN = {
 }
 _RANKED = {view: name for name, view in TABLES.items()}
 VIEWS = (
-    "player", "partnership", "standings", "pair-standings", "team-standings", "nights", "loners", "head-to-head",
-    "luck", "skill", "outcome", "seat", "round", "turn-up", "trumps", "rules", "dealer", "alone", "alone-trumps",
+    "player", "partnership", "standings", "pair-standings", "team-standings", "nights", "placings", "loners",
+    "head-to-head", "luck", "skill", "outcome", "seat", "round", "turn-up", "trumps", "rules", "dealer", "alone",
+    "alone-trumps",
 )  # fmt: skip
 
 
@@ -38,6 +40,8 @@ def table(
         # The pairs' own view promises a row for every two partners.
         games = with_fixed_partners(selection, league) if by == "team-standings" else selection
         return standings.standings(games, league, standings.entrants_of(selection, league, _RANKED[by]))
+    if by == "placings":
+        return placings(selection, league)
     if by == "nights":
         # This view promises a row for each player, unless told otherwise or some games name none.
         needs_teams = coverage(selection)["only_teams"] and usual_table(selection, league) == "teams"

@@ -22,6 +22,19 @@ def is_named_as_a_playoff(label: str) -> bool:
     return round_order(label) > NAMED or bool(re.search(r"\bplay.?offs?\b|\bknock.?out\b", label.casefold()))
 
 
+def is_for_third(label: str) -> bool:
+    return bool(re.search(r"\b(bronze|third|3rd)\b", label.casefold())) and round_order(label) == FINAL - 1
+
+
+def is_of_a_plate(label: str) -> bool:
+    """Whether a play-off is among those who are out of the main one."""
+    return bool(re.search(r"\b(plate|consolation|bowl)\b|^[b-d]\W+final", label.casefold()))
+
+
+def is_a_plate_final(label: str) -> bool:
+    return is_of_a_plate(label) and round_order(label) == FINAL - 1
+
+
 @lru_cache(maxsize=1024)
 def round_order(label: int | str | None) -> int:
     """A round's number, as in `2` or `Round 2`. Named rounds come after those, and the final last of all."""

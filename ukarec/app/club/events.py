@@ -111,6 +111,10 @@ def join_events(archive: Archive, number: int, into: int) -> None:
     event, other = event_numbered(archive, number), event_numbered(archive, into)
     if event == other:
         raise UkarecError("Those are one event already. Choose another.")
+    if event.competition and other.competition not in ("", event.competition):
+        raise UkarecError("Those two were played to different draws, so they cannot be one event.")
+    if event.competition:
+        Events(archive).store(other._replace(competition=event.competition))
     Events(archive).store(event._replace(joined_to=other.key))
     # This brings the games of every event that is joined to it into line.
     change_event(archive, other.number)

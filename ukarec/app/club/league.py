@@ -9,7 +9,7 @@ from typing import Any
 from ukarec.archive.selection import Filters
 from ukarec.formats.dates import parse_date
 from ukarec.model.errors import UkarecError, did_you_mean, listed, quoted
-from ukarec.stats.league import BYES, RANKINGS, TABLES, TIE_BREAKS, League
+from ukarec.stats.league import BYES, PER, RANKINGS, TABLES, TIE_BREAKS, League
 
 _MOST = 1_000_000
 
@@ -93,6 +93,7 @@ RANKING_SETTINGS: dict[str, Callable[[object], Any]] = {
     "min_games": partial(_count, "The least number of games", 0),
     "called_on_time": _yes_or_no,
     "count_playoffs": _yes_or_no,
+    "per": partial(one_of, PER, "What is won or lost"),
     "table": partial(one_of, TABLES, "Whom the table ranks"),
 }
 

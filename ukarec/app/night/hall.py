@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from ukarec.app.standings.club_tables import entrant_name
 from ukarec.app.standings.shared_tables import SharedTables
 from ukarec.archive.selection import Filters
+from ukarec.stats.figures import section_title
 
 T = TypeVar("T")
 #: Shared work rests this many times as long as it took, which leaves the server free for the tables.
@@ -20,11 +21,13 @@ _LEAST_SECONDS = 1.0
 class Placing(NamedTuple):
     rank: int | None
     name: str
+    #: Or matches, in a table of those.
     games: int | None
     wins: int | None
     points: float | None
     #: Only where it breaks ties.
     difference: int | None
+    section: str
 
 
 class HallStandings(NamedTuple):
@@ -55,10 +58,11 @@ def hall_standings(shared: SharedTables, night: str | None, entrants: str) -> Ha
         Placing(
             row["rank"],
             entrant_name(row),
-            row["games"],
+            row.get("matches", row["games"]),
             row["wins"],
             row[merit],
             row.get("difference") if by_difference else None,
+            section_title(row),
         )
         for row in table.rows
     ]

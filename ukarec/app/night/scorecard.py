@@ -40,6 +40,7 @@ class Glance(NamedTuple):
     revision: int
     #: Which of `sides` won.
     winner: int | None = None
+    round: int | str | None = None
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,8 @@ class Scorecard:
         # A game in play starts at 0, but one that ended with no score has none.
         score = [summary.score.get(side, None if summary.finished else 0) for side in summary.results]
         winner = game.rules.sides.index(summary.winner) if summary.winner else None
-        return Glance(self.table, self.number, self.state, sides, score, members, self.stored_as, self.revision, winner)
+        stored = self.stored_as, self.revision
+        return Glance(self.table, self.number, self.state, sides, score, members, *stored, winner, game.round)
 
 
 def load_card(archive: Archive, night: int, table: int, number: int) -> Scorecard:

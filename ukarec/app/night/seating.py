@@ -182,7 +182,8 @@ def reseated(card: Scorecard, players: Seated, follow_players: bool) -> Scorecar
     result = game.result and game.result.model_copy(
         update={"winner": game.result.winner and side_now(game.result.winner)}
     )
-    card = card.with_game(
+    adjustments = [one.model_copy(update={"side": side_now(one.side)}) for one in game.adjustments]
+    card = card.with_game(adjustments=adjustments).with_game(
         players=players, hands=list(map(followed, game.hands)), final_score=by_side(game.final_score), result=result
     )
     return replace(card, dealers={hand: moved[seat] for hand, seat in card.dealers.items()}).dealt_in_turn()

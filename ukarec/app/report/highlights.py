@@ -51,6 +51,8 @@ def _surest(title: str, rows: list[Row], column: str, what: str, fewest: int) ->
 def _record(row: Row) -> str:
     if row["wins"] is None or row["games"] is None:
         return counted(row["match_points"] or 0, "point")
+    if "matches" in row:
+        return f"Won {row['wins']:,} of {row['matches']:,} in matches"
     return f"Won {row['wins']:,} of {counted(row['games'], 'game')}"
 
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,9 +11,10 @@ from ukarec.app.standings.scope import night_text, scope_of
 from ukarec.archive.connection import Archive
 from ukarec.archive.selection import Filters, Selection
 from ukarec.stats import history
+from ukarec.stats.contests import Contest, contest_of
 from ukarec.stats.entrants import Entrants
 from ukarec.stats.standings import entrants_of, nights, standings
-from ukarec.stats.whom_to_rank import table_of_night, usual_table, with_fixed_partners
+from ukarec.stats.whom_to_rank import usual_table, with_fixed_partners
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -91,19 +91,19 @@ class ClubTables:
             return stats.table(self.selection, by, self.league)
         return self._once(("view", by), lambda: stats.table(self.selection, by, self.league))
 
-    def night(self, night: str, usual: str | None = None) -> Night:
-        """One night's table, in which every game counts and everyone has a place.
+    def contest(self, night: str, usual: str | None = None) -> Contest:
+        """The event of a night. It ranks whom the night says, or else as the `usual` table does, or these games'."""
+        return contest_of(self.selection, self.league, night, usual or self.ranks)
 
-        It ranks whom the night says, or else the same as the `usual` table, which by default is these games'.
-        """
+    def night(self, night: str, usual: str | None = None) -> Night:
+        """One night's table, in which every game counts and everyone has a place."""
 
         def count() -> Night:
-            games, league = self.selection.of_night(night), replace(self.league, best=None, min_games=0)
+            contest = self.contest(night, usual)
+            is_a_season = contest.competition and contest.competition.is_league
+            games = self.selection.of_night(night) if is_a_season else contest.selection
             name = night_text(history.night_label(games.archive, night))
-            ranks = table_of_night(games, league, night, usual or self.ranks)
-            # Who is a substitute shows only over the season, unless the season is of players.
-            entrants = entrants_of(games if (usual or self.ranks) == "players" else self.selection, league, ranks)
-            return Night(name, games.count, standings(games, league, entrants))
+            return Night(name, games.count, standings(games, contest.league, contest.entrants))
 
         return self._once(("night", night, usual), count)
 

@@ -57,6 +57,7 @@ class RankingKeywords(FilterKeywords, total=False):
     called_on_time: bool | None
     count_playoffs: bool | None
     table: str | None
+    per: str | None
 
 
 class Keywords:

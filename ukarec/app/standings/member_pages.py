@@ -11,7 +11,7 @@ from ukarec.app.standings.club_tables import ClubTables, Row
 from ukarec.archive.listing import ListedRecord
 from ukarec.archive.selection import Selection
 from ukarec.model.names import NameKind, ReadName, name_key
-from ukarec.stats.figures import rate
+from ukarec.stats.figures import SECTION, rate
 from ukarec.stats.history import Meeting, OwnRecords
 
 _LATEST_GAMES, _GAMES_OF_FORM = 40, 10
@@ -92,7 +92,7 @@ class MemberPages:
     def __init__(self, tables: ClubTables) -> None:
         self._entrants, self._called_on_time = tables.entrants, tables.league.called_on_time
         self._standings = {tuple(row[key] for key in self._entrants.keys): row for row in tables.standings.rows}
-        self._placed = sum(row["rank"] is not None for row in tables.standings.rows)
+        self._placed = Counter(row.get(SECTION) for row in tables.standings.rows if row["rank"] is not None)
         self._figures = {row["player"]: row for row in tables.table("player").rows}
         self._numbers = tables.record_numbers
 
@@ -101,14 +101,14 @@ class MemberPages:
         own = OwnRecords(source, name, self._numbers, self._called_on_time)
         if not own.numbers:
             return None
-        meetings = own.meetings()
+        meetings, standing = own.meetings(), self._standings.get(own.usual_entrant(self._entrants) or ())
         partners = sorted(
             _companions(meetings, True), key=lambda one: (-((one.win_rate and one.win_rate.low) or 0), -one.games)
         )
         return MemberPage(
             name,
-            self._standings.get(own.usual_entrant(self._entrants) or ()),
-            self._placed,
+            standing,
+            self._placed[standing.get(SECTION) if standing else None],
             self._figures.get(name),
             [_seen_by(name, record) for record in own.latest(_LATEST_GAMES)],
             len(own.numbers),

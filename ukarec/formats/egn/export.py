@@ -140,6 +140,8 @@ def _unheld(game: Game) -> dict[str, object]:
     """Each part of a game that EGN has no place for, and whether this game has it."""
     return {
         "the venue": game.venue,
+        "the section": game.section,
+        "deductions": game.adjustments,
         "the round": game.round is not None,
         "the table": game.table is not None,
         "the game's number": game.game_number is not None,

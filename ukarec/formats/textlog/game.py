@@ -167,7 +167,9 @@ class _GameDraft:
             if key == "teams":
                 # Each line gives one side's team.
                 value, self.data[key] = self.data.get(key, {}) | value, value | self.data.get(key, {})
-            if key == "notes" and key in self.data and len(self.data[key]) <= limits.TEXT_CHARACTERS:
+            if key == "adjustments":
+                value = [*self.data.get(key, ())[: limits.ADJUSTMENTS], *value]
+            elif key == "notes" and key in self.data and len(self.data[key]) <= limits.TEXT_CHARACTERS:
                 value = f"{self.data[key]}\n{value}"
             elif key == "notes" and key in self.data:
                 continue  # Already past the limit, which is reported when the record is checked.

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ukarec.formats.adjustments import read_adjustment
 from ukarec.formats.dates import parse_date
 from ukarec.formats.textlog.layout import CLOSING_KEYS, OPENING_KEYS, LogLine
 from ukarec.formats.textlog.people import SeatNames, read_players
@@ -37,6 +38,9 @@ def game_values(row: LogLine, rules: Rules, people: SeatNames, date_order: str |
         found = read_loners(value, people)
     elif key == "result":
         found = read_result(value, rules, people)
+    elif key == "adjustments":
+        adjustment = read_adjustment(value, dict.fromkeys(rules.sides, ""))
+        found = [adjustment | {"reason": read_text(adjustment["reason"]) or ""}]
     elif key == "extra":
         found = read_extra(value, row.number)
     elif key in GAME_KEYS or (key == "note" and not row.detail):

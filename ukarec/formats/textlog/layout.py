@@ -17,6 +17,7 @@ _SPELLINGS = {
     "event": "event",
     "venue": "venue, place",
     "date": "date",
+    "section": "section",
     "round": "round",
     "table": "table",
     "game_number": "game number",
@@ -30,6 +31,7 @@ _SPELLINGS = {
     "partial_score": "partial score",
     "loners": "loners",
     "result": "result",
+    "adjustments": "adjustment, deduction",
     "note": "note, notes, comment, dispute, complaint, question, query, problem, issue, remark",
     "order_of_play": "order of play",
     "unknown_leads": "unknown leads",
@@ -48,8 +50,8 @@ _SPELLINGS = {
 KEYS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
 #: Keys that head a game, so that one met after a hand starts the next game.
 OPENING_KEYS = frozenset({"id", "event", "venue", "date", "round", "table", "rules", "players", "seats"})
-OPENING_KEYS |= {"game_number", "kind"}
-CLOSING_KEYS = frozenset({"final_score", "partial_score", "loners", "result"})
+OPENING_KEYS |= {"section", "game_number", "kind"}
+CLOSING_KEYS = frozenset({"final_score", "partial_score", "loners", "result", "adjustments"})
 
 _ANY_KEY = "|".join(spelling.replace(" ", r"[\s_-]++") for spelling in sorted(KEYS, key=len, reverse=True))
 _FIELD = re.compile(

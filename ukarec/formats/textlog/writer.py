@@ -49,7 +49,7 @@ class _Writer:
 
     def lines(self) -> Iterator[str]:
         game, data = self.game, self.game.to_dict()
-        for key in ("id", "event", "venue", "date", "round", "table"):
+        for key in ("id", "event", "venue", "date", "section", "round", "table"):
             if key in data:
                 yield f"{key.title()}: {(_label if key in ('round', 'table') else written_text)(data[key])}"
         yield from (
@@ -75,6 +75,8 @@ class _Writer:
             yield "Loners: " + (", ".join(f"{self.names[seat]} {n}" for seat, n in data["loners"].items()) or "none")
         if game.result:
             yield f"Result: {game.result.reason}" + (f", won by {game.result.winner}" if game.result.winner else "")
+        for one in game.adjustments:
+            yield f"Adjustment: {one.side} {one.points:+}" + (f", {json_text(one.reason)}" if one.reason else "")
 
     def _scores(self, data: Mapping[str, Any], **headings: str) -> Iterator[str]:
         for key, heading in headings.items():

@@ -7,6 +7,7 @@ from ukarec.app.standings.season import ALL_ROWS, MOST_PLAYERS, Season
 from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import Chart, NothingToDraw
 from ukarec.render.charts.rows import INTERVALS, Panel, compact_height, figure_text, interval_rows, plain_bars
+from ukarec.stats.figures import SECTION
 
 
 def standings(season: Season) -> Chart:
@@ -17,7 +18,7 @@ def standings(season: Season) -> Chart:
     guide, *notes = found.notes
     if len(rows) < len(found.rows):
         notes.append(season.word(f"Only the first {len(rows)} of {len(found.rows):,} are drawn.", ALL_ROWS))
-    labels = list(map(entrant_name, rows))
+    labels = [": ".join(filter(None, [row.get(SECTION), entrant_name(row)])) for row in rows]
     places = ["–" if row["rank"] is None else f"{row['rank']}." for row in rows]
     keys = ["wins", *["draws"] * any(row["draws"] for row in rows), "losses"]
     records = ["" if row["wins"] is None else "–".join(str(row[key]) for key in keys) for row in rows]

@@ -12,12 +12,12 @@ from ukarec.model.rounding import half_up
 from ukarec.render.charts.rows import figure_text
 from ukarec.render.print_parts import print_parts
 from ukarec.stats import Column, Estimate, StatsTable
-from ukarec.stats.figures import DROPPED
+from ukarec.stats.figures import DROPPED, section_title
 
 # Beyond this, a table that few will read through starts folded.
 _MOST_OPEN_PAIRS = 15
 _OF_PAIRS = ("games", "wins", "draws", "losses", "points_for", "points_against", "win_rate", "points_per_hand")
-_BRIEF = ("average", "match_points", "games", "wins", "difference", "byes")
+_BRIEF = ("average", "match_points", "adjustment", "matches", "games", "games_won", "wins", "difference", "byes")
 #: The parts of the table of players that share a grid.
 _TITLES = {"Results": "Results and points", "Points": "Results and points", "As maker": "Rates as maker"}
 
@@ -37,6 +37,7 @@ class TableLine(NamedTuple):
     cells: list[ReportCell]
     rank: int | None
     champion: bool = False
+    section: str = ""
 
 
 class ReportTable(NamedTuple):
@@ -48,6 +49,11 @@ class ReportTable(NamedTuple):
     #: How it was counted, and who won any final.
     sentence: str = ""
     champions: Sequence[str] = ()
+
+    def by_section(self) -> list[tuple[str, "ReportTable"]]:
+        """Each section's title and table. One with no sections is whole, with no title."""
+        parts = groupby(self.lines, lambda line: line.section)
+        return [(title, self._replace(lines=list(lines))) for title, lines in parts]
 
     @property
     def parts_on_paper(self) -> list[range]:
@@ -88,6 +94,7 @@ def _grid(title: str, columns: Iterable[Column], rows: list[Row]) -> ReportTable
             [cell_of(row[one.name], one)._replace(dropped=one.name in row.get(DROPPED, ())) for one in shown],
             row.get("rank"),
             bool(row.get("champion")),
+            section_title(row),
         )
         for row in rows
     ]

@@ -9,6 +9,7 @@ from ukarec.model.names import guest_in
 from ukarec.render.print_parts import print_parts
 from ukarec.render.report.tables import cell_of
 from ukarec.stats import Column, StatsTable
+from ukarec.stats.figures import SECTION, section_title
 
 _PEOPLE = ("player", "partner", "opponent")
 _FIRST = ("match_points", "average")
@@ -26,6 +27,7 @@ class ShownRow(NamedTuple):
     names: list[tuple[str, bool]]
     cells: list[ShownCell]
     is_champion: bool
+    section: str
 
 
 class ShownTable(NamedTuple):
@@ -75,7 +77,7 @@ def _cell(row: dict[str, Any], column: Column) -> ShownCell:
 def shown(table: StatsTable, most: int | None = None, without: Collection[str] = ()) -> ShownTable:
     """The first `most` rows, `without` the columns so named."""
     columns = [column for column in table.columns if column.name not in without]
-    naming = [column for column in columns if not column.group and column.name != "rank"]
+    naming = [column for column in columns if not column.group and column.name not in ("rank", SECTION)]
     figures = _figures(columns, table.rows)
     rows = [
         ShownRow(
@@ -83,6 +85,7 @@ def shown(table: StatsTable, most: int | None = None, without: Collection[str] =
             [(str(row[one.name]), _is_a_member(row, one)) for one in naming if row[one.name] is not None],
             [_cell(row, column) for column in figures],
             bool(row.get("champion")),
+            section_title(row),
         )
         for row in table.rows[:most]
     ]

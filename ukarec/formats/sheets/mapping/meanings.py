@@ -34,6 +34,7 @@ MEANING_GROUPS = {
         "match score": "Score, the left side's first, and the higher wins",
         "winning score": "The winners' score", "losing score": "The losers' score",
         "won by": "Who won", "outcome": "Won or lost, for the left side", "won": "Won: yes or no",
+        "deduction": "Match points taken off, as Stag -1",
     },
     "One side in a row": {
         "name": "Player", "surname": "Player's surname", "partner": "Partner", "pair": "Pair",

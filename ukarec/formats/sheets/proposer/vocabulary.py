@@ -36,6 +36,7 @@ _ROLES = {
     "notes": "notes?|comments?|remarks?",
     "game notes": "game (?:notes?|comments?)",
     "ended by": "ended(?: by)?|how (?:it )?ended|status",
+    "deduction": "(?:points? )?(?:penalty|penalties|deductions?|deducted)(?: points?)?|adjustments?",
     "loners": "(?:how many |successful )?(?:loners|lone hands)(?: made| won| did you make)?",
     IGNORE: "pos|position|place|rank|average|avg|e ?mail(?: address)?",
     "hand": rf"(?:hand|deal){_NUMBER}",

@@ -1,5 +1,6 @@
 """A game being gathered from its lines, with what every layout reads alike."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import mode
@@ -7,6 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from ukarec.formats.adjustments import read_adjustment
 from ukarec.formats.dates import is_date, parse_date, parse_time
 from ukarec.formats.entry import Entry, Place, ReadOptions
 from ukarec.formats.grids.grid import Uncalculated, Unconfirmed
@@ -15,9 +17,10 @@ from ukarec.formats.sheets.reader.cells import parse_label, parse_name, parse_te
 from ukarec.formats.sheets.reader.lines import SheetLine, sameness, side_key
 from ukarec.formats.sheets.reader.notes import Notes
 from ukarec.formats.sheets.reader.roster import Roster
+from ukarec.model import limits
 from ukarec.model.errors import Suggestion, UkarecError, quoted
 from ukarec.model.findings import Finding, Severity
-from ukarec.model.names import guest_in
+from ukarec.model.names import guest_in, tidy_name
 from ukarec.model.problems import problems_in
 from ukarec.model.record import KINDS, Game
 from ukarec.model.rules import parse_rules_text
@@ -73,7 +76,7 @@ class Draft:
 
     @property
     def session(self) -> tuple[str, str]:
-        """What tells games apart and is not in the record: the afternoon from the evening, or two sections."""
+        """What tells games apart besides their labels: the afternoon from the evening, or two sections."""
         return sameness("session", self.lines[0].text("session")), sameness("section", self.lines[0].text("section"))
 
     @property
@@ -225,13 +228,12 @@ class Draft:
             "event": event,
             "venue": self.agreed("venue", parse_text),
             "date": date,
+            "section": self.agreed("section", parse_name),
             "round": self.agreed("round", parse_label),
             "table": self.agreed("table", parse_label),
             "notes": self.agreed("game notes", parse_text),
         }
         self.record |= {key: value for key, value in found.items() if value is not None}
-        if section := self.agreed("section", parse_name):
-            self.record["extra"] = {"sheet": self.record.get("extra", {}).get("sheet", {}) | {"section": section}}
 
     def _numbering(self) -> dict[str, object]:
         """Every week has a game 1, so a number is no identifier. In an export it only counts the games."""
@@ -243,6 +245,21 @@ class Draft:
             return {"id": self.agreed("id", parse_name), "game_number": number}
         label = self.agreed("game", parse_label)
         return {"game_number": label, "extra": {"sheet": {"game": label}}} if isinstance(label, int) else {"id": label}
+
+    def read_adjustments(self) -> None:
+        """Once the sides are known. One with no reason of its own takes the row's notes, or else its heading."""
+        labels, first = {side: self.label(side) for side in self.rules.sides}, self.lines[0]
+        usual_reason = "" if self.states_rules else first.text("notes") or first.heading("deduction")
+
+        def parse(text: str) -> list[dict[str, Any]]:
+            parts = [] if text == "0" else text.splitlines() if self.states_rules else re.split("[;\n]", text)
+            found = (read_adjustment(part, labels) for part in parts if part.strip())
+            return [
+                one | {"reason": tidy_name(one["reason"] or usual_reason)[: limits.NAME_CHARACTERS]} for one in found
+            ]
+
+        if adjustments := self.agreed("deduction", parse, "warning"):
+            self.record["adjustments"] = adjustments
 
     def seat(self, seat: str, name: str | None, line: SheetLine, field: str) -> None:
         if not name or cells.says_nothing(name):

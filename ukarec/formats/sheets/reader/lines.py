@@ -303,11 +303,12 @@ def lines_of(table: SheetTable) -> list[SheetLine]:
         for group in layout.groups
     ]
     rows = _row_lines(table)
+    # A row's tally of loners, or its deduction, is counted once, with its last game.
+    once_a_row: dict[str, Cell] = {name: Cell("") for name in ("loners", "deduction") if name in layout.shared}
     for line in _unstacked(rows) if layout.shape in ("game", "pair") else rows:
         games = list(_games_in(line, labels)) if labels or layout.shape == "game" else []
-        # A row's tally of loners is counted once, with its last game.
-        for game in games[:-1] if "loners" in layout.shared else ():
-            game.given = {**game.given, "loners": Cell("")}
+        for game in games[:-1] if once_a_row else ():
+            game.given = {**game.given, **once_a_row}
         lines += games or [line] * (not labels or layout.shape == "game")
         if len(lines) > limits.SHEET_RESULTS and layout.shape != "hand":
             raise past_limit(limits.SHEET_RESULTS, "results")

@@ -52,6 +52,10 @@ def _merge(first: Draft, second: Draft) -> None:
                 first.record.setdefault("players", {})[seat] = guest
         if "members" in (team := second.record.get("teams", {}).get(other, ())):
             first.record.setdefault("teams", {})[side] = team
+    opposite = dict(zip(first.rules.sides, first.rules.sides[::-1], strict=True))
+    for one in (one | {"side": opposite[one["side"]]} for one in second.record.get("adjustments", ())):
+        if one not in first.record.setdefault("adjustments", []):
+            first.record["adjustments"].append(one)
     if first.results() == second.results():
         first.assume("Two rows with one meeting from opposite sides are taken as one game, handed in by both.", place)
     else:

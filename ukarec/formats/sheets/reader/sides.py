@@ -30,6 +30,7 @@ def read_sides(draft: Draft) -> None:
     _read_spare_players(draft, [name for name in _PLAYERS if name in first.columns and name not in fields.values()])
     take_out_byes(draft)
     _check_sides_differ(draft)
+    draft.read_adjustments()
 
 
 def _check_sides_differ(draft: Draft) -> None:
