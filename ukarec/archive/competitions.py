@@ -41,6 +41,8 @@ class Competition(BaseModel):
     day: str
     stated_rules: dict[str, object]
     form: DrawFormat
+    #: One of `events.RANKED`.
+    ranks: str
     seed: int
     games_a_match: int = 1
     minutes_a_round: int | None = None

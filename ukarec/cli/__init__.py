@@ -18,7 +18,7 @@ from ukarec.cli.suggestions import with_flags
 from ukarec.model.errors import UkarecError, did_you_mean
 
 COMMANDS = (
-    "serve", "validate", "preview", "replay", "audit", "ruling", "solve", "review", "chances", "record",
+    "serve", "validate", "preview", "replay", "audit", "ruling", "solve", "review", "chances", "record", "draw",
     "sheet", "convert", "archive", "stats", "facts", "chart", "report", "rules", "simulate", "schema",
 )  # fmt: skip
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

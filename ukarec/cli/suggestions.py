@@ -45,7 +45,7 @@ def with_flags(message: str, suggestion: Suggestion | None) -> str:
 
 def as_options(suggestion: Suggestion) -> str:
     flag = "--" + suggestion.setting.replace("_", "-")
-    always_quoted = suggestion.setting in ("column", "word", "sheet", "team")
+    always_quoted = suggestion.setting in ("column", "word", "sheet", "team", "prefer")
     uses = [f"{flag} {quoted(value, 200) if always_quoted else value}" for value in suggestion.values]
     # A mapping of columns is needed whole.
     return (" ".join(uses) if suggestion.setting == "column" else listed(uses, "or")) or flag

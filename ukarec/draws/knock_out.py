@@ -102,7 +102,6 @@ def _bracket(title: str, seeds: Sequence[str], rounds: Sequence[DrawnRound], pre
             bracket.played.append(tables)
             bracket.lines.append(_next_line(bracket.lines[-1], own, here))
     bracket.lines[:] = bracket.lines or [_first_line([seed for seed in seeds if seed in present], ())]
-    _skip_rounds_of_byes(bracket, present)
     return bracket
 
 
@@ -148,5 +147,7 @@ class KnockOut(NamedTuple):
                     "or take both out of the entrants."
                 )
         main, *plate = self.brackets(past, present)
+        for bracket in (main, *plate):
+            _skip_rounds_of_byes(bracket, present)
         third = self._for_third(main, past, present)
         return side_by_side([self._pairings(main, present), third, *(self._pairings(one, present) for one in plate)])

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
+from ukarec.app.drawing.at_table import TableInTheDraw, table_in_the_draw
+from ukarec.app.drawing.storing import new_card
 from ukarec.app.games.editing import store_game
 from ukarec.app.inputs import ConflictError, InputModel, InvalidValueError, between, with_remedy
 from ukarec.app.night import card_play, disputes, scoring, states
@@ -104,6 +106,8 @@ def enter(archive: Archive, night: ClubNight, table: int, entry: TableEntry, det
         raise InvalidValueError({"game": "This table has no such game. Load the page again."})
     else:
         card = load_card(archive, night.number, table, entry.game)
+        if entry.action == "resume" and (drawn := table_in_the_draw(archive, night, table)):
+            _check_it_is_still_due(archive, drawn, card)
         _check(card, entry, role, table in nights.calls(archive, night.number))
         after = states.moved(card, _changed(archive, night, card, entry, details), role)
         save_card(archive, _stamped(card, after, entry), even_unfinished=night.ended and not after.cancelled)
@@ -122,6 +126,12 @@ def _start(archive: Archive, night: ClubNight, table: int, games: int, entry: Ta
         raise ConflictError("Another phone has started this game already. Check its players.")
     if last and last.state is State.PLAYING:
         raise ConflictError(f"Game {games} is still being played here. End it first.")
+    if drawn := table_in_the_draw(archive, night, table):
+        if not (drawn.match and drawn.due) or entry.seen != drawn.stamp:
+            raise ConflictError("The draw has changed, or that result has been typed in. Check who plays here now.")
+        card = new_card(archive, drawn.competition, drawn.match, drawn.due)
+        save_card(archive, replace(card, night=night.number, number=number, stamps={NUMBERING: entry.id}))
+        return
     game = Game(
         id=f"{night.date}-{table}-{number}-{secrets.token_hex(4)}",
         event=night.event or None,
@@ -133,6 +143,18 @@ def _start(archive: Archive, night: ClubNight, table: int, games: int, entry: Ta
     )
     members = members_picked(archive, seats, game.players)
     save_card(archive, Scorecard(night.number, table, number, game, stamps={NUMBERING: entry.id}, members=members))
+
+
+def _check_it_is_still_due(archive: Archive, drawn: TableInTheDraw, card: Scorecard) -> None:
+    """Since a game was cancelled, its place may have been redrawn, or its result typed in."""
+    due = new_card(archive, drawn.competition, drawn.match, drawn.due).game if drawn.match and drawn.due else None
+    game = card.game
+    if (
+        not due
+        or (due.round, due.game_number, due.teams) != (game.round, game.game_number, game.teams)
+        or (not set(map(str, filter(None, due.players.values()))) <= set(map(str, game.players.values())))
+    ):
+        raise ConflictError("That game is no longer the one that the draw has for this table.")
 
 
 def _check(card: Scorecard, entry: TableEntry, role: Role, calling: bool) -> None:

@@ -68,6 +68,13 @@ def club_rules(archive: Archive) -> Rules:
     return club_of(archive).rules or Rules.of()
 
 
+def rules_chosen(archive: Archive, preset: str | None) -> Rules:
+    """None is the club's."""
+    if not preset:
+        return club_rules(archive)
+    return Rules.of(require_one_of(PRESETS, preset, "rules", "Choose the rules from the list."))
+
+
 def running_night(archive: Archive) -> ClubNight | None:
     return next((night for night in nights.latest(archive) if not night.ended), None)
 
@@ -120,22 +127,26 @@ def follow_restored_nights(archive: Archive, was_running: ClubNight | None) -> N
         _issue_keys(archive, running)
 
 
-def start_night(archive: Archive, plan: NightPlan) -> ClubNight:
+def start_night(archive: Archive, plan: NightPlan, competition: str = "") -> ClubNight:
+    """One that is played to the draw of a `competition` has an event of its own."""
     if running_night(archive):
         raise ConflictError("A night is already running. End it before you start another.")
-    if plan.rules:
-        require_one_of(PRESETS, plan.rules, "rules", "Choose the rules from the list.")
     night = ClubNight(
         number=nights.next_number(archive),
         started=nights.next_start(archive),
         date=plan.date.isoformat(),
         event=plan.event,
-        rules=Rules.of(plan.rules) if plan.rules else club_rules(archive),
+        rules=rules_chosen(archive, plan.rules),
         tables=plan.tables,
         newcomers=[],
+        competition=competition,
     )
     enrol_all(archive, newcomers_of(plan))
-    event = nights.event_for_tables(archive, Events(archive), night.date, night.event)
+    events = Events(archive)
+    if competition:
+        event = events.store(events.add(night.date, night.event)._replace(competition=competition))
+    else:
+        event = nights.event_for_tables(archive, events, night.date, night.event)
     if plan.ranks:
         change_event(archive, event.number, ranks=plan.ranks)
     night = night._replace(event_key=event.key)

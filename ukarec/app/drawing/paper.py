@@ -1,0 +1,234 @@
+"""Results that are typed against the draw: scores, walkovers, postponements and deductions."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ukarec.app.club.events import change_event, move_games
+from ukarec.app.club.members import keep_who_was_seated
+from ukarec.app.club.settings import club_of
+from ukarec.app.drawing.organising import night_of
+from ukarec.app.drawing.progress import GameNow, MatchNow, Progress
+from ukarec.app.drawing.records import day_of, round_label
+from ukarec.app.drawing.storing import as_written_now, member_keys, new_card, store_drawn_game
+from ukarec.app.games.editing import correct_game, current_game
+from ukarec.app.inputs import ConflictError, InputModel, InvalidValueError, ShortText, between, with_remedy
+from ukarec.app.night import scoring
+from ukarec.app.night.scorecard import Scorecard, State, load_card, save_card
+from ukarec.archive import competitions, filings, nights
+from ukarec.archive.competitions import Competition, Participant, place_key
+from ukarec.archive.connection import Archive
+from ukarec.archive.events import Event, Events, event_key
+from ukarec.archive.people import people_in
+from ukarec.model import limits
+from ukarec.model.errors import UkarecError
+from ukarec.model.fields import Seat
+from ukarec.model.names import name_key
+from ukarec.model.record import Adjustment, Game, Player, Result
+
+Points = Annotated[int, between(0, limits.POINTS, what="a score")]
+#: What is chosen in a seat for a substitute who is no member. No name starts with a space.
+GUEST = " guest"
+Ending = Literal["played", "time", "abandoned", "first", "second", "neither"]
+#: The side that is given a game that was not played.
+_WALKOVERS: dict[str, int | None] = {"first": 0, "second": 1, "neither": None}
+
+
+class PaperGame(InputModel):
+    """One game on a card. The scores are the draw's first side's and its second's, and the seats are the record's."""
+
+    first: Points | None = None
+    second: Points | None = None
+    ending: Annotated[Ending, with_remedy("Say how the game ended.")] = "played"
+    loners: dict[Seat, Annotated[int, between(0, 99)]] = Field(default_factory=dict)
+    #: A member's label, or GUEST. None leaves the players as they are.
+    player: dict[Seat, str] | None = None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.first is None and self.second is None and self.ending == "played"
+
+
+def as_on_paper(archive: Archive, game: GameNow) -> PaperGame:
+    record, reason = current_game(archive, game.stored.game), game.stored.reason
+    ending = reason if reason in ("time", "abandoned") else "played"
+    if reason == "forfeit":
+        ending = next(word for word, side in _WALKOVERS.items() if side == game.winner)
+    labels = people_in(archive).labels_in(record, game.stored.game)
+    players = {seat: labels.get(seat, GUEST) for seat in record.players if record.player_name(seat)}
+    first, second = game.scores
+    return PaperGame.model_validate(
+        {"first": first, "second": second, "ending": ending, "loners": record.loners or {}, "player": players}
+    )
+
+
+def _scored(card: Scorecard, paper: PaperGame, sides: tuple[str, ...], may_stop_short: bool) -> Scorecard:
+    """Checked as a table's final score is. In a timed round, a score that stops short was called on time."""
+    if paper.ending in _WALKOVERS:
+        winner = _WALKOVERS[paper.ending]
+        result = Result(reason="forfeit", winner=None if winner is None else sides[winner])
+        return scoring.reopen(card).with_game(result=result)
+    typed = dict(zip(sides, (paper.first, paper.second), strict=True))
+    fields = {f"score.{sides[0]}": "first", f"score.{sides[1]}": "second"}
+    if missing := [fields[f"score.{side}"] for side in sides if typed[side] is None]:
+        raise InvalidValueError(dict.fromkeys(missing, "Type this side's score, with 0 for none."))
+    final = scoring.FinalScore.model_validate({"score": typed, "ending": paper.ending})
+    try:
+        return scoring.with_its_ending(scoring.end_with_score(card, final))
+    except InvalidValueError as error:
+        if may_stop_short and paper.ending == "played" and "ending" in error.problems:
+            return _scored(card, paper.model_copy(update={"ending": "time"}), sides, False)
+        raise InvalidValueError({fields.get(name, name): why for name, why in error.problems.items()}) from None
+
+
+def _with_players(archive: Archive, card: Scorecard, chosen: Mapping[str, str]) -> Scorecard:
+    """A guest keeps the name that they have."""
+    people = people_in(archive)
+    members, seated = (
+        {person.label: Participant(person.label, person.key) for person in people},
+        dict[str, Participant](),
+    )
+    players: dict[str, str | Player | None] = dict.fromkeys(card.game.rules.seats)
+    for seat, label in ((seat, chosen[seat]) for seat in players if seat in chosen):
+        if label == GUEST:
+            was = card.game.players[seat]
+            players[seat] = was if isinstance(was, Player) and was.guest else Player(name="Guest", guest=True)
+        elif label not in members or members[label] in seated.values():
+            why = "This player already has a seat in this game." if label in members else "Choose from the list."
+            raise InvalidValueError({f"player.{seat}": why})
+        else:
+            seated[seat] = members[label]
+            players[seat] = as_written_now(people.members, members[label])
+    return replace(card.with_game(players=players), members=member_keys(people.members, seated))
+
+
+def _card_in_play(archive: Archive, competition: Competition, match: MatchNow) -> Scorecard | None:
+    """The game that a phone is scoring at this match's place."""
+    night, table = night_of(archive, competition), match.pairing.table or 0
+    if night is None or not (games := nights.games_at(archive, night.number, table)):
+        return None
+    card = load_card(archive, night.number, table, games)
+    is_this_one = card.state is State.PLAYING and card.game.round == round_label(match.round, match.pairing)
+    return card if is_this_one and card.stored_as is None else None
+
+
+def _league_event(progress: Progress, match: MatchNow, day: str) -> Event:
+    """Two teams' games on one night are one match, so their other fixture on the same day is given another night."""
+    archive, competition, events = progress.archive, progress.competition, Events(progress.archive)
+    met = {
+        game.stored.night
+        for other in progress.up_to(len(competition.rounds))
+        if other.round != match.round and set(other.pairing.entrants) == set(match.pairing.entrants)
+        for game in other.games.values()
+    }
+    for event in events.every(event_key(day, competition.name)):
+        is_free = event.name == competition.name and event.competition in ("", competition.token)
+        if is_free and not event.joined_to and str(event.number) not in met:
+            break
+    else:
+        event = events.add(day, competition.name)
+    if not event.competition:
+        events.store(event._replace(competition=competition.token))
+        change_event(archive, event.number, ranks=competition.ranks)
+    return event
+
+
+def enter_game(progress: Progress, match: MatchNow, number: int, paper: PaperGame, day: str = "") -> None:
+    """Store or correct one game of a match. `day` is when a league's match was played."""
+    archive, competition, stored = progress.archive, progress.competition, match.games.get(number)
+    in_play = None if stored else _card_in_play(archive, competition, match)
+    if in_play and (in_play.game.game_number or 1) != number:
+        in_play = None
+    if stored:
+        card = Scorecard(0, 0, 0, current_game(archive, stored.stored.game))
+    else:
+        card = in_play or new_card(archive, competition, match, number)
+    written = [{name_key(card.game.player_name(seat) or "") for seat in side} for side in competition.rules.sides]
+    is_turned = stored.is_turned if stored else progress.is_turned(match.pairing, written)
+    before = as_on_paper(archive, stored) if stored else None
+    if not before or (before.first, before.second, before.ending) != (paper.first, paper.second, paper.ending):
+        may_stop_short = bool(competition.minutes_a_round) or club_of(archive).league.called_on_time
+        card = _scored(card, paper, competition.rules.sides[:: -1 if is_turned else 1], may_stop_short)
+    if paper.player is not None and paper.player != (before and before.player):
+        card = _with_players(archive, card, paper.player)
+    if paper.loners or before:
+        card = card.with_game(loners={seat: n for seat, n in paper.loners.items() if seat in card.game.players} or None)
+    night = night_of(archive, competition)
+    if in_play:
+        # Whatever that phone has not sent yet is now out of date.
+        return save_card(archive, replace(card, stamps={"": secrets.token_hex(8)}))
+    if night is None:
+        day = day or day_of(competition, match.round, match.pairing.table)
+        if not day:
+            raise InvalidValueError({"day": "Give the day on which the match was played."})
+        card, event = card.with_game(date=day), _league_event(progress, match, day)
+    if not stored:
+        store_drawn_game(archive, competition, card.game, card.members, night.event_key if night else event.key, night)
+        return None
+    game = stored.stored.game
+    correct_game(archive, game, card.game, "a typed card")
+    if card.members:
+        filings.store(archive, game, filings.of(archive, game)._replace(members={}))
+        keep_who_was_seated(archive, game, card.members)
+    if night is None and day != stored.stored.day:
+        move_games(archive, [game], event.number)
+    return None
+
+
+def give_walkover(progress: Progress, match: MatchNow, ending: Ending, day: str = "") -> None:
+    """Forfeit each game of a match that has no result."""
+    if match.next_game is None:
+        raise ConflictError("This match has all its results. Correct a game instead.")
+    for number in range(1, max(match.games_a_match, match.next_game) + 1):
+        if number not in match.games or not match.games[number].stored.is_finished:
+            enter_game(progress, match, number, PaperGame(ending=ending), day)
+
+
+def postpone(archive: Archive, competition: Competition, match: MatchNow, day: str | None) -> None:
+    """To an ISO day; with an empty one, until further notice. None takes the postponement back."""
+    if not competition.is_league or match.is_over:
+        raise ConflictError("Only a league's match that is still to be played can be postponed.")
+    later = competition.postponed | {place_key(match.round, match.pairing.table): day}
+    kept = {place: day for place, day in later.items() if day is not None}
+    competitions.keep(archive, competition.changed(postponed=kept))
+
+
+class Deduction(InputModel):
+    side: Annotated[int, between(0, 1, "Choose a side.")]
+    points: Annotated[int, between(1, 999)]
+    reason: Annotated[ShortText, with_remedy("Give the reason, which is shown under the table.")]
+
+
+def _sides(record: Game, game: GameNow) -> tuple[str, ...]:
+    return record.rules.sides[:: -1 if game.is_turned else 1]
+
+
+def deductions_in(archive: Archive, match: MatchNow) -> list[tuple[int, Adjustment]]:
+    """Each with its side of the draw."""
+    records = [(current_game(archive, game.stored.game), game) for game in match.games.values()]
+    return [(_sides(record, game).index(one.side), one) for record, game in records for one in record.adjustments]
+
+
+def deduct(archive: Archive, match: MatchNow, deduction: Deduction) -> None:
+    """It is kept in the record of the match's first game."""
+    if not match.games:
+        raise ConflictError("A deduction goes with a result. Type the match's result, or its walkover, first.")
+    game = next(iter(match.games.values()))
+    record = current_game(archive, game.stored.game)
+    if len(record.adjustments) >= limits.ADJUSTMENTS:
+        raise UkarecError(f"A match can have up to {limits.ADJUSTMENTS} deductions. Take one back first.")
+    added = Adjustment(side=_sides(record, game)[deduction.side], points=-deduction.points, reason=deduction.reason)
+    correct_game(archive, game.stored.game, record.model_copy(update={"adjustments": [*record.adjustments, added]}))
+
+
+def take_deduction_back(archive: Archive, match: MatchNow, place: int) -> None:
+    """`place` counts from 0 in `deductions_in`."""
+    for game in match.games.values():
+        record = current_game(archive, game.stored.game)
+        if 0 <= place < len(record.adjustments):
+            kept = [one for at, one in enumerate(record.adjustments) if at != place]
+            correct_game(archive, game.stored.game, record.model_copy(update={"adjustments": kept}))
+        place -= len(record.adjustments)

@@ -1,0 +1,72 @@
+"""An event's placings and side prizes, with its draw as it was played."""
+
+from typing import NamedTuple
+
+from ukarec import stats
+from ukarec.app.drawing import papers
+from ukarec.app.drawing.papers import BracketView, RoundSheet
+from ukarec.app.drawing.position import position_after
+from ukarec.app.drawing.progress import Progress
+from ukarec.draws.schedule import KNOCK_OUT, knock_out_rounds, next_rounds
+from ukarec.model.errors import UkarecError
+from ukarec.stats.contests import Contest
+from ukarec.stats.placings import SENTENCE, EventPlace, places_in, play_offs
+from ukarec.stats.prizes import Prize, side_prizes
+from ukarec.stats.standings import standings
+
+
+class PrizeList(NamedTuple):
+    name: str
+    day: str
+    places: list[EventPlace]
+    prizes: list[Prize]
+    table: stats.StatsTable
+    #: Sentences on how the places were decided, and what is in none.
+    notes: list[str]
+    #: These are of an event that was drawn here.
+    unplayed: int
+    rounds: list[RoundSheet]
+    brackets: list[BracketView]
+
+
+def brackets_of(progress: Progress) -> list[BracketView]:
+    competition = progress.competition
+    if not knock_out_rounds(competition.rounds):
+        return []
+    return papers.brackets(competition, position_after(progress, competition.called), progress.match)
+
+
+def is_all_drawn(progress: Progress) -> bool:
+    """Whether no round can follow those that have been called, whatever their results."""
+    competition, form = progress.competition, progress.competition.form
+    if not competition.called or competition.is_league:
+        return bool(competition.called)
+    if form.kind != KNOCK_OUT and not form.through:
+        return competition.called >= (
+            len(competition.rounds) if form.is_known_ahead else form.rounds or competition.called + 1
+        )
+    if not knock_out_rounds(competition.rounds):
+        return False
+    now = position_after(progress, competition.called)
+    decided = tuple(
+        pairing._replace(winner=pairing.winner or 0) if pairing.table else pairing for pairing in now.past[-1]
+    )
+    try:
+        return not next_rounds(form, now._replace(past=[*now.past[:-1], decided]), competition.seed)
+    except UkarecError:
+        return False
+
+
+def prize_list(contest: Contest) -> PrizeList:
+    table = standings(contest.selection, contest.league, contest.entrants)
+    notes = [*([SENTENCE] if any(play_offs(contest)) else []), table.sentence, *table.left_out]
+    found = PrizeList(
+        contest.name, contest.day, places_in(contest), list(side_prizes(contest)), table, notes, 0, [], []
+    )
+    if (competition := contest.competition) is None:
+        return found
+    progress = Progress(contest.selection.archive, competition)
+    last = len(competition.rounds) if competition.is_league else competition.called
+    rounds = [papers.round_sheet(competition, number, progress.match) for number in range(1, last + 1)]
+    unplayed = sum(not line.match.is_over for sheet in rounds for line in sheet.lines)
+    return found._replace(unplayed=unplayed, rounds=rounds, brackets=brackets_of(progress))
