@@ -29,6 +29,7 @@ demo/club.db: | $(VENV)/.has-base
 	@mkdir -p demo
 	$(UKAREC) archive club $@ samples/club.toml
 	$(UKAREC) archive add $@ samples/season.jsonl.gz || test $$? -eq 1
+	$(BIN)/python samples/make_event.py $@
 
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n auto

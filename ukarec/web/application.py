@@ -3,6 +3,7 @@
 import io
 import mimetypes
 import secrets
+import time
 from typing import IO, Any
 
 import segno
@@ -12,6 +13,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import NotFound
 from werkzeug.wrappers import Response
 
+from ukarec.app.night.running import running_night
 from ukarec.app.standings.scope import day_text
 from ukarec.archive.keys import Role
 from ukarec.model import limits
@@ -37,7 +39,11 @@ class _RequestInMemory(Request):
 
 @allow(*Role)
 def _front_door() -> Response:
-    """Every link opens here, and leads to its role's own page."""
+    """Every link opens here, and leads to its role's own page. The secretary's is any event that they are running."""
+    if current_key().role is Role.SECRETARY:
+        with site().reading() as archive:
+            if (tonight := running_night(archive)) and tonight.competition:
+                return redirect(url_for("night.draws.desk", token=tonight.competition), 303)
     for endpoint, view in current_app.view_functions.items():
         if getattr(view, "is_home", False) and current_key().role in roles_of(view):
             return redirect(url_for(endpoint), 303)
@@ -84,9 +90,9 @@ def create_app(path: str, reach: Reach | None = None) -> Flask:
     templates.loader = ChoiceLoader([app.create_global_jinja_loader(), FunctionLoader(markup.asset)])
     templates.globals = markup.TEMPLATE_GLOBALS | templates.globals
     templates.globals.update(link_for=link_for, day=day_text, qr_code=_qr_code, new_id=lambda: secrets.token_hex(8))
-    templates.globals.update(BYES=BYES, TIE_BREAKS=TIE_BREAKS, who_is_meant=who_is_meant)
+    templates.globals.update(server_time=time.time, BYES=BYES, TIE_BREAKS=TIE_BREAKS, who_is_meant=who_is_meant)
     app.context_processor(_page_values)
-    app.add_url_rule("/static/<any(cards, review):name>.css", "shared_style", _shared_style)
+    app.add_url_rule("/static/<any(cards, event, review):name>.css", "shared_style", _shared_style)
     Guard(app)
     explain_failures(app)
     app.add_url_rule("/", "front_door", _front_door)

@@ -34,6 +34,11 @@ def said_to_be_new(form: Form, questions: Iterable[NameQuestion]) -> list[NameQu
     return new
 
 
+def member_chosen(form: Form, question: NameQuestion) -> str:
+    """For a question whose answer is one of its members."""
+    return form.text(field_of(question)).removeprefix("member ")
+
+
 def enrol_as_new(archive: Archive, new: list[NameQuestion]) -> None:
     enrol_all(archive, [question.name for question in new])
     for question in new:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ukarec.app.drawing.progress import MatchNow, Progress
-from ukarec.app.drawing.records import round_label, round_title
+from ukarec.app.drawing.records import line_up, round_label, round_title
 from ukarec.archive import competitions
 from ukarec.archive.competitions import Competition
 from ukarec.archive.connection import Archive
@@ -38,7 +38,21 @@ class TableInTheDraw(NamedTuple):
     @property
     def stamp(self) -> str:
         """It changes with the game that is due."""
-        return f"{crc32(ascii(self.match and (self.match.round, self.match.pairing[:3], self.due)).encode()):08x}"
+        return _mark(self.match and (self.match.round, self.match.pairing.sides, self.due))
+
+    @property
+    def news(self) -> str:
+        """It changes with anything that the phone shows of the draw."""
+        return _mark((self.stamp, self.match and self.match.result, self.onward, self.competition.clock_started))
+
+    @property
+    def seating(self) -> list[str]:
+        """The players clockwise, if the draw names them all."""
+        seated, seats = (
+            line_up(self.competition, self.match.pairing) if self.match else {},
+            self.competition.rules.seats,
+        )
+        return [seated[seat].name for seat in seats] if len(seated) == len(seats) else []
 
     @property
     def title(self) -> str:
@@ -65,6 +79,10 @@ class TableInTheDraw(NamedTuple):
         moves = [(listed(played.winners), _where(next_table(table, len(tables_of(this_round))), table))]
         unless = ", unless it is their turn to sit out" if sitters_of(this_round) else ""
         return Onward(f"Round {last.round + 1}{unless}", [*moves, (listed(played.losers), _where(table, table))])
+
+
+def _mark(shown: object) -> str:
+    return f"{crc32(ascii(shown).encode()):08x}"
 
 
 def _where(table: int | None, here: int) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ukarec.app.club.events import change_event, move_games
-from ukarec.app.club.members import keep_who_was_seated
+from ukarec.app.club.members import forget_who_played, keep_who_was_seated
 from ukarec.app.club.settings import club_of
 from ukarec.app.drawing.organising import night_of
 from ukarec.app.drawing.progress import GameNow, MatchNow, Progress
@@ -18,7 +18,7 @@ from ukarec.app.games.editing import correct_game, current_game
 from ukarec.app.inputs import ConflictError, InputModel, InvalidValueError, ShortText, between, with_remedy
 from ukarec.app.night import scoring
 from ukarec.app.night.scorecard import Scorecard, State, load_card, save_card
-from ukarec.archive import competitions, filings, nights
+from ukarec.archive import competitions, nights
 from ukarec.archive.competitions import Competition, Participant, place_key
 from ukarec.archive.connection import Archive
 from ukarec.archive.events import Event, Events, event_key
@@ -34,7 +34,7 @@ Points = Annotated[int, between(0, limits.POINTS, what="a score")]
 GUEST = " guest"
 Ending = Literal["played", "time", "abandoned", "first", "second", "neither"]
 #: The side that is given a game that was not played.
-_WALKOVERS: dict[str, int | None] = {"first": 0, "second": 1, "neither": None}
+WALKOVERS: dict[str, int | None] = {"first": 0, "second": 1, "neither": None}
 
 
 class PaperGame(InputModel):
@@ -56,7 +56,7 @@ def as_on_paper(archive: Archive, game: GameNow) -> PaperGame:
     record, reason = current_game(archive, game.stored.game), game.stored.reason
     ending = reason if reason in ("time", "abandoned") else "played"
     if reason == "forfeit":
-        ending = next(word for word, side in _WALKOVERS.items() if side == game.winner)
+        ending = next(word for word, side in WALKOVERS.items() if side == game.winner)
     labels = people_in(archive).labels_in(record, game.stored.game)
     players = {seat: labels.get(seat, GUEST) for seat in record.players if record.player_name(seat)}
     first, second = game.scores
@@ -67,8 +67,8 @@ def as_on_paper(archive: Archive, game: GameNow) -> PaperGame:
 
 def _scored(card: Scorecard, paper: PaperGame, sides: tuple[str, ...], may_stop_short: bool) -> Scorecard:
     """Checked as a table's final score is. In a timed round, a score that stops short was called on time."""
-    if paper.ending in _WALKOVERS:
-        winner = _WALKOVERS[paper.ending]
+    if paper.ending in WALKOVERS:
+        winner = WALKOVERS[paper.ending]
         result = Result(reason="forfeit", winner=None if winner is None else sides[winner])
         return scoring.reopen(card).with_game(result=result)
     typed = dict(zip(sides, (paper.first, paper.second), strict=True))
@@ -161,9 +161,7 @@ def enter_game(progress: Progress, match: MatchNow, number: int, paper: PaperGam
         # Whatever that phone has not sent yet is now out of date.
         return save_card(archive, replace(card, stamps={"": secrets.token_hex(8)}))
     if night is None:
-        day = day or day_of(competition, match.round, match.pairing.table)
-        if not day:
-            raise InvalidValueError({"day": "Give the day on which the match was played."})
+        day = day or day_of(competition, match.round, match.pairing.table) or day_of(competition, match.round)
         card, event = card.with_game(date=day), _league_event(progress, match, day)
     if not stored:
         store_drawn_game(archive, competition, card.game, card.members, night.event_key if night else event.key, night)
@@ -171,7 +169,7 @@ def enter_game(progress: Progress, match: MatchNow, number: int, paper: PaperGam
     game = stored.stored.game
     correct_game(archive, game, card.game, "a typed card")
     if card.members:
-        filings.store(archive, game, filings.of(archive, game)._replace(members={}))
+        forget_who_played(archive, game, map(str, filter(None, card.game.players.values())))
         keep_who_was_seated(archive, game, card.members)
     if night is None and day != stored.stored.day:
         move_games(archive, [game], event.number)

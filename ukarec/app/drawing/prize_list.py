@@ -1,13 +1,15 @@
 """An event's placings and side prizes, with its draw as it was played."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ukarec import stats
 from ukarec.app.drawing import papers
+from ukarec.app.drawing.organising import night_of
 from ukarec.app.drawing.papers import BracketView, RoundSheet
 from ukarec.app.drawing.position import position_after
 from ukarec.app.drawing.progress import Progress
-from ukarec.draws.schedule import KNOCK_OUT, knock_out_rounds, next_rounds
+from ukarec.draws.schedule import KNOCK_OUT, PROGRESSIVE, knock_out_rounds, next_rounds
 from ukarec.model.errors import UkarecError
 from ukarec.stats.contests import Contest
 from ukarec.stats.placings import SENTENCE, EventPlace, places_in, play_offs
@@ -24,9 +26,11 @@ class PrizeList(NamedTuple):
     #: Sentences on how the places were decided, and what is in none.
     notes: list[str]
     #: These are of an event that was drawn here.
-    unplayed: int
-    rounds: list[RoundSheet]
-    brackets: list[BracketView]
+    is_league: bool = False
+    #: Whether more rounds are planned, or some match has no result.
+    is_provisional: bool = False
+    rounds: Sequence[RoundSheet] = ()
+    brackets: Sequence[BracketView] = ()
 
 
 def brackets_of(progress: Progress) -> list[BracketView]:
@@ -60,13 +64,16 @@ def is_all_drawn(progress: Progress) -> bool:
 def prize_list(contest: Contest) -> PrizeList:
     table = standings(contest.selection, contest.league, contest.entrants)
     notes = [*([SENTENCE] if any(play_offs(contest)) else []), table.sentence, *table.left_out]
-    found = PrizeList(
-        contest.name, contest.day, places_in(contest), list(side_prizes(contest)), table, notes, 0, [], []
-    )
+    found = PrizeList(contest.name, contest.day, places_in(contest), list(side_prizes(contest)), table, notes)
     if (competition := contest.competition) is None:
         return found
     progress = Progress(contest.selection.archive, competition)
     last = len(competition.rounds) if competition.is_league else competition.called
     rounds = [papers.round_sheet(competition, number, progress.match) for number in range(1, last + 1)]
-    unplayed = sum(not line.match.is_over for sheet in rounds for line in sheet.lines)
-    return found._replace(unplayed=unplayed, rounds=rounds, brackets=brackets_of(progress))
+    lacks_results = any(not line.match.is_over for sheet in rounds for line in sheet.lines)
+    night, form = night_of(progress.archive, competition), competition.form
+    has_an_end = bool(form.rounds) or form.kind != PROGRESSIVE
+    is_provisional = lacks_results or bool(night and not night.ended and has_an_end and not is_all_drawn(progress))
+    return found._replace(
+        is_league=competition.is_league, is_provisional=is_provisional, rounds=rounds, brackets=brackets_of(progress)
+    )

@@ -1,10 +1,12 @@
 """What goes into the club report."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 from ukarec.analysis.validation import Validation
 from ukarec.app.club.settings import Club
+from ukarec.app.drawing.prize_list import PrizeList, prize_list
 from ukarec.app.report.games import ReportGames, UnreadGames, gather
 from ukarec.app.report.highlights import Highlight, highlights
 from ukarec.app.standings.club_tables import Night, latest_season
@@ -12,15 +14,18 @@ from ukarec.app.standings.member_pages import MemberPage, MemberPages
 from ukarec.app.standings.season import ALL_ROWS, Season
 from ukarec.archive.listing import overview
 from ukarec.archive.reviews import any_kept
-from ukarec.archive.selection import Selection
+from ukarec.archive.selection import Filters, Selection
 from ukarec.model.names import name_key
 from ukarec.stats import StatsTable, coverage
+from ukarec.stats.contests import first_nights
 from ukarec.stats.history import records_by_member
 from ukarec.stats.skill import fresh_figures
 
-MOST_ROWS = 300
+MOST_ROWS, MOST_PRIZE_LISTS = 300, 6
 #: What can be left out. The notes on what was not counted cannot.
-SECTIONS = ("night", "standings", "nights", "highlights", "members", "charts", "players", "disputes", "games")
+SECTIONS = (
+    "night", "standings", "nights", "prizes", "highlights", "members", "charts", "players", "disputes", "games",
+)  # fmt: skip
 _SHORT_SECTIONS = ("night", "standings", "highlights")
 _MOST_SHORT_ROWS, _MOST_READING_NOTES = 60, 10
 _FEWEST_GAMES_FOR_A_TREND = 3
@@ -38,6 +43,8 @@ class ClubReport(NamedTuple):
     #: The latest night, and the table with a column a night. None if there was only one night.
     night: Night | None
     nights: StatsTable | None
+    #: Of the latest events that were drawn here or had a knock-out, the latest first.
+    prize_lists: list[PrizeList]
     highlights: list[Highlight]
     members: list[MemberPage]
     #: Error rates and points with the luck taken out, if any of the games has been reviewed.
@@ -71,6 +78,15 @@ def _members(season: Season) -> list[MemberPage]:
     pages, busiest = MemberPages(season.tables), records_by_member(season.selection).most_common(MOST_ROWS)
     names = sorted((name for name, _ in busiest), key=name_key)
     return [page for name in names if (page := pages.page_of(name, season.selection))]
+
+
+def _prize_lists(season: Season) -> list[PrizeList]:
+    """None if some of an event's games may have been filtered out."""
+    selection, events = season.selection, season.selection.events
+    if replace(selection.filters, since=None, until=None, season=None, event=None, night=None) != Filters():
+        return []
+    nights = [night for night in first_nights(selection) if events[night].competition or events[night].playoff_rounds]
+    return [prize_list(season.tables.contest(night)) for night in nights[::-1][:MOST_PRIZE_LISTS]]
 
 
 def _skill(season: Season) -> StatsTable | None:
@@ -112,6 +128,7 @@ def club_report(
         len(coverage(selection)["score_tables"]) > 1,
         night if "night" in sections else None,
         season.table("nights") if night and "nights" in sections else None,
+        _prize_lists(season) if "prizes" in sections else [],
         list(highlights(ranked, season.table("player").rows, season.table("partnership").rows)),
         _members(season) if "members" in sections else [],
         _skill(season) if sections & {"members", "players"} else None,

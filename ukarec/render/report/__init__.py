@@ -56,7 +56,8 @@ def report_page(report: ClubReport, on_step: Callable[[int], None] = lambda done
     players, pairs = season.table("player"), season.table("partnership")
     skill = report.skill and skill_grid(report.skill)
     replayer = embedded_replayer(report.games.replays) if report.games.replays else None
-    style = Markup("".join([asset("page.css"), replayer.style if replayer else "", asset("report.css")]))
+    sheets = [asset("page.css"), replayer.style if replayer else "", asset("report.css")]
+    style = Markup("".join([*sheets, asset("event.css") if report.prize_lists else ""]))
     scripts = [Markup(asset("report.js")), *([replayer.script] if replayer else [])]
 
     def ranked(table: StatsTable | None) -> ReportTable | None:

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import TypeVar
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ukarec.app.club.naming import NameQuestion, questions_on_names
@@ -11,19 +11,18 @@ from ukarec.app.club.settings import club_of
 from ukarec.app.importing.doubts import held_games
 from ukarec.app.inputs import InvalidValueError
 from ukarec.app.night import running
-from ukarec.archive import backup_folder, nights
+from ukarec.archive import backup_folder, competitions, nights
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
 from ukarec.archive.people import People
 from ukarec.formats.dates import parse_date
 from ukarec.model.errors import UkarecError, counted
 from ukarec.model.names import name_key
-from ukarec.model.rule_words import rules_in_words
-from ukarec.model.rules import PRESETS
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import night_at
 from ukarec.web.night.sending import filled, received, unless_seen
+from ukarec.web.night.setting_up import KINDS_OF_EVENT, rule_choices
 from ukarec.web.site import done, site
 from ukarec.web.who_is_meant import enrol_as_new, said_to_be_new
 
@@ -62,17 +61,16 @@ def index() -> ResponseReturnValue:
 
     form = received(start, url_for(".index"))
     with site().reading() as archive:
-        earlier, rules = nights.latest(archive, _EARLIER_NIGHTS), running.club_rules(archive)
-    if earlier and not earlier[0].ended:
+        earlier, presets = nights.latest(archive, _EARLIER_NIGHTS), rule_choices(archive)
+        leagues = competitions.leagues(archive)
+    is_running = bool(earlier) and not earlier[0].ended
+    if is_running and "other" not in request.args:
         return _overview(earlier[0].number)
     defaults = {"date": date.today(), "tables": 10}
     if earlier:
         defaults.update(event=earlier[0].event, tables=earlier[0].tables)
-    presets = [("", f"The club's: {rules_in_words(rules)}"), *((name, name) for name in PRESETS)]
-    page = render_template(
-        "night/start.html", form=filled(form, defaults), earlier=earlier, presets=presets, asked=asked
-    )
-    return page, form.status
+    values = {"earlier": earlier, "presets": presets, "asked": asked, "leagues": leagues, "is_running": is_running}
+    return render_template("night/start.html", form=filled(form, defaults), kinds=KINDS_OF_EVENT, **values), form.status
 
 
 @blueprint.get("/night/<int:night>")
@@ -84,6 +82,8 @@ def show(night: int) -> ResponseReturnValue:
 def _overview(number: int) -> ResponseReturnValue:
     with site().reading() as archive:
         night, stamp = night_at(archive, number), str(archive.stamp.anything)
+        if night.competition:
+            return redirect(url_for("night.draws.desk", token=night.competition, said=request.args.get("said")), 303)
         tables, held = running.tables_now(archive, night), held_games(archive)
     return unless_seen(
         stamp, lambda: render_template("night/overview.html", night=night, tables=tables, held=held, stamp=stamp)

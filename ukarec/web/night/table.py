@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from ukarec.app.drawing.at_table import table_in_the_draw
 from ukarec.app.night import card_play, offline, outcomes, seating, states
 from ukarec.app.night.entries import ALL, next_game, part_of
 from ukarec.app.night.scorecard import Scorecard, State
@@ -83,10 +84,15 @@ def _scoreboard(night: int, table: int, number: int | None, form: Form) -> Respo
         card = card_at(archive, night, table, games if number is None else number)
         calling = table in nights.calls(archive, night)
         is_held = card.stored_as is not None and doubts.is_held(archive, card.stored_as)
-    stamp = f"{games} {card.stamp(ALL)} {calling} {is_held}"
+        drawn = table_in_the_draw(archive, found, table)
+    has_moved_on = drawn and not drawn.is_of_this_round(card.game) and card.state is not State.PLAYING
+    if has_moved_on and number is None and not form.problems and not found.ended:
+        return redirect(url_for(".start", night=night, table=table), 303)
+    stamp = f"{games} {card.stamp(ALL)} {calling} {is_held}" + (f" {drawn.news}" if drawn else "")
 
     def page() -> ResponseReturnValue:
         values = {"night": found, "games": games, "calling": calling, "is_held": is_held, "stamp": stamp}
+        values["drawn"] = drawn
         return card_page("table", card, form, scoring=offline.scoring_data(card, current_key().role), **values)
 
     return unless_seen(stamp, page)
@@ -100,16 +106,21 @@ def start(night: int, table: int) -> ResponseReturnValue:
     with site().reading() as archive:
         found, games = night_at(archive, night, table), nights.games_at(archive, night, table)
         last = card_at(archive, night, table, games) if games else None
+        drawn = table_in_the_draw(archive, found, table)
     if last and last.state is State.PLAYING:
         return redirect(then, 303)
 
-    stamp = f"{games} {last and last.state}"
+    stamp = f"{games} {last and last.state}" + (f" {drawn.news}" if drawn else "")
 
     def page() -> ResponseReturnValue:
-        values = _choice_of_players(found, table, last, form)
-        values |= {"card": None, "number": next_game(last), "rules": found.rules, "form": form, "stamp": stamp}
-        values["place"] = night, table, found.date
-        return render_template("night/seats.html", **values), form.status
+        values: dict[str, Any] = {"card": None, "number": next_game(last), "rules": found.rules, "form": form}
+        values |= {"stamp": stamp, "place": (night, table, found.date)}
+        if drawn:
+            values |= {"night": found, "table": table, "drawn": drawn, "last": last}
+            return render_template("night/due.html", **values), form.status
+        return render_template(
+            "night/seats.html", **values, **_choice_of_players(found, table, last, form)
+        ), form.status
 
     return unless_seen(stamp, page)
 
