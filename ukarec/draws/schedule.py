@@ -141,9 +141,11 @@ def remarks_on(form: DrawFormat, now: Position, rounds: Sequence[DrawnRound]) ->
     past = now.past
     if not rounds or knock_out_rounds(rounds):
         return []
-    if form.changes_partners:
-        said = [*remarks.on_partners(past, rounds), *remarks.on_sit_outs(past, rounds, now.entrants)]
-        return [*said, *(remarks.on_opponents(past, rounds) if form.kind == ROTATION else remarks.on_lots(past))]
+    if form.kind == PROGRESSIVE:
+        return [*remarks.on_partners(past, rounds), *remarks.on_lots(past)]
+    if form.kind == ROTATION:
+        sit_outs = remarks.on_sit_outs(past, rounds, now.entrants)
+        return [*remarks.on_partners(past, rounds), *remarks.on_opponents(past, rounds), *sit_outs]
     rematches = list(remarks.on_rematches(past, rounds, form.legs))
     return [*rematches, *remarks.on_second_byes(past, rounds)] if form.kind == SWISS else rematches
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from ukarec.app.drawing.from_files import FileDraw
-from ukarec.app.drawing.records import round_title
+from ukarec.app.drawing.records import remark_on, round_title
 from ukarec.draws.rounds import sitters_of, tables_of
 from ukarec.model.errors import listed
 from ukarec.render.terminal import Style
@@ -18,7 +18,7 @@ def draw_lines(drawn: FileDraw, style: Style) -> Iterator[str]:
         yield from [""] * bool(turn)
         yield style.line(round_title(number, stage), "cyan", True)
         for table in tables:
-            remark = f"Section {table.section}" if table.section else "" if table.stage == stage else table.stage
+            remark = remark_on(table, pairings)
             sides = "  v  ".join(map(" & ".join, table.sides))
             yield style.line(f"  Table {table.table:<{len(str(len(tables)))}}  {sides}" + (remark and f"  ({remark})"))
         if sitters := sitters_of(pairings):

@@ -1,7 +1,7 @@
 """Where each entrant of an event came. A knock-out decides before the table does."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from math import inf
 from typing import NamedTuple
 
@@ -51,6 +51,9 @@ class EventPlace(NamedTuple):
 def play_offs(contest: Contest) -> Iterator[PlayOff]:
     """In the order played. A round of several games goes to the side that won most."""
     games = contest.selection
+    # Whoever is drawn in a round has reached it, though it may not be played yet.
+    for pairing in chain(*contest.competition.rounds) if contest.competition else ():
+        yield from (PlayOff((entrant,), pairing.stage, None) for entrant in pairing.entrants if pairing.stage)
     stages = dict(games.archive.execute(f"SELECT game, round FROM game WHERE {IS_PLAYOFF} AND {games.chosen}"))
     played = results(games, contest.entrants, contest.league.called_on_time, IS_PLAYOFF) if stages else ()
     for match in as_matches(played, lambda game: stages[game.game]):

@@ -58,6 +58,7 @@ def _first_byes(form: DrawFormat, now: Position, rounds: list[DrawnRound]) -> li
         seeds = schedule.qualifiers(form, now._replace(preferred=[*now.preferred, *later]))
     else:
         seeds = [entrant for entrant in now.entrants if entrant in later or not rounds[1:]]
+        seeds += sorted(later.difference(seeds))
     return sitters_of(rounds[0]) or [entrant for entrant in seeds if entrant not in playing]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ukarec.app.drawing.entrants import shown
 from ukarec.app.drawing.progress import MatchNow
-from ukarec.app.drawing.records import day_of, round_title
+from ukarec.app.drawing.records import day_of, remark_on, round_title
 from ukarec.archive.competitions import Competition, place_key
 from ukarec.draws.knock_out import THIRD_PLACE, Bracket
 from ukarec.draws.rounds import Pairing, sitters_of, tables_of
@@ -24,7 +24,7 @@ def unplayed(competition: Competition) -> Matches:
 class MatchLine(NamedTuple):
     match: MatchNow
     names: list[str]
-    #: Its section, or its stage where a round has several.
+    #: Its section, or its stage if that is not the round's.
     remark: str
     day: str
     is_postponed: bool
@@ -52,14 +52,12 @@ class RoundSheet(NamedTuple):
 
 def match_line(competition: Competition, match: MatchNow) -> MatchLine:
     pairing, place = match.pairing, place_key(match.round, match.pairing.table)
-    has_several_stages = len({one.stage for one in competition.rounds[match.round - 1]}) > 1
-    remark = f"Section {pairing.section}" if pairing.section else pairing.stage if has_several_stages else ""
     played_on = next((game.stored.day for game in match.games.values()), None)
     entered = competition.entered
     return MatchLine(
         match,
         [" & ".join(side) for side in pairing.sides],
-        remark,
+        remark_on(pairing, competition.rounds[match.round - 1]),
         played_on or day_of(competition, match.round, pairing.table),
         place in competition.postponed and not match.games,
         [

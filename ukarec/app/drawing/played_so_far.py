@@ -126,12 +126,12 @@ def rounds_played(selection: Selection, entrants: Entrants, labels: dict[str, st
 
 
 def with_unwritten_sit_outs(past: list[DrawnRound], entrants: Sequence[str]) -> list[DrawnRound]:
-    """Where no bye is written, whoever missed a round sat out. Of the rounds before their first, only the last counts."""
+    """Where no bye is written, whoever missed a round sat out. But one who missed the first two came late."""
     if sitters_of(*past):
         return past
     seated = [{entrant for pairing in drawn for entrant in pairing.entrants} for drawn in past]
     first = {one: next((at for at, names in enumerate(seated) if one in names), len(past)) for one in entrants}
     return [
-        (*drawn, *(sit_out(one) for one in entrants if one not in names and at >= first[one] - 1))
+        (*drawn, *(sit_out(one) for one in entrants if one not in names and (at > first[one] or first[one] == 1)))
         for at, (drawn, names) in enumerate(zip(past, seated, strict=True))
     ]

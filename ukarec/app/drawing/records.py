@@ -1,6 +1,6 @@
 """The record of a place in a draw, before it has a result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from typing import Any
 
@@ -21,6 +21,11 @@ def round_label(number: int, pairing: Pairing) -> int | str:
 
 def round_title(number: int, stage: str) -> str:
     return stage or f"Round {number}"
+
+
+def remark_on(pairing: Pairing, drawn: Sequence[Pairing]) -> str:
+    """Its section, or its stage if that is not the one that its round is called after."""
+    return f"Section {pairing.section}" if pairing.section else "" if pairing.stage == drawn[0].stage else pairing.stage
 
 
 def day_of(competition: Competition, number: int, table: int | None = None) -> str:

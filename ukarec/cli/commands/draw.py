@@ -13,6 +13,7 @@ from ukarec.draws.sections import MOST_SECTIONS
 from ukarec.formats import writing
 from ukarec.formats.dates import parse_date
 from ukarec.formats.entry import ReadOptions
+from ukarec.formats.fixture_sheet import fixture_csv
 from ukarec.model import limits
 from ukarec.model.errors import UkarecError, did_you_mean, listed, quoted
 from ukarec.model.names import name_key
@@ -126,4 +127,6 @@ def _pieces(drawn: from_files.FileDraw, written: str) -> Iterator[str]:
         from ukarec.render.draw_page import draw_page
 
         return iter([draw_page(drawn)])
+    if written == "csv":
+        return fixture_csv(list(drawn.fixtures()))
     return writing.pieces(drawn.fixtures(), written, lambda loss: tell(f"Warning: {loss}"))

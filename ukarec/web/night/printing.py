@@ -4,8 +4,9 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec.app.drawing import papers
-from ukarec.app.drawing.prize_list import brackets_of, prize_list
+from ukarec.app.drawing.prize_list import PrizeList, brackets_of, prize_list
 from ukarec.app.drawing.progress import Progress
+from ukarec.archive.competitions import Competition
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
 from ukarec.stats.contests import drawn_contest
@@ -44,13 +45,20 @@ def paper(token: str, name: str) -> ResponseReturnValue:
         )
 
 
+def _prize_page(found: PrizeList, competition: Competition | None) -> str:
+    grid = shown(found.table)
+    if competition:
+        grid = grid._replace(name_heading=competition.ranks.removesuffix("s").capitalize())
+    return render_template("draws/prizes.html", list=found, grid=grid, competition=competition)
+
+
 @blueprint.get("/draws/<token>/prizes")
 @allow(Role.SECRETARY)
 def prizes(token: str) -> ResponseReturnValue:
     with looking_at(token) as progress:
         competition = progress.competition
         found = prize_list(drawn_contest(Selection(progress.archive), club().league, competition))
-    return render_template("draws/prizes.html", list=found, grid=shown(found.table), competition=competition)
+    return _prize_page(found, competition)
 
 
 @blueprint.get("/events/<int:number>/prizes")
@@ -61,4 +69,4 @@ def prizes_of_an_event(number: int) -> ResponseReturnValue:
             abort(404, f"There is no event {number}.")
         contest = tables.contest(str(number))
         found = prize_list(contest)
-    return render_template("draws/prizes.html", list=found, grid=shown(found.table), competition=contest.competition)
+    return _prize_page(found, contest.competition)

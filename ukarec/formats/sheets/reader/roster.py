@@ -58,5 +58,5 @@ class Roster:
     def team(self, text: str, line: SheetLine) -> str:
         """A team's name, or its number however that is written. Each section has its own team 1."""
         if (key := sameness("team", text)).isdigit():
-            return f"{tidy_name(line.take('section'))} {key}".strip()
+            return key if line.text("rules") else f"{tidy_name(line.take('section'))} {key}".strip()
         return self._spellings.get(key) or tidy_name(text)
