@@ -54,7 +54,8 @@ def test_by_matches_the_team_with_fewer_games_can_lead(sheet):
 
 
 def test_teams_level_on_matches_go_by_games_before_points(sheet):
-    text = "Date,Home,Away,Game 1,Game 2,Game 3\n2026-09-01,Owls,Hares,10-0,10-0,9-10\n2026-09-01,Stag,Duke,10-9,10-9,10-9\n"
+    text = "Date,Home,Away,Game 1,Game 2,Game 3\n2026-09-01,Owls,Hares,10-0,10-0,9-10\n"
+    text += "2026-09-01,Stag,Duke,10-9,10-9,10-9\n"
     assert columns(ukarec.statistics(sheet(text), by="team-standings", per="match"), "team")[:2] == [
         ("Stag",),
         ("Owls",),

@@ -166,6 +166,15 @@ def test_a_knock_out_is_not_redrawn_over_a_game_that_the_old_winner_has_played(s
     assert len(night.records()) == 3
 
 
+def test_a_swiss_is_redrawn_around_its_games_however_few_are_left(start):
+    night = start("swiss", PAIRS[:6], rounds=5)
+    night.succeeds(night.send_cards({1: (10, 3), 3: (10, 3)}))
+    before = night.tables
+    night.succeeds(night.check_in(typed="\n".join(PAIRS[6:])))
+    night.do("redraw")
+    assert night.tables[::2] == before[::2] and set(seats(night.round)) == set(PAIRS)
+
+
 def test_a_swiss_says_when_a_correction_changes_no_table(start):
     night = start("swiss", PAIRS[:4], rounds=3)
     night.play()

@@ -106,14 +106,16 @@ def undo_round(archive: Archive, competition: Competition) -> Competition:
     return keep(archive, planned_again(Progress(archive, before)))
 
 
-def _drawn_afresh(progress: Progress, entrants: Sequence[str]) -> DrawnRound:
+def _drawn_afresh(progress: Progress, entrants: Sequence[str], is_part: bool = False) -> DrawnRound:
+    """A part of the field is drawn for this round alone, since it will not be by itself in the next."""
     competition = progress.competition
+    form = competition.form._replace(rounds=competition.called) if is_part else competition.form
     now = position_after(progress, competition.called - 1, entrants)
-    return next(iter(next_rounds(competition.form, now, competition.seed)), ())
+    return next(iter(next_rounds(form, now, competition.seed)), ())
 
 
 def redraw(archive: Archive, competition: Competition) -> Competition:
-    """Draw the latest round again, by the results and the entrants as they are now, around any tables that have begun."""
+    """Draw the latest round again, by the results and entrants as they are now, around any tables in play."""
     refuse_if_ended(archive, competition)
     progress, form = Progress(archive, competition), competition.form
     if not competition.called or competition.is_league:
@@ -124,7 +126,7 @@ def redraw(archive: Archive, competition: Competition) -> Competition:
     free = [label for label in here if label not in busy]
     is_knock_out = bool(competition.rounds[competition.called - 1][0].stage)
     if not is_knock_out and form.kind in (ROTATION, SWISS) and len(free) >= (4 if form.changes_partners else 2):
-        drawn = around(begun, _drawn_afresh(progress, free))
+        drawn = around(begun, _drawn_afresh(progress, free, is_part=bool(begun)))
     else:
         fresh = _drawn_afresh(progress, here)
         sides = [pairing.sides for pairing in fresh]

@@ -110,7 +110,7 @@ def _on_names(entrants: Sequence[str], past: Sequence[DrawnRound], rounds: int) 
     new, gone = [one for one in entrants if one not in seen], [one for one in seen if one not in entrants]
     if len(new) == len(entrants):
         raise UkarecError(
-            f"None of the entrants is in those games, which have {listed(list(seen)[:4])}. Write the names alike in both."
+            f"None of the entrants is in those games, which have {listed(list(seen)[:4])}. Write the names alike."
         )
     yield f"Carrying on from {counted(rounds, 'round')}."
     if gone:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ukarec.app.drawing import calling, papers
@@ -20,7 +20,6 @@ from ukarec.archive.keys import Role
 from ukarec.archive.selection import Selection
 from ukarec.draws.schedule import Position, remarks_on
 from ukarec.draws.sections import TieAtTheCutError
-from ukarec.model.errors import UkarecError
 from ukarec.stats.contests import drawn_contest
 from ukarec.stats.standings import standings
 from ukarec.web.forms import Form, mark_of, once
@@ -85,12 +84,8 @@ def _desk(token: str, form: Form, tie: TieAtTheCutError | None = None) -> Respon
         return unless_seen(stamp, page)
 
 
-def _call(archive: Archive, competition: Competition, _: Form) -> Competition:
-    return calling.call_next_round(archive, competition)
-
-
 _ACTIONS: dict[str, tuple[Callable[[Archive, Competition, Form], object], str]] = {
-    "call": (_call, ""),
+    "call": (lambda archive, it, _: calling.call_next_round(archive, it), ""),
     "undo": (lambda archive, it, _: calling.undo_round(archive, it), "The draw is taken back."),
     "redraw": (lambda archive, it, _: calling.redraw(archive, it), "The tables that had not begun are drawn again."),
     "keep": (lambda archive, it, _: calling.keep_the_draw(archive, it), "The draw stands."),
@@ -102,32 +97,33 @@ _ACTIONS: dict[str, tuple[Callable[[Archive, Competition, Form], object], str]] 
 }
 
 
+def _act(token: str, form: Form) -> str:
+    """Those who are put through stay so, even if another section then needs the same question."""
+    act, said = _ACTIONS.get(form.text("action")) or abort(400)
+    with changing(token) as progress:
+        if form.text("seen") != draw_mark(progress.competition):
+            raise ConflictError("Nothing was done: the draw has changed since that page was shown. Check it again.")
+        if not form.text("places"):
+            act(progress.archive, progress.competition, form)
+            return said
+        if form.text("places") == str(len(chosen := request.form.getlist("through"))):
+            calling.put_through(progress.archive, progress.competition, chosen)
+        else:
+            form.refuse("", f"Tick {form.text('places')} to go through.")
+    with changing(token) as progress:
+        act(progress.archive, progress.competition, form)
+    return said
+
+
 @blueprint.route("/draws/<token>", methods=["GET", "POST"])
 @allow(Role.SECRETARY)
 @once
 def desk(token: str) -> ResponseReturnValue:
     form, tie = Form.sent_or(), None
     if request.method == "POST":
-        act, said = _ACTIONS.get(form.text("action"), _ACTIONS["keep"])
-        chosen = request.form.getlist("through")
-        try:
-            if chosen:
-                with changing(token) as progress:
-                    _check_seen(form, progress.competition)
-                    if len(chosen) != request.form.get("places", type=int):
-                        chosen = []
-                    calling.put_through(progress.archive, progress.competition, chosen)
-            with changing(token) as progress:
-                _check_seen(form, progress.competition)
-                act(progress.archive, progress.competition, form)
-            return done(said, ".desk", token=token)
-        except TieAtTheCutError as error:
-            tie = error
-        except UkarecError as error:
-            form.refuse("", str(error))
+        with form.checking():
+            try:
+                return done(_act(token, form), ".desk", token=token)
+            except TieAtTheCutError as error:
+                tie = error
     return _desk(token, form, tie)
-
-
-def _check_seen(form: Form, competition: Competition) -> None:
-    if form.text("seen") != draw_mark(competition):
-        raise ConflictError("Nothing was done: the draw has changed since that page was shown. Check it as it is now.")
