@@ -10,15 +10,15 @@ from time import perf_counter
 
 from benchmarks.harness import DATA, UKAREC, Figure, medians, ratio
 from ukarec.draws.rounds import DrawnRound, tables_of
-from ukarec.draws.schedule import DrawFormat, Position, next_rounds
+from ukarec.draws.schedule import DrawFormat, EventState, next_rounds
 
 PAIRS = [f"Player {2 * number - 1} & Player {2 * number}" for number in range(1, 161)]
 SWISS_ROUNDS_PLAYED, TURNS = 5, 7
 
 
-def _position(past: list[DrawnRound]) -> Position:
+def _position(past: list[DrawnRound]) -> EventState:
     points = Counter(name for table in tables_of(*past) for name in table.winners)
-    return Position(PAIRS, past, {name: -points[name] for name in PAIRS}, points)
+    return EventState(PAIRS, past, {name: -points[name] for name in PAIRS}, points)
 
 
 def _swiss_so_far() -> list[DrawnRound]:

@@ -75,7 +75,7 @@ def test_a_keyword_does_what_its_option_does(keywords, flags, run, path):
 def test_every_option_of_the_command_is_a_keyword(command, keywords):
     options = [option for option in main.get_command(None, command).params if option.param_type_name == "option"]
     names = {next(name for name in option.opts if name.startswith("--"))[2:].replace("-", "_") for option in options}
-    assert names - {"by", "per", "format", "output"} == set(keywords.__annotations__)
+    assert names - {"by", "format", "output", "per" if command == "facts" else ""} == set(keywords.__annotations__)
 
 
 def test_an_archive_brings_its_clubs_settings(run, path, tmp_path):

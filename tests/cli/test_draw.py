@@ -185,7 +185,28 @@ def test_the_page_has_each_players_card_and_keeps_names_as_text(run, listed, tmp
 
 def test_a_list_as_a_spreadsheet_saves_it_gives_the_same_draw(draw, listed):
     saved = listed([f'"{name}",,\r' for name in PLAYERS[:8]] + [",,", ""], "saved.csv", "utf-16")
-    assert draw(saved, "rotation") == draw(listed(PLAYERS[:8]), "rotation")
+    marked = listed(["Name", "# tonight", *(f"{n}. {name}" for n, name in enumerate(PLAYERS[:8], 1))], "marked.txt")
+    assert draw(saved, "rotation") == draw(marked, "rotation") == draw(listed(PLAYERS[:8]), "rotation")
+    assert len(draw(listed(["Player 1,Player 2", "Ann,Bob", "Cy,Di"]), "swiss")) == 1
+    assert len(draw(listed(["Player 1", "Player 2", "Player 3", "Player 4"]), "progressive")) == 1
+    assert len(draw(listed(["Team 1", "Owls"]), "swiss")) == 1
+
+
+def test_sections_are_kept_by_results_that_do_not_name_them(run, draw, listed, tmp_path):
+    form = ["round-robin", "--sections", 2, "--through", 1]
+    games = add_results(
+        tmp_path / "games.jsonl", draw(listed(PAIRS), *form), lambda row: row["sides"][0] < row["sides"][1]
+    )
+    assert [row["sides"] for row in draw(listed(PAIRS), *form, "--after", games)] == [[[PAIRS[0]], [PAIRS[1]]]]
+    assert "Add a Section column" in run("draw", listed(PAIRS[1:]), "--kind", *form, "--after", games).stderr
+
+
+def test_a_knock_out_says_what_it_took_a_leaver_or_a_latecomer_for(run, draw, listed, tmp_path):
+    games = add_results(tmp_path / "games.jsonl", draw(listed(PAIRS[:6]), "knock-out"))
+    assert "1 bye for somebody" in run("draw", listed(PAIRS[1:6]), "--kind", "knock-out", "--after", games).stderr
+    games = add_results(tmp_path / "byes.jsonl", draw(listed(PAIRS[:6]), "knock-out"), byes=True)
+    said = run("draw", listed(PAIRS[1:7]), "--kind", "knock-out", "--after", games).stderr
+    assert f"which has begun: {PAIRS[6]}" in said and "bye for somebody" not in said
 
 
 @pytest.mark.parametrize(
@@ -203,6 +224,10 @@ def test_a_list_as_a_spreadsheet_saves_it_gives_the_same_draw(draw, listed):
         (6, ["swiss", "--rounds", 6], "at most 5 rounds"),
         (8, ["knock-out", "--rounds", 4], "has 3 rounds"),
         (8, ["rotation", "--rules", "six-handed"], "only in four-handed games"),
+        (["Name,Email", "Ann,a@example.org"], ["rotation"], "Keep only the entrants' names"),
+        (["Team,Captain", "Stag,Ann", "Duke,Bob"], ["swiss"], "Keep only the entrants' names"),
+        (PAIRS, ["rotation"], "more than one player's name"),
+        (8, ["swiss", "--through", 4], "give it with --kind knock-out"),
         (8, ["rotation", "--sections", 2], "--sections is for --kind round-robin"),
         ("missing.txt", ["swiss"], "missing.txt"),
     ],
@@ -220,5 +245,7 @@ def test_a_draw_that_needs_results_waits_for_them_and_no_input_is_overwritten(ru
     assert f"there is none for {PAIRS[1]} v" in run("draw", entrants, "--kind", "swiss", "--after", sheet).stderr
     fill_in(sheet, lambda row: (10, 2))
     assert "None of the entrants" in run("draw", 4, "--kind", "swiss", "--after", sheet).stderr
+    assert "may hold scores" in run("draw", entrants, "--kind", "swiss", "-o", sheet).stderr
+    assert [run("draw", 6, "--kind", "swiss", "-o", tmp_path / "new.csv").exit_code for _ in range(2)] == [0, 0]
     for given in (entrants, sheet):
         assert "never overwritten" in run("draw", entrants, "--kind", "swiss", "--after", sheet, "-o", given).stderr

@@ -20,7 +20,7 @@ from tests.support.draws import (
 from ukarec.draws.progressive import progressive
 from ukarec.draws.rotation import rotation
 from ukarec.draws.rounds import round_of
-from ukarec.draws.schedule import DrawFormat, Position, remarks_on
+from ukarec.draws.schedule import DrawFormat, EventState, remarks_on
 from ukarec.draws.whist import whist_design
 
 DESIGNED = [size for size in range(100) if whist_design(size)]
@@ -76,7 +76,7 @@ def test_a_rotation_carries_on_after_arrivals_and_departures(size):
     assert_within_one(sit_outs(*past, *rounds), players)
     if min(size, len(players)) >= 10:
         assert repeats(*past, *rounds) == 0
-    said = remarks_on(DrawFormat("rotation"), Position(players, past), rounds)
+    said = remarks_on(DrawFormat("rotation"), EventState(players, past), rounds)
     is_repeated = any(partners(*past, *rounds)[two] > 1 for two in partners(*rounds))
     assert any(remark.startswith("Partners more than once") for remark in said) == is_repeated
 
@@ -115,5 +115,5 @@ def test_a_progressive_table_with_no_winner_moves_a_side_by_lot_and_says_so():
     past = [round_of([names(4), names(4, 5)])]
     drawn = progressive(names(8), past, seed=1)
     assert_seats(drawn, names(8))
-    said = remarks_on(DrawFormat("progressive"), Position(names(8), past), [drawn])
+    said = remarks_on(DrawFormat("progressive"), EventState(names(8), past), [drawn])
     assert said == ["Nobody won at table 1 and 2, so the side that moves on was drawn by lot."]

@@ -18,7 +18,7 @@ from tests.support.draws import (
 )
 from ukarec.draws.round_robin import round_robin
 from ukarec.draws.rounds import round_of
-from ukarec.draws.schedule import DrawFormat, Position, next_rounds, remarks_on
+from ukarec.draws.schedule import DrawFormat, EventState, next_rounds, remarks_on
 from ukarec.draws.sections import TieAtTheCutError, in_sections, seeded_apart
 from ukarec.model.errors import UkarecError
 
@@ -60,7 +60,7 @@ def test_a_round_robin_is_completed_after_arrivals_and_departures(size):
 def swiss_of(entrants, past, rounds, seed):
     points = Counter(name for table in tables(*past) for name in table.winners) + sit_outs(*past)
     places = {name: -points[name] for name in entrants}
-    return next_rounds(DrawFormat("swiss", rounds), Position(entrants, past, places, points), seed)[0]
+    return next_rounds(DrawFormat("swiss", rounds), EventState(entrants, past, places, points), seed)[0]
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -83,7 +83,7 @@ def test_a_small_swiss_meets_no_dead_end_even_if_nobody_says_how_long_it_is(size
             past.append(played(swiss_of(names(size), past, None, seed), chance))
         assert set(opponents(*past).values()) | set(sit_outs(*past).values()) == {1}
     again = swiss_of(names(size), past, None, 1)
-    assert remarks_on(DrawFormat("swiss"), Position(names(size), past), [again])[0].startswith("Meeting again")
+    assert remarks_on(DrawFormat("swiss"), EventState(names(size), past), [again])[0].startswith("Meeting again")
 
 
 def test_a_swiss_sets_winners_against_winners_and_gives_the_bye_to_a_loser():
@@ -105,7 +105,7 @@ def to_seed(drawn):
 
 def played_out(form, entrants, play, before_each=lambda entrants, past: entrants):
     past = []
-    while rounds := next_rounds(form, Position(entrants := before_each(entrants, past), past), 1):
+    while rounds := next_rounds(form, EventState(entrants := before_each(entrants, past), past), 1):
         past.append(play(rounds[0]))
     return past
 
@@ -154,19 +154,19 @@ def test_the_plate_is_for_the_first_rounds_losers_and_the_third_place_for_the_se
 
 
 def test_a_knock_out_does_not_go_on_without_a_winner_at_each_table():
-    first = next_rounds(DrawFormat("knock-out"), Position(names(8)), 1)[0]
+    first = next_rounds(DrawFormat("knock-out"), EventState(names(8)), 1)[0]
     with pytest.raises(UkarecError, match="E1 v E8 has no winner"):
-        next_rounds(DrawFormat("knock-out"), Position(names(8), [first]), 1)
-    second = next_rounds(DrawFormat("knock-out"), Position(names(8), [to_seed(first)]), 1)[0]
+        next_rounds(DrawFormat("knock-out"), EventState(names(8), [first]), 1)
+    second = next_rounds(DrawFormat("knock-out"), EventState(names(8), [to_seed(first)]), 1)[0]
     with pytest.raises(UkarecError, match="no result for E2 and E3"):
-        next_rounds(DrawFormat("knock-out"), Position(names(8), [to_seed(first), to_seed(second)[:1]]), 1)
+        next_rounds(DrawFormat("knock-out"), EventState(names(8), [to_seed(first), to_seed(second)[:1]]), 1)
 
 
 @pytest.mark.parametrize("size", SIZES)
 def test_sections_play_among_themselves_and_feed_a_knock_out(size):
     count, chance, entrants, past = max(2, size // 5), Random(size), names(size), []
     form, places = DrawFormat("round-robin", sections=count, through=2, plate=True), {}
-    while rounds := next_rounds(form, Position(entrants, past, places), 1):
+    while rounds := next_rounds(form, EventState(entrants, past, places), 1):
         past.append(to_seed(rounds[0]))
         if len(past) == 1:
             assert_seats(past[0], entrants)
@@ -186,13 +186,13 @@ def test_sections_play_among_themselves_and_feed_a_knock_out(size):
 def test_the_seeds_are_dealt_to_and_fro_and_a_sections_two_can_meet_again_only_in_the_final():
     assert in_sections(names(7), 3, []) == {"A": ["E1", "E6", "E7"], "B": ["E2", "E5"], "C": ["E3", "E4"]}
     seeds = seeded_apart([[f"{section}1", f"{section}2"] for section in "ABCD"])
-    first = next_rounds(DrawFormat("knock-out"), Position(seeds), 1)[0]
+    first = next_rounds(DrawFormat("knock-out"), EventState(seeds), 1)[0]
     assert sorted(name[0] for table in first[:2] for name in table.entrants) == list("ABCD")
 
 
 def test_a_tie_across_the_cut_waits_for_the_organiser():
     form, past = DrawFormat("round-robin", through=2), round_robin(names(4), [], 1, 1)
-    now = Position(names(4), past, {"E1": 2, "E2": 2, "E3": 2, "E4": 1})
+    now = EventState(names(4), past, {"E1": 2, "E2": 2, "E3": 2, "E4": 1})
     with pytest.raises(TieAtTheCutError) as raised:
         next_rounds(form, now, 1)
     assert (raised.value.tied, raised.value.places) == (["E1", "E2", "E3"], 1)

@@ -116,7 +116,7 @@ def test_each_section_has_a_table_unless_somebody_plays_in_two(run, sheet):
 )
 def test_the_knock_out_decides_before_the_table_and_its_losers_share(sheet, more, places):
     rows = ukarec.statistics([sheet(SECTIONS), sheet(KNOCK_OUT + more, "ko.csv")], by="placings")
-    assert dict(columns(rows, "entrant", "place")) == places | {"Crown": 5, "Kiwis": 5}
+    assert dict(columns(rows, "entrant", "place")) == places | {"Crown": 5, "Kiwis": 6}
     assert {row["event"] for row in rows} == {"Cup"}
 
 

@@ -27,7 +27,8 @@ def bracket_size(entrants: int) -> int:
 
 def _not_all_played(idle: Sequence[str]) -> UkarecError:
     return UkarecError(
-        f"The knock-out's last round has no result for {listed(idle)}. Add those results, or take out whoever has left."
+        f"The knock-out's last round has no result for {listed(idle)}. "
+        "Add those results, or take out whoever has left or came late."
     )
 
 
@@ -127,7 +128,9 @@ class KnockOut(NamedTuple):
     def _for_third(self, main: Bracket, past: Sequence[DrawnRound], present: Collection[str]) -> Iterator[Pairing]:
         if self.has_third and len(main.lines[-1]) == 2 and main.played:
             beaten = [entrant for entrant in main.beaten_in(-1) if entrant in present]
-            if len(beaten) == 2 and not Tallies(past).opposed[frozenset(beaten)]:
+            if len(beaten) == 1 < len(main.beaten_in(-1)):
+                yield sit_out(beaten[0], THIRD_PLACE)
+            elif len(beaten) == 2 and not Tallies(past).opposed[frozenset(beaten)]:
                 yield Pairing(0, ((beaten[0],), (beaten[1],)), THIRD_PLACE)
 
     def _pairings(self, bracket: Bracket, present: Collection[str]) -> list[Pairing]:

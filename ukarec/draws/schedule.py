@@ -45,7 +45,7 @@ class DrawFormat(NamedTuple):
         return self.kind in (ROTATION, ROUND_ROBIN)
 
 
-class Position(NamedTuple):
+class EventState(NamedTuple):
     """How an event stands."""
 
     #: Those who are here now, in seeded order.
@@ -63,7 +63,7 @@ def most_rounds(kind: str, entrants: int) -> int:
     return rounds_in_a_design(entrants) if kind == ROTATION else entrants - 1 + entrants % 2
 
 
-def _check_entrants(form: DrawFormat, now: Position) -> None:
+def _check_entrants(form: DrawFormat, now: EventState) -> None:
     sections, count = 1 if now.past else form.sections, len(now.entrants)
     least, noun = (4, "player") if form.changes_partners else (2 * sections, "entrant")
     what = "A draw" if sections == 1 else f"A draw in {sections} sections"
@@ -74,13 +74,13 @@ def _check_entrants(form: DrawFormat, now: Position) -> None:
         raise UkarecError(f"A draw takes up to {limits.ENTRANTS:,} entrants, and this has {count:,}. Split the event.")
 
 
-def _rotation(form: DrawFormat, now: Position, seed: int) -> list[DrawnRound]:
+def _rotation(form: DrawFormat, now: EventState, seed: int) -> list[DrawnRound]:
     every = min(most_rounds(ROTATION, len(now.entrants)), limits.ROUNDS)
     left = (form.rounds or max(every, len(now.past) + 1)) - len(now.past)
     return rotation(now.entrants, now.past, left, seed)
 
 
-def _round_robin(form: DrawFormat, now: Position, seed: int) -> list[DrawnRound]:
+def _round_robin(form: DrawFormat, now: EventState, seed: int) -> list[DrawnRound]:
     parts = []
     for name, members in in_sections(now.entrants, form.sections, now.past).items():
         if most_rounds(ROUND_ROBIN, len(members)) * form.legs > limits.ROUNDS:
@@ -95,7 +95,7 @@ def _round_robin(form: DrawFormat, now: Position, seed: int) -> list[DrawnRound]
     return every[: form.rounds and form.rounds - len(now.past)]
 
 
-def _swiss(form: DrawFormat, now: Position, seed: int) -> list[DrawnRound]:
+def _swiss(form: DrawFormat, now: EventState, seed: int) -> list[DrawnRound]:
     most = most_rounds(SWISS, len(now.entrants))
     if not now.past and (form.rounds or 0) > most:
         raise UkarecError(
@@ -106,14 +106,14 @@ def _swiss(form: DrawFormat, now: Position, seed: int) -> list[DrawnRound]:
     return [swiss(ranked, now.points, now.past, form.rounds and form.rounds - len(now.past), seed)]
 
 
-def _progressive(_: DrawFormat, now: Position, seed: int) -> list[DrawnRound]:
+def _progressive(_: DrawFormat, now: EventState, seed: int) -> list[DrawnRound]:
     return [progressive(now.entrants, now.past, seed)]
 
 
 _BEFORE_ANY_KNOCK_OUT = {ROTATION: _rotation, PROGRESSIVE: _progressive, ROUND_ROBIN: _round_robin, SWISS: _swiss}
 
 
-def qualifiers(form: DrawFormat, now: Position) -> list[str]:
+def qualifiers(form: DrawFormat, now: EventState) -> list[str]:
     """The knock-out's seeds, before it has begun."""
     if not form.through:
         return list(now.entrants)
@@ -122,7 +122,7 @@ def qualifiers(form: DrawFormat, now: Position) -> list[str]:
     return seeded_apart([above_the_cut(name, places[name], form.through, now.preferred) for name in sections])
 
 
-def knock_out_of(form: DrawFormat, now: Position) -> KnockOut:
+def knock_out_of(form: DrawFormat, now: EventState) -> KnockOut:
     """Once it has begun, its first round says who is in it."""
     drawn = [one for played in now.past for one in played if one.stage and not one.stage.startswith(PLATE)]
     first = sorted((one for one in drawn if one.stage == drawn[0].stage), key=lambda one: one.table is not None)
@@ -136,7 +136,7 @@ def knock_out_rounds(past: Sequence[DrawnRound]) -> list[DrawnRound]:
     return [drawn for drawn in past if any(pairing.stage for pairing in drawn)]
 
 
-def remarks_on(form: DrawFormat, now: Position, rounds: Sequence[DrawnRound]) -> list[str]:
+def remarks_on(form: DrawFormat, now: EventState, rounds: Sequence[DrawnRound]) -> list[str]:
     """What is amiss in some rounds that follow the past, be they as drawn or as changed by hand."""
     past = now.past
     if not rounds or knock_out_rounds(rounds):
@@ -150,7 +150,7 @@ def remarks_on(form: DrawFormat, now: Position, rounds: Sequence[DrawnRound]) ->
     return [*rematches, *remarks.on_second_byes(past, rounds)] if form.kind == SWISS else rematches
 
 
-def rounds_before_any_knock_out(form: DrawFormat, now: Position, seed: int) -> list[DrawnRound]:
+def rounds_before_any_knock_out(form: DrawFormat, now: EventState, seed: int) -> list[DrawnRound]:
     """All that are left if the kind `is_known_ahead`, and otherwise the next. Empty when there are no more."""
     if form.kind == KNOCK_OUT or knock_out_rounds(now.past) or len(now.past) >= (form.rounds or inf):
         return []
@@ -158,7 +158,7 @@ def rounds_before_any_knock_out(form: DrawFormat, now: Position, seed: int) -> l
     return _BEFORE_ANY_KNOCK_OUT[form.kind](form, now, seed)
 
 
-def next_rounds(form: DrawFormat, now: Position, seed: int) -> list[DrawnRound]:
+def next_rounds(form: DrawFormat, now: EventState, seed: int) -> list[DrawnRound]:
     """As many as can be drawn now. Empty when the event is over."""
     rounds = rounds_before_any_knock_out(form, now, seed)
     if rounds or not (form.through or form.kind == KNOCK_OUT):

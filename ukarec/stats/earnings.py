@@ -155,7 +155,7 @@ class Accounts(dict[Entrant, Account]):
         if self._league.per == PER_MATCH:
             for n in sums.values():
                 n |= {"games_won": n["wins"], "matches": 0} | dict.fromkeys(_ENDINGS.values(), 0)
-            for match in as_matches(results(selection, self._entrants, on_time, where or "1")):
+            for match in as_matches(selection, results(selection, self._entrants, on_time, where or "1")):
                 for entrant, result in ((one, side.result) for side in match.sides for one in side.entrants if one):
                     n = sums[entrant, match.night if by_night else ""]
                     n["matches"] += 1

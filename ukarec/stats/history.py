@@ -29,10 +29,8 @@ def night_label(archive: Archive, night: str) -> str:
 
 
 def last_night(selection: Selection) -> str | None:
-    """The night of the latest game, or None if there are no games."""
-    query = f"SELECT night FROM game WHERE {selection.chosen} ORDER BY {LATEST_FIRST} LIMIT 1"
-    night: str | None = selection.archive.value(query)
-    return night
+    """The latest night with a game, or None if there are no games."""
+    return next((night for night in reversed(selection.nights) if night in selection.games_by_night), None)
 
 
 def days_played(selection: Selection) -> list[str]:

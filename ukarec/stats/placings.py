@@ -5,7 +5,7 @@ from itertools import chain, groupby
 from math import inf
 from typing import NamedTuple
 
-from ukarec.analysis.facts.rounds import FINAL, is_for_third, is_of_a_plate, round_order
+from ukarec.analysis.facts.rounds import FINAL, is_a_plate_final, is_for_third, is_of_a_plate, round_order
 from ukarec.analysis.summary import LOSS, WIN
 from ukarec.archive.derived import IS_PLAYOFF
 from ukarec.archive.selection import Selection
@@ -21,6 +21,7 @@ from ukarec.stats.whom_to_rank import usual_table
 
 SENTENCE = "A knock-out decides before the table does, and its losers in one round share a place."
 _OUTCOMES: dict[str | None, str] = {WIN: "won", LOSS: "lost"}
+_AFTER_THE_MAIN = 2
 _COLUMNS = [
     Column("event", "Event", "text"),
     Column("date", "Date", "text"),
@@ -37,6 +38,7 @@ class PlayOff(NamedTuple):
     entrant: Entrant
     stage: str
     result: str | None
+    rivals: tuple[Entrant | None, ...] = ()
 
 
 class EventPlace(NamedTuple):
@@ -53,29 +55,34 @@ def play_offs(contest: Contest) -> Iterator[PlayOff]:
     games = contest.selection
     # Whoever is drawn in a round has reached it, though it may not be played yet.
     for pairing in chain(*contest.competition.rounds) if contest.competition else ():
-        yield from (PlayOff((entrant,), pairing.stage, None) for entrant in pairing.entrants if pairing.stage)
+        result = WIN if pairing.table is None and is_for_third(pairing.stage) else None
+        yield from (PlayOff((entrant,), pairing.stage, result) for entrant in pairing.entrants if pairing.stage)
     stages = dict(games.archive.execute(f"SELECT game, round FROM game WHERE {IS_PLAYOFF} AND {games.chosen}"))
     played = results(games, contest.entrants, contest.league.called_on_time, IS_PLAYOFF) if stages else ()
-    for match in as_matches(played, lambda game: stages[game.game]):
+    for match in as_matches(games, played, lambda game: stages[game.game]):
         for side in match.sides:
-            yield from (PlayOff(one, str(stages[match.game]), side.result) for one in side.entrants if one)
+            rivals = tuple(rival for other in match.sides if other is not side for rival in other.entrants)
+            yield from (PlayOff(one, str(stages[match.game]), side.result, rivals) for one in side.entrants if one)
 
 
 def _in_words(play_off: PlayOff) -> str:
     return f"{play_off.stage}: {_OUTCOMES.get(play_off.result, 'not decided')}"
 
 
-def _knock_out_standing(contest: Contest) -> dict[Entrant, tuple[tuple[int, ...], str]]:
-    """For each entrant of the main knock-out: what orders them, the least first, and that in words."""
-    every = [one for one in play_offs(contest) if not is_of_a_plate(one.stage)]
+def _knock_out_standing(every: list[PlayOff]) -> dict[Entrant, tuple[tuple[int, ...], str]]:
+    """For each entrant of one knock-out: what orders them, the least first, and that in words."""
     for_third = {one.entrant: one for one in every if is_for_third(one.stage)}
     main = sorted((one for one in every if not is_for_third(one.stage)), key=lambda one: round_order(one.stage))
     orders = sorted({round_order(one.stage) for one in main})
-    is_over = any(one.result == WIN and round_order(one.stage) == FINAL for one in main)
-    progress = {
-        entrant: (orders.index(round_order(stage)) + (result == WIN), result != LOSS and not is_over)
-        for entrant, stage, result in main
-    }
+    is_over = any(
+        one.result == WIN and (round_order(one.stage) == FINAL or is_a_plate_final(one.stage)) for one in main
+    )
+    furthest: dict[Entrant | None, int] = {one.entrant: round_order(one.stage) for one in main}
+    progress = {}
+    for entrant, stage, result, rivals in main:
+        # A result may be corrected after its loser has played on.
+        went_on = result == WIN and not any(furthest.get(rival, 0) > round_order(stage) for rival in rivals)
+        progress[entrant] = orders.index(round_order(stage)) + went_on, result != LOSS and not is_over
     standing: dict[Entrant, tuple[tuple[int, ...], str]] = {}
     for last in (*main, *for_third.values()):
         reached, is_still_in = progress.get(last.entrant, (-1, False))
@@ -86,7 +93,11 @@ def _knock_out_standing(contest: Contest) -> dict[Entrant, tuple[tuple[int, ...]
 
 def places_in(contest: Contest) -> list[EventPlace]:
     """Best first. Of several sections, those with one place in theirs go by their match points a game."""
-    ranking, knock_out = Ranking(contest.selection, contest.league, contest.entrants), _knock_out_standing(contest)
+    ranking, every = Ranking(contest.selection, contest.league, contest.entrants), list(play_offs(contest))
+    main = _knock_out_standing([one for one in every if not is_of_a_plate(one.stage)])
+    plate = _knock_out_standing([one for one in every if is_of_a_plate(one.stage)])
+    # The plate comes next, for those who had no place in the main knock-out.
+    knock_out = {entrant: ((_AFTER_THE_MAIN, *order), words) for entrant, (order, words) in plate.items()} | main
     keyed: dict[Entrant, tuple[tuple[float, ...], str]] = {}
     for entrant, row in ranking.rows():
         account, section = ranking.accounts[entrant], section_title(row)

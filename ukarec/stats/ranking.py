@@ -54,7 +54,7 @@ class Ranking:
         """How often each entrant had each result against each other, in finished games on its nights that count."""
         rivals: dict[Entrant, Counter[tuple[Entrant, str]]] = defaultdict(Counter)
         games = results(self.selection, self.entrants, self.league.called_on_time, self.accounts.counted)
-        for played in as_matches(games) if self.league.per == PER_MATCH else games:
+        for played in as_matches(self.selection, games) if self.league.per == PER_MATCH else games:
             for one, rival, own, _ in played.encounters():
                 if own.result and played.night not in self.accounts[one].dropped:
                     rivals[one][rival, own.result] += 1

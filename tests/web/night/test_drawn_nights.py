@@ -12,6 +12,8 @@ from tests.support.web import Served, form_fields
 from ukarec.app.club.members import count_as
 from ukarec.archive import database
 from ukarec.archive.keys import Role
+from ukarec.archive.selection import Filters
+from ukarec.stats import League
 
 
 @pytest.fixture
@@ -146,7 +148,7 @@ def test_a_correction_after_the_next_draw_says_what_it_affects_and_the_organiser
     night.succeeds(night.send_cards({2: (10, 2)}))
     night.match(1, 1, g1_first=4, g1_second=10)
     words = night.words()
-    assert "Round 1, table 1: 10–4 is now 4–10" in words and f"it would have: {PAIRS[7]} v {PAIRS[3]}" in words
+    assert "Quarter-final, table 1: 10–4 is now 4–10" in words and f"it would have: {PAIRS[7]} v {PAIRS[3]}" in words
     night.do(choice)
     assert "A result has changed" not in night.words()
     semi_finalist = PAIRS[7] if choice == "redraw" else PAIRS[0]
@@ -173,6 +175,47 @@ def test_a_swiss_is_redrawn_around_its_games_however_few_are_left(start):
     night.succeeds(night.check_in(typed="\n".join(PAIRS[6:])))
     night.do("redraw")
     assert night.tables[::2] == before[::2] and set(seats(night.round)) == set(PAIRS)
+
+
+def test_a_score_typed_over_a_walkover_takes_its_place_and_never_goes_with_a_new_one(start):
+    night = start("round-robin", PAIRS[:2])
+    assert "A walkover has no score" in refusal(night.send_cards({1: (10, 4)}, **{"t1-ending": "second"}))
+    night.match(1, 1, action="walkover", ending="second")
+    night.match(1, 1, g1_first=10, g1_second=4)
+    (game,) = night.records()
+    assert (game.final_score, game.result) == ({"NS": 10, "EW": 4}, None)
+
+
+def test_the_places_are_as_played_when_a_semi_final_is_corrected_after_the_final(start):
+    night = start("knock-out", PAIRS[:4], third="yes")
+    night.play()
+    night.do("call")
+    night.play(lambda table: (4, 10) if table.stage == "Third place" else (10, 4))
+    night.match(1, 1, g1_first=4, g1_second=10)
+    assert [night.places[pair] for pair in PAIRS[:4]] == [1, 2, 3, 4]
+
+
+def test_third_place_goes_to_the_one_who_stayed(start):
+    night = start("knock-out", PAIRS[:4], third="yes")
+    night.succeeds(night.check_in(leaving=[PAIRS[0]]))
+    assert "Draw the next round" in night.words()
+    assert "No result yet for 2 tables" in words_of(night.client.get(f"{night.secretary}/night/1/end"))
+    night.match(1, 1, action="walkover", ending="second")
+    night.succeeds(night.send_cards({2: (10, 3)}))
+    night.do("call")
+    night.play()
+    assert [night.places[pair] for pair in PAIRS[:4]] == [4, 2, 3, 1]
+
+
+def test_the_latest_night_is_the_later_of_two_on_one_day(start):
+    first = start("rotation", PLAYERS[:4], event="Afternoon")
+    first.play()
+    first.do("call")
+    first.play()
+    first.client.post(f"{first.secretary}/night/1/end")
+    start("rotation", PLAYERS[4:8], event="Evening").play()
+    with first.app.extensions["ukarec"].tables.of(Filters(), League()) as tables:
+        assert tables.latest_night().name == "13 Mar 2026 Evening"
 
 
 def test_a_swiss_says_when_a_correction_changes_no_table(start):

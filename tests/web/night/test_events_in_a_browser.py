@@ -125,8 +125,8 @@ def test_a_pairs_tournament_from_sections_to_a_final(tmp_path, browse):
         in_section = {pair: places_by(table.merit, members)[pair] for pair, members in sections.items()}
         assert {pair for two, _ in knock_out[0][:2] for pair in two} == {one for one in PAIRS if in_section[one] <= 2}
         final, for_third, plate = (sorted(two, key=strength.get, reverse=True) for two, _ in knock_out[1])
-        rest = {pair: 2 * place - 1 for pair, place in in_section.items() if place > 2}
-        assert prize_list(desk) == dict(zip(final + for_third, (1, 2, 3, 4), strict=True)) | rest
+        rest = dict.fromkeys(PAIRS, 7) | dict(zip(plate, (5, 6), strict=True))
+        assert prize_list(desk) == rest | dict(zip(final + for_third, (1, 2, 3, 4), strict=True))
         assert desk.page.inner_text("div:has(> dt:has-text('Plate final')) dd") == plate[0]
         assert desk.page.locator(".ev-bracket li").count() == 7
 

@@ -55,7 +55,9 @@ def test_a_substitute_plays_for_the_team_and_a_card_can_be_corrected(league):
     (game,) = league.records()
     assert [game.player_name(seat) for seat in "NSEW"] == ["Aroha", "Ben", "Guest", None]
     assert (game.date, game.final_score) == ("2026-12-01", {"NS": 3, "EW": 10})
-    assert "0–1 so far" in league.words() and table_of(league)["Duke"] == (1, 1, 1, 2)
+    assert "0–1 so far" in league.words() and table_of(league)["Duke"] == (1, 0, 1, 0)
+    league.match(*place, g2_first=3, g2_second=10)
+    assert table_of(league)["Duke"] == (1, 1, 2, 2)
 
 
 def test_walkovers_double_forfeits_and_deductions_reach_the_table_with_their_reasons(league):
@@ -77,6 +79,7 @@ def test_walkovers_double_forfeits_and_deductions_reach_the_table_with_their_rea
 
 def test_a_postponed_match_is_played_on_its_new_day_even_beside_the_return(league):
     first, second = place_of(league, "Stag", "Duke"), place_of(league, "Duke", "Stag")
+    assert "before the league began" in words_of(league.send_match(*first, action="postpone", until="2020-01-01"))
     league.match(*first, action="postpone", until="")
     assert "postponed" in league.words()
     assert "Give the day" in words_of(league.send_match(*first, **card((10, 2))))

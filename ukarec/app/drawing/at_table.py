@@ -10,7 +10,7 @@ from ukarec.archive.competitions import Competition
 from ukarec.archive.connection import Archive
 from ukarec.archive.nights import ClubNight
 from ukarec.draws.progressive import next_table
-from ukarec.draws.rounds import sitters_of, tables_of
+from ukarec.draws.rounds import tables_of
 from ukarec.draws.schedule import PROGRESSIVE
 from ukarec.model.errors import listed
 from ukarec.model.record import Game
@@ -77,7 +77,7 @@ class TableInTheDraw(NamedTuple):
             return None
         played, this_round = last.pairing._replace(winner=last.winner), competition.rounds[last.round - 1]
         moves = [(listed(played.winners), _where(next_table(table, len(tables_of(this_round))), table))]
-        unless = ", unless it is their turn to sit out" if sitters_of(this_round) else ""
+        unless = ", unless it is their turn to sit out" if len(competition.present) % 4 else ""
         return Onward(f"Round {last.round + 1}{unless}", [*moves, (listed(played.losers), _where(table, table))])
 
 

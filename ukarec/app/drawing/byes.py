@@ -40,4 +40,4 @@ def follow_the_draw(archive: Archive, competition: Competition, night: ClubNight
     for identifier, number, pairing in due:
         if number == competition.called and identifier not in given:
             bye, members = with_members(archive, competition, number, pairing, id=identifier)
-            store_drawn_game(archive, competition, bye, members, night.event_key, night)
+            store_drawn_game(archive, bye, members, night)

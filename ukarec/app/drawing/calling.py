@@ -4,7 +4,6 @@ import secrets
 import time
 from collections.abc import Collection, Sequence
 from random import Random
-from typing import NamedTuple
 
 from ukarec.app.drawing.organising import keep, night_of, planned_again, refuse_if_ended
 from ukarec.app.drawing.position import past_of, position_after, results_before
@@ -106,7 +105,7 @@ def undo_round(archive: Archive, competition: Competition) -> Competition:
     return keep(archive, planned_again(Progress(archive, before)))
 
 
-def _drawn_afresh(progress: Progress, entrants: Sequence[str], is_part: bool = False) -> DrawnRound:
+def drawn_afresh(progress: Progress, entrants: Sequence[str], is_part: bool = False) -> DrawnRound:
     """A part of the field is drawn for this round alone, since it will not be by itself in the next."""
     competition = progress.competition
     form = competition.form._replace(rounds=competition.called) if is_part else competition.form
@@ -126,9 +125,9 @@ def redraw(archive: Archive, competition: Competition) -> Competition:
     free = [label for label in here if label not in busy]
     is_knock_out = bool(competition.rounds[competition.called - 1][0].stage)
     if not is_knock_out and form.kind in (ROTATION, SWISS) and len(free) >= (4 if form.changes_partners else 2):
-        drawn = around(begun, _drawn_afresh(progress, free, is_part=bool(begun)))
+        drawn = around(begun, drawn_afresh(progress, free, is_part=bool(begun)))
     else:
-        fresh = _drawn_afresh(progress, here)
+        fresh = drawn_afresh(progress, here)
         sides = [pairing.sides for pairing in fresh]
         clashes = [pairing.table for pairing in begun if pairing.sides not in sides]
         if clashes and (is_knock_out or form.kind in (ROUND_ROBIN, KNOCK_OUT)):
@@ -168,56 +167,3 @@ def put_through(archive: Archive, competition: Competition, chosen: Collection[s
 
 def set_clock(archive: Archive, competition: Competition, is_running: bool) -> Competition:
     return keep(archive, competition.changed(clock_started=time.time() if is_running else None))
-
-
-class Correction(NamedTuple):
-    round: int
-    table: int
-    before: str
-    after: str
-
-
-class Consequences(NamedTuple):
-    """Of the results that have changed since the latest round was drawn on them."""
-
-    corrections: list[Correction]
-    #: The places that would be different.
-    changes: list[Pairing]
-    #: Why no draw can be made on the results as they are now, if none can.
-    obstacle: str = ""
-
-
-def consequences(progress: Progress) -> Consequences | None:
-    competition = progress.competition
-    now = results_before(progress, competition.called) if competition.drawn_on else {}
-    corrections = [
-        Correction(int(place.partition("/")[0]), int(place.partition("/")[2]), before, now.get(place, ""))
-        for place, before in competition.drawn_on.items()
-        if now.get(place, "") != before
-    ]
-    if not corrections:
-        return None
-    drawn = competition.rounds[competition.called - 1]
-    in_it = {entrant for pairing in drawn for entrant in pairing.entrants}
-    is_open_to_all = bool(drawn[0].stage)
-    entrants = [one.label for one in competition.entrants if one.label in in_it or (is_open_to_all and one.is_present)]
-    try:
-        fresh = _drawn_afresh(progress, entrants)
-    except UkarecError as error:
-        return Consequences(corrections, [], str(error))
-
-    def who(pairing: Pairing) -> object:
-        return (
-            frozenset(map(frozenset, pairing.sides)),
-            pairing.stage,
-            pairing.table if competition.form.changes_partners else 0,
-        )
-
-    as_drawn = set(map(who, drawn))
-    return Consequences(corrections, [pairing for pairing in fresh if who(pairing) not in as_drawn])
-
-
-def keep_the_draw(archive: Archive, competition: Competition) -> Competition:
-    """Let the latest round stand, whatever has been corrected."""
-    results = results_before(Progress(archive, competition), competition.called) if competition.drawn_on else {}
-    return keep(archive, competition.changed(drawn_on=results))

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator
 from ukarec.archive.competitions import Entered, Participant
 from ukarec.archive.events import PAIRS, PLAYERS, TEAMS
 from ukarec.model import limits
-from ukarec.model.errors import UkarecError, counted, quoted
+from ukarec.model.errors import UkarecError, counted, listed, quoted
 from ukarec.model.names import NameKind, name_key, read_name, tidy_name
 from ukarec.model.rules import Rules
 
 _BETWEEN_NAMES = re.compile(r"[&,;/+\t]|\sand\s")
+_LIST_MARK = re.compile(r"^(?:[0-9]{1,3}[.)]|[-*•])\s+")
+_HEADING = re.compile(r"(?i)(?:full )?(?:name|player|partner|pair|team|entrant|member)s?(?: names?| ?[1-3])?")
 
 
 def side_size(rules: Rules, changes_partners: bool) -> int:
@@ -51,6 +53,10 @@ def _team(line: str) -> Entered:
 
 def read_entrant(line: str, noun: str | None, size: int) -> Entered:
     """`noun` is players, pairs or teams. None takes a line with as many names as a side has seats for a pair."""
+    if noun == PLAYERS and ("&" in line or "@" in line or line.count(",") > 1):
+        raise UkarecError(
+            f"{quoted(line)} is more than one player's name. Put one name on each line, and nothing else."
+        )
     if noun == PLAYERS:
         entrant = Entered(shown(player := _participant(line)), (player,))
     elif noun == TEAMS or (noun is None and (":" in line or len(_BETWEEN_NAMES.split(line)) != size)):
@@ -84,9 +90,23 @@ def first_repeat(entrants: Iterable[Entered]) -> tuple[str, int, int] | None:
     return None
 
 
+def _entrant_lines(text: str, noun: str | None) -> dict[int, str]:
+    """By number. Without comments, a heading, a list's marks, or a spreadsheet's quotes and empty cells."""
+    cells = (_LIST_MARK.sub("", line.strip().strip(',;"\t').strip()) for line in text.splitlines())
+    lines = {number: cell for number, cell in enumerate(cells, 1) if cell and not cell.startswith("# ")}
+    first, second = ([name.strip('" ') for name in re.split("[,;\t]", line)] for line in [*lines.values(), "", ""][:2])
+    if not _HEADING.fullmatch(first[0]) or _HEADING.fullmatch(second[0]) or first[1:] + second == [""]:
+        return lines
+    if first[1:] and (
+        noun == PLAYERS or not all(heading.lower().startswith(("player", "partner")) for heading in first)
+    ):
+        raise UkarecError(f"Line {min(lines)}: This has the columns {listed(first)}. Keep only the entrants' names.")
+    # An entrant may be called Team 1.
+    return lines if not first[1:] and first[0][-1].isdigit() else dict(list(lines.items())[1:])
+
+
 def read_entrants(text: str, noun: str | None, size: int) -> list[Entered]:
-    """Blank lines are passed over, and so are the quotes and empty cells of a list saved from a spreadsheet."""
-    lines = {n: cell for n, line in enumerate(text.splitlines(), 1) if (cell := line.strip().strip(',;"\t').strip())}
+    lines = _entrant_lines(text, noun)
     if len(lines) > limits.ENTRANTS:
         raise UkarecError(
             f"A draw takes up to {limits.ENTRANTS} entrants, and this has {len(lines):,}. Split the event."

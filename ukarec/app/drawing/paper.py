@@ -1,4 +1,4 @@
-"""Results that are typed against the draw: scores, walkovers, postponements and deductions."""
+"""Results that are typed against the draw: scores, walkovers and postponements."""
 
 import secrets
 from collections.abc import Mapping
@@ -15,19 +15,19 @@ from ukarec.app.drawing.progress import GameNow, MatchNow, Progress
 from ukarec.app.drawing.records import day_of, round_label
 from ukarec.app.drawing.storing import as_written_now, member_keys, new_card, store_drawn_game
 from ukarec.app.games.editing import correct_game, current_game
-from ukarec.app.inputs import ConflictError, InputModel, InvalidValueError, ShortText, between, with_remedy
+from ukarec.app.inputs import ConflictError, InputModel, InvalidValueError, between, with_remedy
 from ukarec.app.night import scoring
 from ukarec.app.night.scorecard import Scorecard, State, load_card, save_card
 from ukarec.archive import competitions, nights
 from ukarec.archive.competitions import Competition, Participant, place_key
 from ukarec.archive.connection import Archive
 from ukarec.archive.events import Event, Events, event_key
+from ukarec.archive.nights import ClubNight
 from ukarec.archive.people import people_in
 from ukarec.model import limits
-from ukarec.model.errors import UkarecError
 from ukarec.model.fields import Seat
 from ukarec.model.names import name_key
-from ukarec.model.record import Adjustment, Game, Player, Result
+from ukarec.model.record import Player, Result
 
 Points = Annotated[int, between(0, limits.POINTS, what="a score")]
 #: What is chosen in a seat for a substitute who is no member. No name starts with a space.
@@ -105,14 +105,14 @@ def _with_players(archive: Archive, card: Scorecard, chosen: Mapping[str, str]) 
     return replace(card.with_game(players=players), members=member_keys(people.members, seated))
 
 
-def _card_in_play(archive: Archive, competition: Competition, match: MatchNow) -> Scorecard | None:
-    """The game that a phone is scoring at this match's place."""
-    night, table = night_of(archive, competition), match.pairing.table or 0
-    if night is None or not (games := nights.games_at(archive, night.number, table)):
+def _card_in_play(archive: Archive, night: ClubNight, match: MatchNow, number: int) -> Scorecard | None:
+    """That game of a match, if a phone is scoring it."""
+    table = match.pairing.table or 0
+    if not (games := nights.games_at(archive, night.number, table)):
         return None
     card = load_card(archive, night.number, table, games)
-    is_this_one = card.state is State.PLAYING and card.game.round == round_label(match.round, match.pairing)
-    return card if is_this_one and card.stored_as is None else None
+    is_this_one = (card.game.round, card.game.game_number or 1) == (round_label(match.round, match.pairing), number)
+    return card if is_this_one and card.state is State.PLAYING and card.stored_as is None else None
 
 
 def _league_event(progress: Progress, match: MatchNow, day: str) -> Event:
@@ -131,49 +131,74 @@ def _league_event(progress: Progress, match: MatchNow, day: str) -> Event:
     else:
         event = events.add(day, competition.name)
     if not event.competition:
-        events.store(event._replace(competition=competition.token))
+        event = events.store(event._replace(competition=competition.token))
         change_event(archive, event.number, ranks=competition.ranks)
     return event
+
+
+def _with_result(
+    progress: Progress, card: Scorecard, paper: PaperGame, before: PaperGame | None, is_turned: bool
+) -> Scorecard:
+    """A result that is as it was `before` is left alone, since its record may hold more than a card does."""
+    scores, old_scores = (paper.first, paper.second), before and (before.first, before.second)
+    is_same_ending = before is not None and before.ending == paper.ending
+    if is_same_ending and scores == old_scores:
+        return card
+    if paper.ending in WALKOVERS and scores not in ((None, None), old_scores):
+        if not is_same_ending:
+            raise InvalidValueError({"ending": "A walkover has no score. Empty the scores, or say it was played out."})
+        # A score that is typed over a walkover takes its place.
+        paper = paper.model_copy(update={"ending": "played"})
+    competition = progress.competition
+    may_stop_short = bool(competition.minutes_a_round) or club_of(progress.archive).league.called_on_time
+    return _scored(card, paper, competition.rules.sides[:: -1 if is_turned else 1], may_stop_short)
+
+
+def _filled_in(
+    progress: Progress, match: MatchNow, card: Scorecard, paper: PaperGame, stored: GameNow | None
+) -> Scorecard:
+    before = as_on_paper(progress.archive, stored) if stored else None
+    written = [{name_key(card.game.player_name(seat) or "") for seat in side} for side in card.game.rules.sides]
+    is_turned = stored.is_turned if stored else progress.is_turned(match.pairing, written)
+    card = _with_result(progress, card, paper, before, is_turned)
+    if paper.player is not None and paper.player != (before and before.player):
+        card = _with_players(progress.archive, card, paper.player)
+    return card.with_game(loners={seat: n for seat, n in paper.loners.items() if seat in card.game.players} or None)
+
+
+def _correct(archive: Archive, number: int, card: Scorecard) -> None:
+    correct_game(archive, number, card.game, "a typed card")
+    if card.members:
+        forget_who_played(archive, number, map(str, filter(None, card.game.players.values())))
+        keep_who_was_seated(archive, number, card.members)
 
 
 def enter_game(progress: Progress, match: MatchNow, number: int, paper: PaperGame, day: str = "") -> None:
     """Store or correct one game of a match. `day` is when a league's match was played."""
     archive, competition, stored = progress.archive, progress.competition, match.games.get(number)
-    in_play = None if stored else _card_in_play(archive, competition, match)
-    if in_play and (in_play.game.game_number or 1) != number:
-        in_play = None
+    night = night_of(archive, competition)
+    if night and not stored and (in_play := _card_in_play(archive, night, match, number)):
+        # Whatever that phone has not sent yet is now out of date.
+        save_card(
+            archive, replace(_filled_in(progress, match, in_play, paper, None), stamps={"": secrets.token_hex(8)})
+        )
+        return
     if stored:
         card = Scorecard(0, 0, 0, current_game(archive, stored.stored.game))
     else:
-        card = in_play or new_card(archive, competition, match, number)
-    written = [{name_key(card.game.player_name(seat) or "") for seat in side} for side in competition.rules.sides]
-    is_turned = stored.is_turned if stored else progress.is_turned(match.pairing, written)
-    before = as_on_paper(archive, stored) if stored else None
-    if not before or (before.first, before.second, before.ending) != (paper.first, paper.second, paper.ending):
-        may_stop_short = bool(competition.minutes_a_round) or club_of(archive).league.called_on_time
-        card = _scored(card, paper, competition.rules.sides[:: -1 if is_turned else 1], may_stop_short)
-    if paper.player is not None and paper.player != (before and before.player):
-        card = _with_players(archive, card, paper.player)
-    if paper.loners or before:
-        card = card.with_game(loners={seat: n for seat, n in paper.loners.items() if seat in card.game.players} or None)
-    night = night_of(archive, competition)
-    if in_play:
-        # Whatever that phone has not sent yet is now out of date.
-        return save_card(archive, replace(card, stamps={"": secrets.token_hex(8)}))
+        card = new_card(archive, competition, match, number)
+    card, event = _filled_in(progress, match, card, paper, stored), None
     if night is None:
         day = day or day_of(competition, match.round, match.pairing.table) or day_of(competition, match.round)
         card, event = card.with_game(date=day), _league_event(progress, match, day)
     if not stored:
-        store_drawn_game(archive, competition, card.game, card.members, night.event_key if night else event.key, night)
-        return None
-    game = stored.stored.game
-    correct_game(archive, game, card.game, "a typed card")
-    if card.members:
-        forget_who_played(archive, game, map(str, filter(None, card.game.players.values())))
-        keep_who_was_seated(archive, game, card.members)
-    if night is None and day != stored.stored.day:
-        move_games(archive, [game], event.number)
-    return None
+        occasion = night or event
+        assert occasion
+        store_drawn_game(archive, card.game, card.members, occasion)
+        return
+    _correct(archive, stored.stored.game, card)
+    if event and day != stored.stored.day:
+        move_games(archive, [stored.stored.game], event.number)
 
 
 def give_walkover(progress: Progress, match: MatchNow, ending: Ending, day: str = "") -> None:
@@ -189,44 +214,8 @@ def postpone(archive: Archive, competition: Competition, match: MatchNow, day: s
     """To an ISO day; with an empty one, until further notice. None takes the postponement back."""
     if not competition.is_league or match.is_over:
         raise ConflictError("Only a league's match that is still to be played can be postponed.")
+    if day and day < competition.day:
+        raise InvalidValueError({"until": "That is before the league began. Check the day."})
     later = competition.postponed | {place_key(match.round, match.pairing.table): day}
     kept = {place: day for place, day in later.items() if day is not None}
     competitions.keep(archive, competition.changed(postponed=kept))
-
-
-class Deduction(InputModel):
-    side: Annotated[int, between(0, 1, "Choose a side.")]
-    points: Annotated[int, between(1, 999)]
-    reason: Annotated[ShortText, with_remedy("Give the reason, which is shown under the table.")]
-
-
-def _sides(record: Game, game: GameNow) -> tuple[str, ...]:
-    return record.rules.sides[:: -1 if game.is_turned else 1]
-
-
-def deductions_in(archive: Archive, match: MatchNow) -> list[tuple[int, Adjustment]]:
-    """Each with its side of the draw."""
-    records = [(current_game(archive, game.stored.game), game) for game in match.games.values()]
-    return [(_sides(record, game).index(one.side), one) for record, game in records for one in record.adjustments]
-
-
-def deduct(archive: Archive, match: MatchNow, deduction: Deduction) -> None:
-    """It is kept in the record of the match's first game."""
-    if not match.games:
-        raise ConflictError("A deduction goes with a result. Type the match's result, or its walkover, first.")
-    game = next(iter(match.games.values()))
-    record = current_game(archive, game.stored.game)
-    if len(record.adjustments) >= limits.ADJUSTMENTS:
-        raise UkarecError(f"A match can have up to {limits.ADJUSTMENTS} deductions. Take one back first.")
-    added = Adjustment(side=_sides(record, game)[deduction.side], points=-deduction.points, reason=deduction.reason)
-    correct_game(archive, game.stored.game, record.model_copy(update={"adjustments": [*record.adjustments, added]}))
-
-
-def take_deduction_back(archive: Archive, match: MatchNow, place: int) -> None:
-    """`place` counts from 0 in `deductions_in`."""
-    for game in match.games.values():
-        record = current_game(archive, game.stored.game)
-        if 0 <= place < len(record.adjustments):
-            kept = [one for at, one in enumerate(record.adjustments) if at != place]
-            correct_game(archive, game.stored.game, record.model_copy(update={"adjustments": kept}))
-        place -= len(record.adjustments)

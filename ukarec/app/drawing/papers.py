@@ -9,7 +9,7 @@ from ukarec.app.drawing.records import day_of, remark_on, round_title
 from ukarec.archive.competitions import Competition, place_key
 from ukarec.draws.knock_out import THIRD_PLACE, Bracket
 from ukarec.draws.rounds import Pairing, sitters_of, tables_of
-from ukarec.draws.schedule import Position, knock_out_of, knock_out_rounds
+from ukarec.draws.schedule import EventState, knock_out_of, knock_out_rounds
 from ukarec.model.names import name_key
 
 #: How the match at a place in a round stands.
@@ -132,7 +132,7 @@ def _columns(bracket: Bracket, matches: dict[Pairing, MatchNow]) -> Iterator[tup
         size, turn = size // 2, turn + 1
 
 
-def brackets(competition: Competition, now: Position, matches: Matches) -> list[BracketView]:
+def brackets(competition: Competition, now: EventState, matches: Matches) -> list[BracketView]:
     """`now` has the latest round among its past, played or not."""
     if not (rounds := knock_out_rounds(now.past)):
         return []

@@ -8,14 +8,14 @@ from ukarec.app.drawing.progress import Progress
 from ukarec.archive.competitions import place_key
 from ukarec.archive.selection import Filters, Selection
 from ukarec.draws.rounds import DrawnRound
-from ukarec.draws.schedule import SWISS, Position, knock_out_rounds
+from ukarec.draws.schedule import SWISS, EventState, knock_out_rounds
 from ukarec.stats import League
 from ukarec.stats.contests import drawn_contest
 from ukarec.stats.entrants import Entrants
 from ukarec.stats.ranking import Ranking
 
 
-def with_standings(now: Position, games: Selection, league: League, entrants: Entrants) -> Position:
+def with_standings(now: EventState, games: Selection, league: League, entrants: Entrants) -> EventState:
     """By the club's own table, in which everyone has a place."""
     ranking = Ranking(games, replace(league, best=None, min_games=0, count_playoffs=False), entrants)
     rows = [(entrant[0], row["rank"], ranking.accounts[entrant]) for entrant, row in ranking.rows()]
@@ -30,13 +30,13 @@ def past_of(progress: Progress, rounds: int) -> list[DrawnRound]:
     return [*progress.competition.rounds[: rounds - 1], progress.with_winners(rounds)] if rounds else []
 
 
-def position_after(progress: Progress, rounds: int, entrants: Sequence[str] | None = None) -> Position:
+def position_after(progress: Progress, rounds: int, entrants: Sequence[str] | None = None) -> EventState:
     """Those who both forfeited a knock-out's match are out of it."""
     competition, past = progress.competition, past_of(progress, rounds)
     forfeits = (match for match in progress.up_to(rounds) if match.pairing.stage and match.was_lost_by_both)
     gone = {entrant for match in forfeits for entrant in match.pairing.entrants}
     here = [one for one in (competition.present if entrants is None else entrants) if one not in gone]
-    now, numbered = Position(here, past, preferred=competition.preferred), rounds - len(knock_out_rounds(past))
+    now, numbered = EventState(here, past, preferred=competition.preferred), rounds - len(knock_out_rounds(past))
     if not (numbered and (competition.form.kind == SWISS or competition.form.through)):
         return now
     games = Selection(progress.archive, Filters(rounds=tuple(str(n) for n in range(1, numbered + 1))))

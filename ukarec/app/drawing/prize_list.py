@@ -53,7 +53,8 @@ def is_all_drawn(progress: Progress) -> bool:
         return False
     now = position_after(progress, competition.called)
     decided = tuple(
-        pairing._replace(winner=pairing.winner or 0) if pairing.table else pairing for pairing in now.past[-1]
+        one._replace(winner=int(one.entrants[0] not in now.entrants)) if one.table and one.winner is None else one
+        for one in now.past[-1]
     )
     try:
         return not next_rounds(form, now._replace(past=[*now.past[:-1], decided]), competition.seed)

@@ -7,11 +7,12 @@ from typing import Any
 from ukarec.app.club.members import keep_who_was_seated
 from ukarec.app.drawing.progress import MatchNow
 from ukarec.app.drawing.records import as_entered, line_up, record_at
-from ukarec.app.games.editing import keeping
+from ukarec.app.games.editing import keeping, store_table_game
 from ukarec.app.night.scorecard import Scorecard
 from ukarec.archive import entering, sources
 from ukarec.archive.competitions import Competition, Participant
 from ukarec.archive.connection import Archive
+from ukarec.archive.events import Event
 from ukarec.archive.members import Members, spelling_key
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.people import people_in
@@ -51,18 +52,13 @@ def new_card(archive: Archive, competition: Competition, match: MatchNow, number
     return Scorecard(0, table, 0, game, members=members)
 
 
-def store_drawn_game(
-    archive: Archive,
-    competition: Competition,
-    game: Game,
-    members: Mapping[str, str],
-    event: str,
-    night: ClubNight | None,
-) -> int:
-    """As a table's game, so that it is held if another source has it already. `event` is a key."""
-    source = (f"the tables on {night.date}", night.started) if night else (competition.name, competition.token)
-    with keeping(archive) as keeper:
-        origin = sources.typed_origin(archive, *source)
-        number = entering.enter(keeper, game, f"table {game.table or 'plan'}", origin, event)
+def store_drawn_game(archive: Archive, game: Game, members: Mapping[str, str], occasion: ClubNight | Event) -> int:
+    """As a table's game, so that it is held if another source has it already. A league's has an event and no night."""
+    if isinstance(occasion, ClubNight):
+        number = store_table_game(archive, game, occasion, game.table or "plan")
+    else:
+        with keeping(archive) as keeper:
+            origin = sources.typed_origin(archive, occasion.name, occasion.competition)
+            number = entering.enter(keeper, game, f"table {game.table}", origin, occasion.key)
     keep_who_was_seated(archive, number, members)
     return number

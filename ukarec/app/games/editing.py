@@ -51,7 +51,7 @@ def store_game(archive: Archive, game: Game, source: str = TYPED_IN, filling: st
         return entering.enter(keeper, game, source, sources.typed_origin(archive, source, filling or keeper.now))
 
 
-def store_table_game(archive: Archive, game: Game, night: ClubNight, table: int) -> int:
+def store_table_game(archive: Archive, game: Game, night: ClubNight, table: int | str) -> int:
     origin = sources.typed_origin(archive, f"the tables on {night.date}", night.started)
     with keeping(archive) as keeper:
         return entering.enter(keeper, game, f"table {table}", origin, night.event_key)

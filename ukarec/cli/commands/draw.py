@@ -4,11 +4,11 @@ from typing import Any
 import click
 
 from ukarec.app.drawing import from_files
-from ukarec.app.files import PAGE_ENDINGS, format_for
+from ukarec.app.files import PAGE_ENDINGS, format_for, refuse_overwriting
 from ukarec.archive.competitions import Entered
 from ukarec.cli.console import out_style, say, say_json, tell, write_output
 from ukarec.cli.options import choice_option, output_option, read_options
-from ukarec.draws.schedule import KINDS, KNOCK_OUT, ROUND_ROBIN, SWISS, DrawFormat, Position
+from ukarec.draws.schedule import KINDS, KNOCK_OUT, ROUND_ROBIN, SWISS, DrawFormat, EventState
 from ukarec.draws.sections import MOST_SECTIONS
 from ukarec.formats import writing
 from ukarec.formats.dates import parse_date
@@ -22,16 +22,18 @@ from ukarec.model.names import name_key
 _ONLY_FOR = {
     "home_and_away": (ROUND_ROBIN,),
     "sections": (ROUND_ROBIN,),
-    "through": (ROUND_ROBIN, SWISS, KNOCK_OUT),
+    "through": (ROUND_ROBIN, KNOCK_OUT),
 }
 
 
 def _form(kind: str, shape: dict[str, Any]) -> DrawFormat:
+    if kind == SWISS and shape["through"]:
+        raise UkarecError("Leave out --through until the Swiss is over, and then give it with --kind knock-out.")
     for name, kinds in _ONLY_FOR.items():
         if shape[name] and kind not in kinds:
             raise UkarecError(f"--{name.replace('_', '-')} is for --kind {listed(kinds, 'or')}. Leave it out.")
     if (shape["plate"] or shape["third"]) and not (kind == KNOCK_OUT or shape["through"]):
-        raise UkarecError("--plate and --third are for a knock-out. Add --through, or leave them out.")
+        raise UkarecError("--plate and --third are for a knock-out. Leave them out, or add --through to a round robin.")
     legs, sections, through = 1 + shape["home_and_away"], shape["sections"] or 1, shape["through"] or 0
     return DrawFormat(kind, None, legs, sections, through, shape["plate"], shape["third"])
 
@@ -84,8 +86,10 @@ def command(
     """
     written = format_for(output, writing.SUFFIXES | PAGE_ENDINGS, "jsonl")
     form, rules = _form(kind, shape), options.fallback_rules
+    if kind == KNOCK_OUT and form.through and not sources:
+        raise UkarecError("--through needs the games that decide who goes through. Give them with --after.")
     listed_now, day = from_files.entrants_from(entrants, form, rules), day and parse_date(day, options.date_order)[:10]
-    now = Position([one.label for one in listed_now], preferred=list(_preferred(prefer, listed_now)))
+    now = EventState([one.label for one in listed_now], preferred=list(_preferred(prefer, listed_now)))
     before, inputs, batch = from_files.SoFar(now), [entrants], None
     if sources:
         from ukarec.app.standings.selecting import selected
@@ -103,6 +107,9 @@ def command(
     if output is None:
         _print(drawn, printed)
     elif any(drawn.places):
+        if written != "html":
+            refuse_overwriting(output, inputs)
+            from_files.refuse_to_replace_results(output, options)
         write_output(output, _pieces(drawn, written), inputs)
     for remark in drawn.remarks:
         tell(remark)

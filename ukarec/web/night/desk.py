@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from ukarec.app.club.naming import NameQuestion, questions_on_names
 from ukarec.app.club.settings import club_of
+from ukarec.app.drawing.progress import Progress
 from ukarec.app.importing.doubts import held_games
 from ukarec.app.inputs import InvalidValueError
 from ukarec.app.night import running
@@ -135,4 +136,6 @@ def end(night: int) -> ResponseReturnValue:
     with site().reading() as archive:
         found = night_at(archive, night)
         games = [game for table in running.tables_now(archive, found) for game in table.games]
-    return render_template("night/end.html", night=found, games=games)
+        drawn = competitions.with_token(archive, found.competition)
+        missing = sum(not match.is_over for match in Progress(archive, drawn).up_to(drawn.called)) if drawn else 0
+    return render_template("night/end.html", night=found, games=games, missing=missing)

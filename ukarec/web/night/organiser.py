@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.drawing import calling, papers
+from ukarec.app.drawing import calling, corrections, papers
 from ukarec.app.drawing.organising import night_of
 from ukarec.app.drawing.position import past_of
 from ukarec.app.drawing.prize_list import is_all_drawn
@@ -18,7 +18,7 @@ from ukarec.archive.competitions import Competition
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Selection
-from ukarec.draws.schedule import Position, remarks_on
+from ukarec.draws.schedule import EventState, remarks_on
 from ukarec.draws.sections import TieAtTheCutError
 from ukarec.stats.contests import drawn_contest
 from ukarec.stats.standings import standings
@@ -50,7 +50,7 @@ def _of_a_league(progress: Progress) -> dict[str, Any]:
 def _of_a_night(progress: Progress) -> dict[str, Any]:
     archive, competition, called = progress.archive, progress.competition, progress.competition.called
     night = night_of(archive, competition)
-    now = Position(competition.present, past_of(progress, max(called - 1, 0)))
+    now = EventState(competition.present, past_of(progress, max(called - 1, 0)))
     drawn = competition.rounds[max(called - 1, 0) :]
     in_the_round = {entrant for pairing in drawn[0] for entrant in pairing.entrants} if called else set()
     return {
@@ -62,7 +62,7 @@ def _of_a_night(progress: Progress) -> dict[str, Any]:
         "latecomers": [
             one for one in competition.present if one not in in_the_round and called and not drawn[0][0].stage
         ],
-        "consequences": calling.consequences(progress),
+        "consequences": corrections.consequences(progress),
         "is_all_drawn": is_all_drawn(progress),
         "bye": club().league.bye,
     }
@@ -88,7 +88,7 @@ _ACTIONS: dict[str, tuple[Callable[[Archive, Competition, Form], object], str]] 
     "call": (lambda archive, it, _: calling.call_next_round(archive, it), ""),
     "undo": (lambda archive, it, _: calling.undo_round(archive, it), "The draw is taken back."),
     "redraw": (lambda archive, it, _: calling.redraw(archive, it), "The tables that had not begun are drawn again."),
-    "keep": (lambda archive, it, _: calling.keep_the_draw(archive, it), "The draw stands."),
+    "keep": (lambda archive, it, _: corrections.keep_the_draw(archive, it), "The draw stands."),
     "swap": (
         lambda archive, it, form: calling.swap(archive, it, form.values.get("one", ""), form.values.get("other", "")),
         "They have changed places.",

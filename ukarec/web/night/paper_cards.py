@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ukarec.app.drawing import paper, papers
+from ukarec.app.drawing import deductions, paper, papers
 from ukarec.app.drawing.paper import PaperGame
 from ukarec.app.drawing.progress import MatchNow, Progress
 from ukarec.app.drawing.records import line_up
@@ -133,10 +133,10 @@ def _act(progress: Progress, match: MatchNow, form: Form) -> str:
             paper.postpone(archive, competition, match, None)
             return "The match is back on its first day."
         case "deduct":
-            paper.deduct(archive, match, form.read(paper.Deduction))
+            deductions.deduct(archive, match, form.read(deductions.Deduction))
             return "The deduction is saved, and is shown under the table."
         case "undeduct":
-            paper.take_deduction_back(archive, match, request.form.get("place", -1, type=int))
+            deductions.take_deduction_back(archive, match, request.form.get("place", -1, type=int))
             return "The deduction is taken back."
     return _save_match(progress, match, form)
 
@@ -191,6 +191,6 @@ def one_match(token: str, number: int, table: int) -> ResponseReturnValue:
             squads=squads,
             roster=people.labels,
             guest=paper.GUEST,
-            deductions=paper.deductions_in(progress.archive, match),
+            deductions=deductions.deductions_in(progress.archive, match),
         )
     return page, form.status

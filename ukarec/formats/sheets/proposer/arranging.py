@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ukarec.formats.sheets.mapping import Shape, TableMapping
 from ukarec.formats.sheets.mapping.meanings import IGNORE, IGNORE_TABLE, UNEXPLAINED, is_meaning
 from ukarec.formats.sheets.proposer import grids, one_side, two_sides
-from ukarec.formats.sheets.proposer.columns import SeenColumn, having
+from ukarec.formats.sheets.proposer.columns import COUNT, SeenColumn, having
 from ukarec.formats.sheets.proposer.vocabulary import FIGURES, WHO
 from ukarec.model.rules import Rules
 
@@ -72,6 +72,8 @@ def _settle_the_rest(columns: list[SeenColumn], shape: str) -> None:
     taken = set()
     for column in sorted(columns, key=lambda one: not one.is_told):
         is_out_of_place = (column.role in of_hands and shape != "hand") or (column.role == "loners" and shape == "game")
+        # A bare number does not say whose deduction it is.
+        is_out_of_place |= column.role == "deduction" and column.kind == COUNT and not column.is_told
         if column.meaning == UNEXPLAINED and column.role not in (*DECIDING, "tricks") and not is_out_of_place:
             column.meaning = column.role
         key = (column.meaning, *column.mapped().of.items())

@@ -203,9 +203,6 @@ def read_by_kind(column: SeenColumn) -> None:
 def fits_its_cells(column: SeenColumn) -> bool:
     if column.role in (*FIGURES, "against", "tricks", "hand", "loners"):
         return column.kind in (COUNT, SCORES, VERDICT, EMPTY, TIME) or (column.kind == DATE and not column.is_guessed)
-    if column.role == "deduction":
-        # A bare number does not say whose it is.
-        return column.kind != COUNT
     if column.role in ("name", "surname", "player", "partner", "dealer", "caller"):
         return column.kind not in (DATE, TIME, SCORES, PROSE)
     return column.role not in ("date", "time") or column.kind in (DATE, TIME, EMPTY)
