@@ -9,6 +9,7 @@ from ukarec.draws.rounds import DrawnRound, Tallies, round_of
 
 #: The search for later rounds is random, and can miss the few that a small field has left.
 _LOOKS_AHEAD = 40
+_NEIGHBOURS = 8
 
 
 class _Field:
@@ -34,12 +35,21 @@ class _Field:
     def total_cost(self, matching: Matching) -> int:
         return sum(self.cost(*two) for two in matching)
 
-    def closest(self) -> Matching:
+    def _cheapest_within(self, reach: int) -> Matching:
+        """Of the meetings between those who are at most so many places apart."""
         import networkx
 
         graph: networkx.Graph[int] = networkx.Graph()
-        graph.add_weighted_edges_from((*two, -self.cost(*two)) for two in combinations(range(self.size), 2))
+        near = (two for two in combinations(range(self.size), 2) if two[1] - two[0] <= reach)
+        graph.add_weighted_edges_from((*two, -self.cost(*two)) for two in near)
         return sorted((min(two), max(two)) for two in networkx.max_weight_matching(graph, maxcardinality=True))
+
+    def closest(self) -> Matching:
+        """Neighbours are tried first, which is far quicker. The whole field is, before any rematch is allowed."""
+        reach = _NEIGHBOURS
+        while not self.meetings.keys().isdisjoint(matching := self._cheapest_within(reach)) and reach < self.size:
+            reach *= 4
+        return matching
 
     def fresh_rounds(self, rounds: int, after: Matching, chance: Random) -> list[Matching] | None:
         """So many whole rounds with no rematch, if they can be found."""

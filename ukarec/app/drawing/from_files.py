@@ -77,8 +77,8 @@ def _with_sections(form: DrawFormat, entrants: Sequence[str], past: list[DrawnRo
     for table in tables_of(*past):
         if len({dealt.get(entrant) for entrant in table.entrants}) > 1:
             raise UkarecError(
-                f"The game {' v '.join(table.entrants)} names no section, and the list of entrants does not put them in "
-                "one. Add a Section column to the results."
+                f"The game {' v '.join(table.entrants)} names no section, and the list of entrants does not put them "
+                "in one. Add a Section column to the results."
             )
     return [tuple(one._replace(section=dealt.get(one.entrants[0], "")) for one in drawn) for drawn in past]
 

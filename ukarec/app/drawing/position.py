@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ukarec.app.club.settings import club_of
 from ukarec.app.drawing.progress import Progress
 from ukarec.archive.competitions import place_key
 from ukarec.archive.selection import Filters, Selection
 from ukarec.draws.rounds import DrawnRound
-from ukarec.draws.schedule import SWISS, EventState, knock_out_rounds
+from ukarec.draws.schedule import SWISS, DrawFormat, EventState, knock_out_rounds, remarks_on
 from ukarec.stats import League
 from ukarec.stats.contests import drawn_contest
 from ukarec.stats.entrants import Entrants
@@ -42,6 +43,21 @@ def position_after(progress: Progress, rounds: int, entrants: Sequence[str] | No
     games = Selection(progress.archive, Filters(rounds=tuple(str(n) for n in range(1, numbered + 1))))
     contest = drawn_contest(games, club_of(progress.archive).league, competition)
     return with_standings(now, contest.selection, contest.league, contest.entrants)
+
+
+@lru_cache(maxsize=4)
+def _remarks(
+    form: DrawFormat, here: tuple[str, ...], past: tuple[DrawnRound, ...], drawn: tuple[DrawnRound, ...]
+) -> list[str]:
+    """The organiser's screen asks again after every hand at any table."""
+    return remarks_on(form, EventState(here, past), drawn) if here else []
+
+
+def unavoidable(progress: Progress) -> list[str]:
+    """Sentences on the latest round, and on any that are drawn ahead."""
+    competition, before = progress.competition, max(progress.competition.called - 1, 0)
+    past = tuple(past_of(progress, before))
+    return _remarks(competition.form, tuple(competition.present), past, competition.rounds[before:])
 
 
 def results_before(progress: Progress, number: int) -> dict[str, str]:

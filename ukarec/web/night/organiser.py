@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from ukarec.app.drawing import calling, corrections, papers
 from ukarec.app.drawing.organising import night_of
-from ukarec.app.drawing.position import past_of
+from ukarec.app.drawing.position import unavoidable
 from ukarec.app.drawing.prize_list import is_all_drawn
 from ukarec.app.drawing.progress import Progress
 from ukarec.app.importing.doubts import held_games
@@ -18,7 +18,6 @@ from ukarec.archive.competitions import Competition
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Selection
-from ukarec.draws.schedule import EventState, remarks_on
 from ukarec.draws.sections import TieAtTheCutError
 from ukarec.stats.contests import drawn_contest
 from ukarec.stats.standings import standings
@@ -50,18 +49,15 @@ def _of_a_league(progress: Progress) -> dict[str, Any]:
 def _of_a_night(progress: Progress) -> dict[str, Any]:
     archive, competition, called = progress.archive, progress.competition, progress.competition.called
     night = night_of(archive, competition)
-    now = EventState(competition.present, past_of(progress, max(called - 1, 0)))
-    drawn = competition.rounds[max(called - 1, 0) :]
-    in_the_round = {entrant for pairing in drawn[0] for entrant in pairing.entrants} if called else set()
+    drawn = competition.rounds[called - 1] if called else ()
+    in_the_round = {entrant for pairing in drawn for entrant in pairing.entrants}
     return {
         "night": night,
         "tables": {table.number: table for table in tables_now(archive, night)} if night else {},
         "sheet": papers.round_sheet(competition, called, progress.match) if called else None,
         "missing": sorted({match.round for match in progress.up_to(called - 1) if not match.is_over}),
-        "remarks": remarks_on(competition.form, now, drawn) if competition.present else [],
-        "latecomers": [
-            one for one in competition.present if one not in in_the_round and called and not drawn[0][0].stage
-        ],
+        "remarks": unavoidable(progress),
+        "latecomers": [one for one in competition.present if one not in in_the_round and called and not drawn[0].stage],
         "consequences": corrections.consequences(progress),
         "is_all_drawn": is_all_drawn(progress),
         "bye": club().league.bye,
