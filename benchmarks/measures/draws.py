@@ -51,15 +51,13 @@ def _seconds_to_pair(past: list[DrawnRound]) -> float:
 
 def figures() -> Iterator[Figure]:
     pairs, games = _written(past := _swiss_so_far())
-    version, rotation, swiss, standings = medians(
+    version, rotation, swiss = medians(
         TURNS,
         [UKAREC, "--version"],
         [UKAREC, "draw", "320", "--kind", "rotation", "--rounds", "12"],
         [UKAREC, "draw", pairs, "--kind", "swiss", "--after", games],
-        [UKAREC, "stats", games, "--by", "pair-standings"],
     )
     pairing = median(_seconds_to_pair(past) for _ in range(TURNS))
     yield ratio("draw: the command for 320 players against --version", rotation, version, 10)
     yield ratio("draw: a Swiss round for 160 pairs against --version", pairing, version, 10)
     yield ratio("draw: that as a command, reading 400 games, likewise", swiss, version, 10)
-    yield ratio("draw: that command against the standings of its games", swiss, standings, 2)

@@ -13,6 +13,8 @@ from ukarec.stats.figures import section_title
 T = TypeVar("T")
 #: Shared work rests this many times as long as it took, which leaves the server free for the tables.
 REST = 60
+#: For work that can wait: a season's table, which one game hardly moves.
+SEASON_REST = 240
 #: For work whose result seldom changes.
 LONG_REST = 600
 _LEAST_SECONDS = 1.0

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from ukarec.app.drawing.papers import round_sheet
 from ukarec.app.drawing.prize_list import brackets_of
 from ukarec.app.drawing.progress import Progress
-from ukarec.app.night.hall import LONG_REST, REST, SharedWork, hall_standings, usual_entrants
+from ukarec.app.night.hall import LONG_REST, REST, SEASON_REST, SharedWork, hall_standings, usual_entrants
 from ukarec.app.night.running import tables_now
 from ukarec.archive import competitions, database, nights
 from ukarec.archive.events import Events
@@ -76,7 +76,10 @@ def index() -> ResponseReturnValue:
     event = event if day else None
     entrants = _shared("entrants", lambda: database.stamp(path).games, lambda: usual_entrants(site().tables), LONG_REST)
     standings = _shared(
-        ("standings", event), lambda: (database.stamp(path).games, entrants), lambda: _standings(event, entrants)
+        ("standings", event),
+        lambda: (database.stamp(path).games, entrants),
+        lambda: _standings(event, entrants),
+        REST if day else SEASON_REST,
     )
     stamp = f"{standings.stamp} {tables.stamp} {draw.stamp}"
     values = {"night": night, "day": day, "standings": standings.html, "tables": tables.html, "stamp": stamp}
