@@ -15,6 +15,7 @@ KINDS = {
     "sections": {"third": "yes", "plate": "yes"},
 }
 STEPS = 30
+DEEDS = ["play"] * 3 + ["call"] * 3 + ["correct", "forfeit", "swap", "undo", "redraw", "arrive"]
 
 
 def any_score(chance):
@@ -22,10 +23,7 @@ def any_score(chance):
 
 
 def do_anything(night, names, chance):
-    event, deed = (
-        night.event,
-        chance.choice("play play play call call call correct forfeit swap undo redraw arrive".split()),
-    )
+    event, deed = night.event, chance.choice(DEEDS)
     if deed in ("call", "undo", "redraw") or not event.called:
         return night.attempt(deed if event.called else "call")
     if deed == "swap":

@@ -92,6 +92,7 @@ def command(
     now = EventState([one.label for one in listed_now], preferred=list(_preferred(prefer, listed_now)))
     before, inputs, batch = from_files.SoFar(now), [entrants], None
     if sources:
+        from ukarec.app.drawing.carrying_on import so_far
         from ukarec.app.standings.selecting import selected
         from ukarec.archive.selection import Filters
         from ukarec.cli.batch import TerminalBatch
@@ -101,7 +102,7 @@ def command(
         with selected(batch, Filters(event=event or None, night=day)) as games:
             if batch.unreadable or games.held:
                 raise UkarecError(" ".join([*games.notes, "A draw needs every game, so put that right first."]))
-            before = from_files.so_far(games, chosen_league(), form, now, listed_now)
+            before = so_far(games, chosen_league(), form, now, listed_now)
         inputs += batch.paths
     drawn = from_files.draw(listed_now, form, rounds, before, (event, day or "", rules), seed)
     if output is None:
