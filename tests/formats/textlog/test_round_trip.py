@@ -151,6 +151,12 @@ def test_any_record_survives(games):
     assert_survives(games)
 
 
+@pytest.mark.parametrize("name", ["SCORE_AFTER", "final_score", "Section", "Deduction"])
+def test_a_player_who_is_named_like_a_key_survives(name):
+    players = dict.fromkeys("NES") | {"W": name}
+    assert_survives([ukarec.Game(rules="uka", players=players, hands=[{"deal": {"W": ["7?"]}}])])
+
+
 @pytest.mark.parametrize("rules", RULES, ids=str)
 @pytest.mark.parametrize("onlooker", [False, True])
 def test_played_games_survive(rules, onlooker):

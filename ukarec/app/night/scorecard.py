@@ -40,7 +40,6 @@ class Glance(NamedTuple):
     revision: int
     #: Which of `sides` won.
     winner: int | None = None
-    round: int | str | None = None
 
 
 @dataclass(frozen=True)
@@ -150,8 +149,7 @@ class Scorecard:
         # A game in play starts at 0, but one that ended with no score has none.
         score = [summary.score.get(side, None if summary.finished else 0) for side in summary.results]
         winner = game.rules.sides.index(summary.winner) if summary.winner else None
-        stored = self.stored_as, self.revision
-        return Glance(self.table, self.number, self.state, sides, score, members, *stored, winner, game.round)
+        return Glance(self.table, self.number, self.state, sides, score, members, self.stored_as, self.revision, winner)
 
 
 def load_card(archive: Archive, night: int, table: int, number: int) -> Scorecard:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from ukarec.formats.textlog.layout import OTHER, row_of
 from ukarec.formats.textlog.text import QUOTED, bounded, folded, is_quoted, json_text, read_text, words_of
 from ukarec.formats.textlog.vocabulary import card_named, has_a_meaning
 from ukarec.model import limits
@@ -112,6 +113,7 @@ class SeatNames:
         key = _key(name)
         is_safe = not any(has_a_meaning(word) or word in SEAT_WORDS for word in key)
         is_safe = is_safe and not re.match(r"(?i)(hand|deal|game|trick|t|no)[\Wno]*\d", name)
+        is_safe = is_safe and row_of(0, f"{name} holds 7?").kind == OTHER
         if is_safe and len(name) <= _LONGEST_LABEL and _PLAIN_NAME.fullmatch(name) and self._seats.get(key) == {seat}:
             return name
         return SEAT_NAMES[seat] if self._seats[_key(SEAT_NAMES[seat])] == {seat} else "@" + seat
