@@ -75,6 +75,11 @@ class Competition(BaseModel):
         return self.is_league or self.games_a_match > 1
 
     @property
+    def rounds_in_play(self) -> int:
+        """How many can have results. A league's are all open from the start."""
+        return len(self.rounds) if self.is_league else self.called
+
+    @property
     def present(self) -> list[str]:
         return [one.label for one in self.entrants if one.is_present]
 

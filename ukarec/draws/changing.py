@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import count
 
-from ukarec.draws.rounds import DrawnRound, Pairing, sit_out, sitters_of, tables_of
+from ukarec.draws.rounds import DrawnRound, Pairing, entrants_in, sit_out, sitters_of, tables_of
 from ukarec.model.errors import UkarecError
 
 
@@ -38,7 +38,7 @@ def around(begun: Sequence[Pairing], fresh: DrawnRound) -> DrawnRound:
 
     A seat whose player is busy goes to somebody whom the fresh draw had at one of those tables.
     """
-    busy, taken = {entrant for table in begun for entrant in table.entrants}, {table.table for table in begun}
+    busy, taken = entrants_in(begun), {table.table for table in begun}
     others = tables_of(fresh)
     for table in begun:
         # Each stands for the fresh table that has most of its players.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ukarec.draws.rounds import DrawnRound, Pairing, Tallies, side_by_side, sit_out, sitters_of, tables_of
+from ukarec.draws.rounds import DrawnRound, Pairing, Tallies, entrants_in, side_by_side, sit_out, sitters_of, tables_of
 from ukarec.model.errors import UkarecError, listed
 
 PLATE, THIRD_PLACE = "Plate", "Third place"
@@ -36,7 +36,7 @@ def _first_line(seeds: Sequence[str], played: Sequence[Pairing]) -> Line:
     """Once a round is played, its tables and the top seeds who had no game give the line, whoever has left since."""
     if not played:
         return [seeds[seed] if seed < len(seeds) else None for seed in seed_order(bracket_size(len(seeds)))]
-    playing = {entrant for table in played for entrant in table.entrants}
+    playing = entrants_in(played)
     idle = [entrant for entrant in seeds if entrant not in playing]
     matches, tables = bracket_size(len(playing) + len(idle)) // 2, iter(played)
     if len(idle) > (byes := matches - len(played)):
@@ -50,7 +50,7 @@ def _first_line(seeds: Sequence[str], played: Sequence[Pairing]) -> Line:
 def _next_line(line: Line, drawn: Sequence[Pairing], present: Collection[str]) -> Line:
     """The tables fill, in order, the places of those who played. So an exchange by hand leaves the bracket whole."""
     tables, byes = iter(tables_of(drawn)), sitters_of(drawn)
-    playing = {entrant for table in tables_of(drawn) for entrant in table.entrants}
+    playing = entrants_in(tables_of(drawn))
     following: Line = []
     for two in zip(line[::2], line[1::2], strict=True):
         if not playing.isdisjoint(two):
@@ -99,7 +99,7 @@ def _bracket(title: str, seeds: Sequence[str], rounds: Sequence[DrawnRound], pre
             # Whoever is in a later round was still here, though they may have left by now.
             here = {*present, *(entrant for later in rounds[turn:] for one in later for entrant in one.entrants)}
             bracket.lines[:] = bracket.lines or [_first_line(seeds, tables)]
-            _skip_rounds_of_byes(bracket, {entrant for pairing in own for entrant in pairing.entrants})
+            _skip_rounds_of_byes(bracket, entrants_in(own))
             bracket.played.append(tables)
             bracket.lines.append(_next_line(bracket.lines[-1], own, here))
     bracket.lines[:] = bracket.lines or [_first_line([seed for seed in seeds if seed in present], ())]

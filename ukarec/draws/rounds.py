@@ -47,6 +47,10 @@ def tables_of(*rounds: Iterable[Pairing]) -> list[Pairing]:
     return [pairing for one in rounds for pairing in one if pairing.table is not None]
 
 
+def entrants_in(*rounds: Iterable[Pairing]) -> set[str]:
+    return {entrant for one in rounds for pairing in one for entrant in pairing.entrants}
+
+
 def sitters_of(*rounds: Iterable[Pairing]) -> list[str]:
     return [entrant for one in rounds for pairing in one if pairing.table is None for entrant in pairing.entrants]
 

@@ -40,6 +40,10 @@ class DrawFormat(NamedTuple):
         return self.kind in (ROTATION, PROGRESSIVE)
 
     @property
+    def entrants_a_table(self) -> int:
+        return 4 if self.changes_partners else 2
+
+    @property
     def is_known_ahead(self) -> bool:
         """Whether its rounds, before any knock-out, can be drawn with no results."""
         return self.kind in (ROTATION, ROUND_ROBIN)

@@ -35,8 +35,8 @@ def drawn_contest(selection: Selection, league: League, competition: "Competitio
     nights = tuple(night for night, event in selection.events.items() if event.competition == competition.token)
     games, per = selection.of_nights(nights), PER_MATCH if competition.is_in_matches else PER_GAME
     league = replace(league, best=None, min_games=0, per=per)
-    has_partners = not competition.form.changes_partners
-    entrants = teams_of(games, _squads(competition)) if has_partners else entrants_of(games, league, "players")
+    keeps_sides = not competition.form.changes_partners
+    entrants = teams_of(games, _squads(competition)) if keeps_sides else entrants_of(games, league, "players")
     return Contest(competition.name, competition.day, games, league, entrants, competition)
 
 

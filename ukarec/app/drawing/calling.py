@@ -13,7 +13,7 @@ from ukarec.app.night.scorecard import State, glances_of
 from ukarec.archive.competitions import Competition
 from ukarec.archive.connection import Archive
 from ukarec.draws.changing import around, exchanged
-from ukarec.draws.rounds import DrawnRound, Pairing
+from ukarec.draws.rounds import DrawnRound, Pairing, entrants_in
 from ukarec.draws.schedule import KNOCK_OUT, PROGRESSIVE, ROTATION, ROUND_ROBIN, SWISS, next_rounds
 from ukarec.model.errors import UkarecError, listed
 
@@ -99,7 +99,7 @@ def undo_round(archive: Archive, competition: Competition) -> Competition:
     if not before.called:
         return keep(archive, before.changed(rounds=(), seed=secrets.randbelow(10**9)))
     undone = competition.rounds[before.called]
-    is_for_these = {entrant for pairing in undone for entrant in pairing.entrants} == set(competition.present)
+    is_for_these = entrants_in(undone) == set(competition.present)
     if competition.form.kind == ROTATION and is_for_these:
         return keep(archive, before)
     return keep(archive, planned_again(Progress(archive, before)))
@@ -120,11 +120,11 @@ def redraw(archive: Archive, competition: Competition) -> Competition:
     if not competition.called or competition.is_league:
         raise ConflictError("There is no round to redraw.")
     begun = begun_tables(progress)
-    busy = {entrant for pairing in begun for entrant in pairing.entrants}
+    busy = entrants_in(begun)
     here = [one.label for one in competition.entrants if one.is_present or one.label in busy]
     free = [label for label in here if label not in busy]
     is_knock_out = bool(competition.rounds[competition.called - 1][0].stage)
-    if not is_knock_out and form.kind in (ROTATION, SWISS) and len(free) >= (4 if form.changes_partners else 2):
+    if not is_knock_out and form.kind in (ROTATION, SWISS) and len(free) >= form.entrants_a_table:
         drawn = around(begun, drawn_afresh(progress, free, is_part=bool(begun)))
     else:
         fresh = drawn_afresh(progress, here)

@@ -10,7 +10,7 @@ from ukarec.archive.competitions import Entered
 from ukarec.archive.selection import Selection
 from ukarec.draws import schedule
 from ukarec.draws.knock_out import PLATE, THIRD_PLACE, bracket_size
-from ukarec.draws.rounds import DrawnRound, sit_out, sitters_of, tables_of
+from ukarec.draws.rounds import DrawnRound, entrants_in, sit_out, sitters_of, tables_of
 from ukarec.draws.schedule import KNOCK_OUT, PROGRESSIVE, ROUND_ROBIN, SWISS, DrawFormat, EventState
 from ukarec.draws.sections import in_sections
 from ukarec.model.errors import Suggestion, UkarecError, counted, did_you_mean, listed, quoted
@@ -24,8 +24,8 @@ def _is_beside(drawn: DrawnRound) -> bool:
 
 def _first_byes(form: DrawFormat, now: EventState, rounds: list[DrawnRound]) -> list[str]:
     """Those of a knock-out's first round, whether or not they are written."""
-    playing = {entrant for table in tables_of(rounds[0]) for entrant in table.entrants}
-    later = {entrant for drawn in rounds for pairing in drawn for entrant in pairing.entrants}
+    playing = entrants_in(tables_of(rounds[0]))
+    later = entrants_in(*rounds)
     if form.through:
         seeds = schedule.qualifiers(form, now._replace(preferred=[*now.preferred, *later]))
     else:
@@ -89,7 +89,7 @@ def _with_knock_out(form: DrawFormat, now: EventState, stages: list[DrawnRound])
     byes = [sit_out(entrant, main[0][0].stage) for entrant in _first_byes(form, now, main)]
     first = (*tables_of(main[0]), *byes)
     past = [*now.past, *(first if drawn is main[0] else drawn for drawn in stages)]
-    seen = {entrant for drawn in past for pairing in drawn for entrant in pairing.entrants}
+    seen = entrants_in(*past)
     remarks = list(_on_the_bracket(first, not main[1:]))
     if late := [entrant for entrant in now.entrants if entrant not in seen]:
         remarks.append(f"Not in the knock-out, which has begun: {listed(late)}.")

@@ -9,7 +9,7 @@ from ukarec.app.drawing.progress import Progress
 from ukarec.app.drawing.records import round_title
 from ukarec.archive.competitions import Competition, place_key
 from ukarec.archive.connection import Archive
-from ukarec.draws.rounds import Pairing
+from ukarec.draws.rounds import Pairing, entrants_in
 from ukarec.model.errors import UkarecError
 
 
@@ -40,7 +40,7 @@ def consequences(progress: Progress) -> Consequences | None:
     if not corrections:
         return None
     drawn = competition.rounds[competition.called - 1]
-    in_it = {entrant for pairing in drawn for entrant in pairing.entrants}
+    in_it = entrants_in(drawn)
     is_open_to_all = bool(drawn[0].stage)
     entrants = [one.label for one in competition.entrants if one.label in in_it or (is_open_to_all and one.is_present)]
     try:

@@ -19,7 +19,7 @@ from ukarec.archive.connection import Archive
 from ukarec.archive.events import PAIRS, PLAYERS, TEAMS
 from ukarec.archive.nights import ClubNight
 from ukarec.archive.people import People
-from ukarec.draws.rounds import tables_of
+from ukarec.draws.rounds import entrants_in, tables_of
 from ukarec.draws.schedule import KNOCK_OUT, ROUND_ROBIN, SWISS, DrawFormat, rounds_before_any_knock_out
 from ukarec.draws.sections import MOST_SECTIONS
 from ukarec.model import limits
@@ -112,7 +112,7 @@ def keep(archive: Archive, competition: Competition) -> Competition:
     competitions.keep(archive, competition)
     if night := night_of(archive, competition):
         byes.follow_the_draw(archive, competition, night)
-        seated = len(competition.present) // (4 if competition.form.changes_partners else 2)
+        seated = len(competition.present) // competition.form.entrants_a_table
         tables = max([seated, *(table.table or 0 for table in tables_of(*competition.rounds))])
         if tables > running.MOST_TABLES:
             raise UkarecError(
@@ -127,7 +127,7 @@ def planned_again(progress: Progress) -> Competition:
     """With the rounds that have not begun drawn for those who are here now, if they can be drawn ahead."""
     competition, begun = progress.competition, progress.rounds_begun
     form, later = competition.form, []
-    if form.is_known_ahead and competition.rounds and len(competition.present) >= (4 if form.changes_partners else 2):
+    if form.is_known_ahead and competition.rounds and len(competition.present) >= form.entrants_a_table:
         later = rounds_before_any_knock_out(form, position_after(progress, begun), competition.seed)
     return competition.changed(rounds=(*competition.rounds[:begun], *later))
 
@@ -174,7 +174,7 @@ def check_in(
 ) -> CheckedIn:
     """Say who is here, and how many rounds there are. Only the rounds that have not begun are changed."""
     refuse_if_ended(archive, competition)
-    drawn = {entrant for one in competition.rounds for pairing in one for entrant in pairing.entrants}
+    drawn = entrants_in(*competition.rounds)
     entrants = {
         name_key(one.label): one._replace(is_present=one.label in ticked)
         for one in competition.entrants

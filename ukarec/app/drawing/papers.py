@@ -8,7 +8,7 @@ from ukarec.app.drawing.progress import MatchNow
 from ukarec.app.drawing.records import day_of, remark_on, round_title
 from ukarec.archive.competitions import Competition, place_key
 from ukarec.draws.knock_out import THIRD_PLACE, Bracket
-from ukarec.draws.rounds import Pairing, sitters_of, tables_of
+from ukarec.draws.rounds import Pairing, entrants_in, sitters_of, tables_of
 from ukarec.draws.schedule import EventState, knock_out_of, knock_out_rounds
 from ukarec.model.names import name_key
 
@@ -120,7 +120,7 @@ def _columns(bracket: Bracket, matches: dict[Pairing, MatchNow]) -> Iterator[tup
     while size > 1:
         line = bracket.lines[turn] if turn < len(bracket.lines) else [None] * size
         played = bracket.played[turn] if turn < len(bracket.played) else []
-        playing, tables, boxes = {entrant for table in played for entrant in table.entrants}, iter(played), []
+        playing, tables, boxes = entrants_in(played), iter(played), []
         for two in zip(line[::2], line[1::2], strict=True):
             if not playing.isdisjoint(two) and (table := next(tables, None)):
                 boxes.append(BracketBox(table.entrants, matches[table]))

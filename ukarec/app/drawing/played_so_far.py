@@ -13,7 +13,7 @@ from ukarec.archive.derived import PLAY_ORDER
 from ukarec.archive.listing import result_column
 from ukarec.archive.selection import Selection
 from ukarec.draws.knock_out import PLATE, THIRD_PLACE
-from ukarec.draws.rounds import DrawnRound, Pairing, sit_out, sitters_of
+from ukarec.draws.rounds import DrawnRound, Pairing, entrants_in, sit_out, sitters_of
 from ukarec.model.errors import UkarecError
 from ukarec.model.names import name_key
 from ukarec.stats.entrants import PLAYERS, Entrants, seating_in
@@ -129,7 +129,7 @@ def with_unwritten_sit_outs(past: list[DrawnRound], entrants: Sequence[str]) -> 
     """Where no bye is written, whoever missed a round sat out. But one who missed the first two came late."""
     if sitters_of(*past):
         return past
-    seated = [{entrant for pairing in drawn for entrant in pairing.entrants} for drawn in past]
+    seated = [entrants_in(drawn) for drawn in past]
     first = {one: next((at for at, names in enumerate(seated) if one in names), len(past)) for one in entrants}
     return [
         (*drawn, *(sit_out(one) for one in entrants if one not in names and (at > first[one] or first[one] == 1)))

@@ -69,8 +69,9 @@ def prize_list(contest: Contest) -> PrizeList:
     if (competition := contest.competition) is None:
         return found
     progress = Progress(contest.selection.archive, competition)
-    last = len(competition.rounds) if competition.is_league else competition.called
-    rounds = [papers.round_sheet(competition, number, progress.match) for number in range(1, last + 1)]
+    rounds = [
+        papers.round_sheet(competition, number, progress.match) for number in range(1, competition.rounds_in_play + 1)
+    ]
     lacks_results = any(not line.match.is_over for sheet in rounds for line in sheet.lines)
     night, form = night_of(progress.archive, competition), competition.form
     has_an_end = bool(form.rounds) or form.kind != PROGRESSIVE

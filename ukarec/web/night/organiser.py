@@ -18,6 +18,7 @@ from ukarec.archive.competitions import Competition
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Selection
+from ukarec.draws.rounds import entrants_in
 from ukarec.draws.sections import TieAtTheCutError
 from ukarec.stats.contests import drawn_contest
 from ukarec.stats.standings import standings
@@ -50,7 +51,7 @@ def _of_a_night(progress: Progress) -> dict[str, Any]:
     archive, competition, called = progress.archive, progress.competition, progress.competition.called
     night = night_of(archive, competition)
     drawn = competition.rounds[called - 1] if called else ()
-    in_the_round = {entrant for pairing in drawn for entrant in pairing.entrants}
+    in_the_round = entrants_in(drawn)
     return {
         "night": night,
         "tables": {table.number: table for table in tables_now(archive, night)} if night else {},

@@ -25,7 +25,7 @@ _CHANGED = "Nothing was saved: this has changed since the page was shown. Check 
 
 def _round(progress: Progress, number: int) -> list[MatchNow]:
     competition = progress.competition
-    if not 0 < number <= (len(competition.rounds) if competition.is_league else competition.called):
+    if not 0 < number <= competition.rounds_in_play:
         abort(404, "That round has not been drawn.")
     return progress.of_round(number)
 
