@@ -1,1 +1,1 @@
-"""Benchmarks of speed and memory. Run them with `make bench`; docs/performance.md gives the method."""
+"""Benchmarks of speed and memory. Run them with `make bench`; docs/reference/performance.md gives the method."""

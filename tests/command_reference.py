@@ -1,4 +1,4 @@
-"""Write docs/commands.md from the commands' own help: `make generated`."""
+"""Write docs/reference/commands.md from the commands' own help: `make generated`."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import click
 
 from ukarec.cli import main
 
-PATH = Path(__file__).resolve().parent.parent / "docs" / "commands.md"
+PATH = Path(__file__).resolve().parent.parent / "docs" / "reference" / "commands.md"
 INTRO = """# Commands
 
 This page is generated from `--help` by `make generated`.

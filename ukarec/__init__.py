@@ -1,6 +1,6 @@
 """ukarec: an open record format for Uka and euchre, and the tools that check it.
 
-The names in `__all__` are the public API, described in docs/api.md. Everything else may change.
+The names in `__all__` are the public API, described in docs/reference/api.md. Everything else may change.
 """
 
 from importlib import import_module

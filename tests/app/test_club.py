@@ -180,7 +180,7 @@ def test_a_settings_file_is_never_overwritten_or_taken_for_rules(run, settings, 
 
 
 def test_the_manuals_example_sets_everything():
-    text = re.search("```toml\n(.*?)```", (ROOT / "docs" / "club.md").read_text("utf-8"), re.DOTALL)[1]
+    text = re.search("```toml\n(.*?)```", (ROOT / "docs" / "reference" / "club.md").read_text("utf-8"), re.DOTALL)[1]
     assert len(read_settings(text)) == 7
 
 

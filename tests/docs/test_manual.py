@@ -1,6 +1,5 @@
 """The manual's examples run, and it leaves nothing out."""
 
-import os
 import re
 import shlex
 import shutil
@@ -13,8 +12,8 @@ from tests import command_reference
 from tests.conftest import ROOT
 from ukarec.model import limits
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_EXAMPLES = ["README.md", "api.md", "audit.md", "guide-programmer.md", "guide-referee.md", "guide-secretary.md"]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+WITH_EXAMPLES = ["README.md", "api.md", "audit.md", "write-a-program.md", "settle-a-dispute.md", "keep-a-season.md"]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -72,4 +71,4 @@ def test_every_limit_is_documented():
 def test_every_page_is_listed_and_its_links_lead_somewhere(path):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
-    assert path.parent == ROOT or os.path.join("docs", path.name).replace(os.sep, "/") in page("README.md")
+    assert path.parent == ROOT or path.relative_to(ROOT).as_posix() in page("README.md")

@@ -14,7 +14,7 @@ from ukarec.model.schema import record_schema
 
 
 def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+    return (ROOT / "docs" / "reference" / f"{name}.md").read_text("utf-8")
 
 
 def example(name, language):

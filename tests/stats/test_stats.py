@@ -16,7 +16,7 @@ from ukarec.model.cards import mask_of
 from ukarec.stats import VIEWS
 from ukarec.stats.figures import mean, rate
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "reference"
 
 
 def bid(dealer, moves, tricks, turn_up="JH"):

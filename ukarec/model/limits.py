@@ -1,4 +1,4 @@
-"""How much input is accepted. Each limit is far above any real record; docs/limits.md lists them."""
+"""How much input is accepted. Each limit is far above any real record; docs/reference/limits.md lists them."""
 
 MEGABYTE = 1_000_000
 

@@ -285,6 +285,6 @@ def test_the_samples(run, samples):
 
 
 def test_the_manuals_examples_are_valid(samples):
-    examples = (samples.parent / "docs" / "text-log.md").read_text("utf-8").split("```\n")[1::2]
+    examples = (samples.parent / "docs" / "reference" / "text-log.md").read_text("utf-8").split("```\n")[1::2]
     checked = [check(entry) for example in examples for entry in entries(example)]
     assert [(one.findings, one.replay.points[0]) for one in checked] == [([], {"NS": 0, "EW": 2})] * 2

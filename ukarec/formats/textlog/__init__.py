@@ -1,1 +1,1 @@
-"""The text log: games as people type them. docs/text-log.md has the grammar."""
+"""The text log: games as people type them. docs/reference/text-log.md has the grammar."""
