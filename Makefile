@@ -7,6 +7,9 @@ else
 BIN := $(VENV)/bin
 endif
 UKAREC := $(BIN)/ukarec
+export WINE_HOME := $(abspath $(VENV))/wine
+WINDOWS_PYTHON := desktop/wine/inside wine $(WINE_HOME)/python/python.exe
+FOR_WINDOWS := $(BIN)/uv pip install --quiet --python $(BIN)/python --python-platform windows --python-version 3.12
 BUILT_FROM := pyproject.toml hatch_build.py $(wildcard ukarec/engine/kernel/*.py ukarec/engine/kernel/*.pxd)
 
 .PHONY: demo serve test test-plain test-oldest test-newest lint install-check bench fuzz generated
@@ -64,6 +67,16 @@ fuzz: $(VENV)/.has-fuzz
 generated: $(VENV)/.has-test
 	$(UKAREC) schema -o schema/ukarec.schema.json
 	$(BIN)/python -m tests.command_reference
+
+$(WINE_HOME)/.has-python:
+	desktop/wine/set-up
+	@touch $@
+
+$(WINE_HOME)/.has-libraries: $(WINE_HOME)/.has-python $(VENV)/.has-wine
+	$(FOR_WINDOWS) --target $(WINE_HOME)/python/Lib/site-packages -r pyproject.toml --extra desktop
+	$(FOR_WINDOWS) --target $(WINE_HOME)/for-tests pytest pytest-xdist hypothesis
+	$(BIN)/python -m desktop.wine.compile_kernel
+	@touch $@
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -35,9 +35,10 @@ def kernel() -> dict:
     return runpy.run_path(str(SOURCES / "__init__.py"), {"__path__": []})
 
 
-def compile_kernel(scratch: Path) -> list[Path]:
+def translate_to_c(scratch: Path) -> list:
+    """The kernel's modules as setuptools extensions, whose C files are named relative to `scratch`."""
     from Cython.Build import cythonize
-    from setuptools import Distribution, Extension
+    from setuptools import Extension
 
     # Short relative paths, for the compilers that limit their length.
     shutil.copytree(SOURCES, scratch / SOURCES.relative_to(ROOT), ignore=shutil.ignore_patterns("_compiled"))
@@ -51,8 +52,14 @@ def compile_kernel(scratch: Path) -> list[Path]:
         for name in kernel()["typed_modules"]()
     ]
     with chdir(scratch):
-        extensions = cythonize(modules, compiler_directives=DIRECTIVES, quiet=True)
-        command = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
+        return cythonize(modules, compiler_directives=DIRECTIVES, quiet=True)
+
+
+def compile_kernel(scratch: Path) -> list[Path]:
+    from setuptools import Distribution
+
+    with chdir(scratch):
+        command = Distribution({"ext_modules": translate_to_c(scratch)}).get_command_obj("build_ext")
         command.parallel = True
         command.ensure_finalized()
         command.run()

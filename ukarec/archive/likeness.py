@@ -1,4 +1,4 @@
-"""When two records are proven to be one game, and when they only look alike. docs/reference/archive.md has the rules."""
+"""When two records are proven one game, and when they only look alike. docs/reference/archive.md has the rules."""
 
 from datetime import date
 from functools import cached_property
