@@ -2,7 +2,7 @@
 
 import pytest
 
-from ukarec.render.report.tables import cell_of
+from ukarec.render.report_tables import cell_of
 from ukarec.render.tables_text import grid_lines
 from ukarec.render.terminal import Style
 from ukarec.stats import Column, Estimate

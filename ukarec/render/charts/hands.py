@@ -7,7 +7,8 @@ from ukarec.app.standings.club_tables import Row
 from ukarec.app.standings.season import Season
 from ukarec.model.errors import counted
 from ukarec.render.charts.canvas import Chart, NothingToDraw
-from ukarec.render.charts.rows import INTERVALS, Panel, figure_text, interval_rows
+from ukarec.render.charts.rows import INTERVALS, Panel, interval_rows
+from ukarec.render.report_tables import figure_text
 from ukarec.stats import StatsTable
 
 _OUTCOMES = {"march alone": "Lone march"}

@@ -6,7 +6,8 @@ from ukarec.app.standings.club_tables import entrant_name
 from ukarec.app.standings.season import ALL_ROWS, MOST_PLAYERS, Season
 from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import Chart, NothingToDraw
-from ukarec.render.charts.rows import INTERVALS, Panel, compact_height, figure_text, interval_rows, plain_bars
+from ukarec.render.charts.rows import INTERVALS, Panel, compact_height, interval_rows, plain_bars
+from ukarec.render.report_tables import figure_text
 from ukarec.stats.figures import SECTION
 
 

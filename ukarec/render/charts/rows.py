@@ -9,9 +9,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import blended_transform_factory
 
-from ukarec.model.rounding import half_up
 from ukarec.render.charts.canvas import BLUE, COMPACT, EVERY_ROW, INK, MUTED, PALE_BLUE, RULE, TEXT, WASH
 from ukarec.render.charts.lettering import POINTS_AN_INCH, are_cut, fitted, inches_of
+from ukarec.render.report_tables import figure_text
 from ukarec.stats import Estimate
 
 INTERVALS = "A line spans the range in which the true figure is likely (95%) to lie."
@@ -33,10 +33,6 @@ class Panel(NamedTuple):
     def ends(self) -> list[float]:
         """Every number that the scale must take in."""
         return [end for one in self.estimates if one for end in (one.low, one.value, one.high) if end is not None]
-
-
-def figure_text(estimate: Estimate, is_rate: bool) -> str:
-    return format(half_up(estimate.value, 2), ".0%" if is_rate else ".2f").replace("-", "−")
 
 
 class _Layout(NamedTuple):

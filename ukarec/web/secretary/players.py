@@ -20,7 +20,7 @@ from ukarec.app.standings.member_pages import MemberPages
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Selection, opened
 from ukarec.model.names import name_key
-from ukarec.render.report.tables import cell_of
+from ukarec.render.report_tables import cell_of
 from ukarec.web.forms import Form, once
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import chosen_games, club, editing, roster

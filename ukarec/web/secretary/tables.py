@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ukarec.app.standings.scope import night_text
 from ukarec.model.names import guest_in
 from ukarec.render.print_parts import print_parts
-from ukarec.render.report.tables import cell_of
+from ukarec.render.report_tables import cell_of
 from ukarec.stats import Column, StatsTable
 from ukarec.stats.figures import SECTION, section_title
 

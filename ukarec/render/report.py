@@ -12,7 +12,7 @@ from ukarec.app.standings.scope import day_text
 from ukarec.render.charts import KINDS, Chart, NothingToDraw, chart_of, in_parts, picture, running_score
 from ukarec.render.markup import asset, content_policy, render
 from ukarec.render.page import embedded_replayer, replay_link
-from ukarec.render.report.tables import ReportTable, partnership_grid, player_grids, skill_grid, standings_grid
+from ukarec.render.report_tables import ReportTable, partnership_grid, player_grids, skill_grid, standings_grid
 from ukarec.stats import StatsTable
 
 #: What `on_step` counts up to. The replays come last, and take about as long as the charts.

@@ -9,7 +9,6 @@ from ukarec.app.standings.club_tables import Row, entrant_name
 from ukarec.app.standings.scope import night_text
 from ukarec.app.standings.season import most_games
 from ukarec.model.rounding import half_up
-from ukarec.render.charts.rows import figure_text
 from ukarec.render.print_parts import print_parts
 from ukarec.stats import Column, Estimate, StatsTable
 from ukarec.stats.figures import DROPPED, section_title
@@ -59,6 +58,10 @@ class ReportTable(NamedTuple):
     def parts_on_paper(self) -> list[range]:
         names = (line.name for line in self.lines)
         return print_parts(names, self.headings, [line.cells for line in self.lines], type_size=8.3)
+
+
+def figure_text(estimate: Estimate, is_rate: bool) -> str:
+    return format(half_up(estimate.value, 2), ".0%" if is_rate else ".2f").replace("-", "−")
 
 
 def _estimate_cell(estimate: Estimate, is_rate: bool) -> ReportCell:
