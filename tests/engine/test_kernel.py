@@ -67,6 +67,12 @@ def test_an_edit_sets_the_compiled_modules_aside(tmp_path, monkeypatch, edited):
     assert loaded()["__path__"] == []
 
 
+def test_without_its_sources_the_kernel_does_not_claim_to_be_compiled(tmp_path, monkeypatch):
+    monkeypatch.delenv(kernel.PURE_PYTHON, raising=False)
+    copy = shutil.copy(kernel.__file__, tmp_path)
+    assert runpy.run_path(copy, {"__path__": []})["DESCRIPTION"].startswith("plain Python solver")
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_a_card_played_before_its_turn_stands(seed):
     cards = Random(seed).sample(brute_force.deck(), 12)

@@ -31,7 +31,8 @@ def build_folder() -> str:
 def _why_not_compiled(folder: str) -> str | None:
     if os.environ.get(PURE_PYTHON):
         return f"{PURE_PYTHON} is set"
-    if all(os.path.exists(os.path.join(folder, name + EXTENSION_SUFFIXES[0])) for name in typed_modules()):
+    modules = [os.path.join(folder, name + EXTENSION_SUFFIXES[0]) for name in typed_modules()]
+    if modules and all(map(os.path.exists, modules)):
         return None
     if os.path.isdir(BUILDS):
         return "it was compiled from another source or for another Python, so install again"
