@@ -14,7 +14,10 @@ from time import perf_counter
 from benchmarks.harness import UKAREC, Figure, ratio, run
 from benchmarks.measures.standings import results
 from ukarec.archive import database, keys
+from ukarec.web.addresses import Reach
 from ukarec.web.application import create_app
+from ukarec.web.listening import HttpServer
+from ukarec.web.site import Site
 
 #: Records, of which one in eleven is a bye.
 SMALL, LARGE = 1_100, 11_000
@@ -28,7 +31,7 @@ class Secretary:
         run([UKAREC, "archive", "add", path, source])
         with database.writing(path) as archive:
             self._root = f"/k/{keys.ensure(archive, keys.Role.SECRETARY).token}"
-        self._client = create_app(path, None).test_client(use_cookies=False)
+        self._client = create_app(Site(path, HttpServer([0], Reach()))).test_client(use_cookies=False)
         self._turns, self._name = count(), "Bot 1"
 
     def _post(self, address: str, fields: dict[str, object]) -> str:

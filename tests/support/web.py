@@ -14,9 +14,24 @@ from ukarec.app.reading.sources import Input
 from ukarec.archive import database, keys
 from ukarec.archive.keys import Role
 from ukarec.formats.entry import ReadOptions
+from ukarec.web.addresses import Reach
 from ukarec.web.application import create_app
+from ukarec.web.site import Site
 
 SAMPLE_SEASON = Path(__file__).parents[2] / "samples" / "season.jsonl.gz"
+
+
+class NotListening:
+    """Takes the place of the HTTP server, and notes what it is told."""
+
+    def __init__(self, reach):
+        self.reach, self.is_stopped = reach, False
+
+    def share(self, wanted):
+        self.reach.shared = wanted
+
+    def stop(self):
+        self.is_stopped = True
 
 
 class Served:
@@ -25,7 +40,8 @@ class Served:
     def __init__(self, path, reach=None):
         self.path = str(path)
         self.secretary = self.root(Role.SECRETARY)
-        self.app = create_app(self.path, reach)
+        self.server = NotListening(reach or Reach())
+        self.app = create_app(Site(self.path, self.server))
         self.client = self.app.test_client(use_cookies=False)
 
     def root(self, role, scope=""):

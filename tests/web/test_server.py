@@ -75,3 +75,8 @@ def test_a_file_that_is_not_an_archive_is_left_alone(tmp_path):
     ran = subprocess.run(command(sheet, "--port", 0), capture_output=True, text=True, timeout=60)
     assert (ran.returncode, ran.stdout, sheet.read_text()) == (2, "", "Pair 1,Pair 2,Score\n")
     assert "not a ukarec archive" in ran.stderr
+
+
+def test_starting_the_server_does_not_load_matplotlib():
+    code = "import sys, ukarec.web.server; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

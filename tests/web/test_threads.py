@@ -1,17 +1,14 @@
 """Slow pages leave the tables some of the server's threads. The server is the real one, on a loopback port."""
 
-import queue
 import socket
 import threading
 from contextlib import ExitStack
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import pytest
-from waitress import wasyncore
 
 from tests.support.night import Evening
-from ukarec.web import server
+from ukarec.web.listening import HttpServer
 
 
 @pytest.fixture
@@ -20,32 +17,21 @@ def evening(tmp_path):
 
 
 @pytest.fixture
-def ask(evening, monkeypatch):
+def ask(evening):
     """Send a request for a path, and return its connection without waiting for the answer."""
-    links, servers, create_server = queue.Queue(), [], server.create_server
-
-    def noting(*arguments, **settings):
-        servers.append(create_server(*arguments, **settings))
-        return servers[0]
-
-    monkeypatch.setattr(server, "create_server", noting)
-    monkeypatch.setattr(server, "create_app", lambda *_: evening.app)
-    monkeypatch.setattr(server, "_log_without_keys", lambda: None)
-    arguments = (evening.path, 0, False, None, lambda link, _: links.put(link))
-    thread = threading.Thread(target=server.serve, args=arguments, daemon=True)
+    server = HttpServer([0], evening.server.reach)
+    thread = threading.Thread(target=server.run, args=(evening.app,), daemon=True)
     thread.start()
-    host = urlsplit(links.get(timeout=60)).netloc
     with ExitStack() as connections:
 
         def send(path):
-            connection = HTTPConnection(host, timeout=30)
+            connection = HTTPConnection(server.host, timeout=30)
             connections.callback(connection.close)
             connection.request("GET", path)
             return connection
 
         yield send
-    servers[0].task_dispatcher.shutdown()
-    servers[0].trigger.pull_trigger(lambda: wasyncore.close_all(servers[0]._map))
+    server.stop()
     thread.join()
 
 

@@ -2,6 +2,7 @@
 
 import io
 import mimetypes
+import os
 import secrets
 import time
 from typing import IO, Any
@@ -20,10 +21,10 @@ from ukarec.model import limits
 from ukarec.render import markup
 from ukarec.stats.league import BYES, TIE_BREAKS
 from ukarec.web import night, secretary, who_is_meant
-from ukarec.web.addresses import Reach
+from ukarec.web.addresses import THIS_COMPUTER
 from ukarec.web.errors import explain_failures
-from ukarec.web.guard import Guard, allow, roles_of
-from ukarec.web.site import Site, current_key, link_for, site
+from ukarec.web.guard import Guard, add_safe_headers, allow, key_as_root, roles_of
+from ukarec.web.site import Site, current_key, link_for, phone_access, site
 
 BLUEPRINTS = (*secretary.BLUEPRINTS, *night.BLUEPRINTS)
 # Windows' registry can give these the wrong type, and a browser then refuses the script, style or picture.
@@ -71,11 +72,13 @@ def _page_values() -> dict[str, Any]:
         "secretary_pages": [blueprint.name for blueprint in secretary.BLUEPRINTS],
         "said": key and site().messages.get(request.args.get("said")),
         "menu": secretary.menu() if key and key.role is Role.SECRETARY else None,
+        "desktop": site().desktop,
+        "is_on_this_computer": request.remote_addr == THIS_COMPUTER,
     }
 
 
-def create_app(path: str, reach: Reach | None = None) -> Flask:
-    """The web app on an archive that exists."""
+def blank_app() -> Flask:
+    """An app with the templates, styles, headers and error pages, but no page of its own and no guard."""
     for ending, content_type in _STATIC_TYPES.items():
         mimetypes.add_type(content_type, ending)
     app = Flask(__package__)
@@ -83,7 +86,6 @@ def create_app(path: str, reach: Reach | None = None) -> Flask:
     app.config.update(
         MAX_FORM_MEMORY_SIZE=limits.WEB_FORM_BYTES, MAX_FORM_PARTS=20_000, PROVIDE_AUTOMATIC_OPTIONS=False
     )
-    app.extensions["ukarec"] = Site(path, reach or Reach())
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True, "finalize": _shown}
     templates = app.jinja_env
     # Templates may also use the cards of the replay page.
@@ -91,10 +93,20 @@ def create_app(path: str, reach: Reach | None = None) -> Flask:
     templates.globals = markup.TEMPLATE_GLOBALS | templates.globals
     templates.globals.update(link_for=link_for, day=day_text, qr_code=_qr_code, new_id=lambda: secrets.token_hex(8))
     templates.globals.update(server_time=time.time, BYES=BYES, TIE_BREAKS=TIE_BREAKS, who_is_meant=who_is_meant)
-    app.context_processor(_page_values)
     app.add_url_rule("/static/<any(cards, event, review):name>.css", "shared_style", _shared_style)
-    Guard(app)
+    app.wsgi_app = key_as_root(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    app.after_request(add_safe_headers)
     explain_failures(app)
+    return app
+
+
+def create_app(served: Site) -> Flask:
+    """The web app on an archive that exists."""
+    app = blank_app()
+    app.extensions["ukarec"] = served
+    app.jinja_env.globals.update(phone_access=phone_access, club_file=os.path.abspath(served.path))
+    app.context_processor(_page_values)
+    Guard(app)
     app.add_url_rule("/", "front_door", _front_door)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

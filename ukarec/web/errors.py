@@ -8,6 +8,7 @@ from ukarec.archive.connection import Busy
 from ukarec.archive.disk import DiskFull, is_disk_full
 from ukarec.model.errors import UkarecError
 
+WHERE_TO_LOOK = "The log has the details to report: the foot of the secretary's Home page says where that is."
 _TITLES = {
     403: "This link does not open that",
     404: "Not found",
@@ -51,10 +52,7 @@ def _fault(error: Exception) -> Response:
         return _bad_input(DiskFull("Cannot write a file that this needs"))
     current_app.logger.error("ukarec failed on %s %s", request.method, request.url_rule, exc_info=error)
     return _refusal(
-        InternalServerError(
-            "This is a fault in ukarec, and nothing that was saved is lost. "
-            "The window in which the server runs has the details to report."
-        )
+        InternalServerError(f"This is a fault in ukarec, and nothing that was saved is lost. {WHERE_TO_LOOK}")
     )
 
 

@@ -14,6 +14,7 @@ from werkzeug.wrappers import Response
 from ukarec.archive import keys
 from ukarec.archive.keys import AccessKey, Role
 from ukarec.model import limits
+from ukarec.web.addresses import Reach
 from ukarec.web.rates import RateLimit
 from ukarec.web.recent import Recent
 from ukarec.web.site import KEYED, site
@@ -38,8 +39,6 @@ _HEADERS = {
     "Cache-Control": "private, no-cache",
 }
 _KEYED_PATH = re.compile(f"{KEYED}([^/]+)(/.*)?", re.DOTALL)
-#: Stands in an address for the key in the browser's cookie.
-_IN_COOKIE = "me"
 _COOKIE_SECONDS = 365 * 24 * 3600
 #: Styles, scripts and pictures, which hold nothing of the club's.
 NEED_NO_KEY = ("static", "shared_style")
@@ -66,7 +65,7 @@ def roles_of(view: Callable[..., Any]) -> frozenset[Role]:
     return getattr(view, "roles", frozenset())
 
 
-def _key_as_root(application: "WSGIApplication") -> "WSGIApplication":
+def key_as_root(application: "WSGIApplication") -> "WSGIApplication":
     """Move the key from the path to the app's root: routes never see it, and `url_for` always keeps it."""
 
     def moved(environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
@@ -82,8 +81,7 @@ def _cookie_name() -> str:
     return f"ukarec-{request.environ['SERVER_PORT']}"
 
 
-def _check_sender() -> None:
-    reach = site().reach
+def check_sender(reach: Reach) -> None:
     if not reach.answers_to(request.environ.get("HTTP_HOST", "")):
         raise BadRequest(
             "This server does not answer to that name. Use the link that it printed when it started. "
@@ -96,6 +94,12 @@ def _check_sender() -> None:
         raise Forbidden("That was sent from another web site, so nothing was changed.")
 
 
+def add_safe_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
 class Guard:
     def __init__(self, app: Flask) -> None:
         # A hall's phones may share one address and one key, so wrong keys never slow the right ones.
@@ -104,13 +108,13 @@ class Guard:
         self._secretary_threads = threading.BoundedSemaphore(_THREADS_FOR_A_ROLE)
         self._referee_threads = threading.BoundedSemaphore(_THREADS_FOR_A_ROLE)
         self._keys_just_seen: Recent[AccessKey] = Recent(_KEYS_REMEMBERED)
-        app.wsgi_app = _key_as_root(app.wsgi_app)  # type: ignore[method-assign, assignment]
         app.before_request(self._admit)
         app.after_request(self._finish)
         app.teardown_request(_give_back_thread)
 
     def _admit(self) -> Response | None:
-        _check_sender()
+        check_sender(site().reach)
+        site().reach.note_visit(request.host, request.remote_addr or "")
         if request.endpoint in NEED_NO_KEY:
             return None
         key = g.key = self._key()
@@ -153,7 +157,7 @@ class Guard:
 
     def _key(self) -> AccessKey:
         token, key = request.environ.get("ukarec.token"), None
-        if token == _IN_COOKIE:
+        if token == site().in_cookie:
             token = request.cookies.get(_cookie_name())
         if token:
             key = self._find(token)
@@ -163,14 +167,13 @@ class Guard:
             raise TooManyRequests("Too many wrong links have been tried. Wait a moment.", retry_after=10)
         if key:
             raise Forbidden("This link has ended. Ask the secretary for a new one.")
+        way_in = "by double-clicking ukarec again" if site().desktop else "by the link that the server printed"
         raise Forbidden(
             "This page needs a club's link. Scan the code on your table, or ask the secretary. "
-            "The secretary's own link is printed when the server starts."
+            f"The secretary gets back in {way_in}."
         )
 
     def _finish(self, response: Response) -> Response:
-        for name, value in _HEADERS.items():
-            response.headers.setdefault(name, value)
         key = g.get("key")
         if key and key.role is Role.SECRETARY and request.method not in _SAFE_METHODS:
             # The change may have revoked one.
@@ -197,4 +200,4 @@ def _without_key_in_address(key: AccessKey) -> Response | None:
     if not (in_both and request.method in _SAFE_METHODS):
         return None
     query = request.query_string.decode("latin-1")
-    return redirect(f"{KEYED}{_IN_COOKIE}{quote(request.path)}{'?' if query else ''}{query}", 303)
+    return redirect(f"{KEYED}{site().in_cookie}{quote(request.path)}{'?' if query else ''}{query}", 303)

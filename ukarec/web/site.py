@@ -1,17 +1,22 @@
 """What every view needs: the archive, the visitor's key, and links for other people."""
 
+import os
 import secrets
+from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+from zlib import crc32
 
 from flask import current_app, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
 from ukarec.app.standings.shared_tables import SharedTables
 from ukarec.archive import database
 from ukarec.archive.connection import Archive
 from ukarec.archive.keys import AccessKey
-from ukarec.web.addresses import Reach
+from ukarec.web.addresses import PhoneAccess, Reach
 from ukarec.web.recent import Recent
 
 #: Every address that needs a key starts with this, and then the key.
@@ -20,11 +25,31 @@ KEYED = "/k/"
 PATIENCE = 3
 
 
+class ServerControls(Protocol):
+    reach: Reach
+
+    def share(self, wanted: bool) -> None: ...
+
+    def stop(self) -> None: ...
+
+
+class Desktop(NamedTuple):
+    """What the pages know of the program, when it was started by a double-click."""
+
+    #: The address of the page on which a club is chosen. It holds the program's own key.
+    chooser: str
+    log: Path
+    is_sample: bool
+
+
 class Site:
     """One archive, being served."""
 
-    def __init__(self, path: str, reach: Reach) -> None:
-        self.path, self.reach = path, reach
+    def __init__(self, path: str, server: ServerControls, desktop: Desktop | None = None) -> None:
+        self.path, self.server, self.reach, self.desktop = path, server, server.reach, desktop
+        #: Stands in an address for the key in the browser's cookie. The program opens one club after another at the
+        #: same port, and a page that was left open in one must never change the next.
+        self.in_cookie = f"me-{crc32(os.fsencode(path)):08x}" if desktop else "me"
         self.messages: Recent[str] = Recent(500)
         self.tables = SharedTables(path)
 
@@ -47,6 +72,10 @@ def current_key() -> AccessKey:
     return key
 
 
+def phone_access() -> PhoneAccess:
+    return site().reach.phone_access(request.host)
+
+
 def link_for(key: AccessKey) -> str:
     """The whole address that a key opens, as another device should use it if any can."""
     return f"{site().reach.for_phones(request.host) or f'http://{request.host}'}{KEYED}{key.token}/"
@@ -57,3 +86,10 @@ def done(message: str, endpoint: str, **values: Any) -> Response:
     name = secrets.token_hex(4)
     site().messages.put(name, message)
     return redirect(url_for(endpoint, said=name, **values), 303)
+
+
+def unless_seen(stamp: str, page: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
+    """Nothing, for a page that is asking whether it has changed and has not."""
+    if request.method == "GET" and request.headers.get("X-Stamp") == stamp:
+        return Response(status=204, headers={"Cache-Control": "no-store"})
+    return page()

@@ -19,7 +19,7 @@ def command(archive: str, port: int, share: bool, no_browser: bool, public_url: 
     """Run the club from a browser: results, standings, scoring at the table and rulings.
 
     ARCHIVE is made if it does not exist. The first line printed is the secretary's link, which can change
-    everything: keep it to yourself. Ctrl-C stops the server, and the same links work when it is started again.
+    everything: keep it to yourself. Quit or Ctrl-C stops the server, and the same links work when it is started again.
     """
     from ukarec.web.server import serve
 
@@ -32,7 +32,7 @@ def command(archive: str, port: int, share: bool, no_browser: bool, public_url: 
         elif share:
             tell("This computer is on no network, so no phone can reach it yet. Join the hall's Wi-Fi or a hotspot.")
         else:
-            tell("Only this computer can reach it. Start it with --share to let phones connect.")
+            tell("Only this computer can reach it. To let phones join, press the button under Phones.")
         if not no_browser:
             # A text-mode browser would not return until it was closed.
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()

@@ -22,9 +22,9 @@ from ukarec.model.names import name_key
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import night_at
-from ukarec.web.night.sending import filled, received, unless_seen
+from ukarec.web.night.sending import filled, received
 from ukarec.web.night.setting_up import KINDS_OF_EVENT, rule_choices
-from ukarec.web.site import done, site
+from ukarec.web.site import done, phone_access, site, unless_seen
 from ukarec.web.who_is_meant import enrol_as_new, said_to_be_new
 
 blueprint = Blueprint("night", __name__)
@@ -113,8 +113,9 @@ def codes(night: int) -> ResponseReturnValue:
     with site().reading() as archive:
         found = night_at(archive, night)
         keys = running.night_keys(archive, found)
-    is_shared = site().reach.for_phones(request.host) is not None
-    return render_template("night/codes.html", night=found, keys=keys, is_shared=is_shared)
+    # The page keeps up with the first phone, and with the laptop's address.
+    stamp = f"{[key.number for key in keys]} {phone_access().stamp}"
+    return unless_seen(stamp, lambda: render_template("night/codes.html", night=found, keys=keys, stamp=stamp))
 
 
 def _back_up() -> str:

@@ -20,8 +20,7 @@ from ukarec.archive.nights import ClubNight
 from ukarec.archive.selection import opened
 from ukarec.web.guard import allow
 from ukarec.web.night.access import own_place
-from ukarec.web.night.sending import unless_seen
-from ukarec.web.site import site
+from ukarec.web.site import site, unless_seen
 
 blueprint = Blueprint("hall", __name__)
 T = TypeVar("T")

@@ -25,10 +25,9 @@ from ukarec.stats.standings import standings
 from ukarec.web.forms import Form, mark_of, once
 from ukarec.web.guard import allow
 from ukarec.web.night.drawn import changing, looking_at
-from ukarec.web.night.sending import unless_seen
 from ukarec.web.secretary.common import club
 from ukarec.web.secretary.tables import shown
-from ukarec.web.site import done
+from ukarec.web.site import done, unless_seen
 
 blueprint = Blueprint("draws", __name__)
 

@@ -17,9 +17,9 @@ from ukarec.model.rules import Rules
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import card_at, own_night
-from ukarec.web.night.sending import claim_entry, night_form, read_details, received, table_entry, unless_seen
+from ukarec.web.night.sending import claim_entry, night_form, read_details, received, table_entry
 from ukarec.web.night.table import GAME, card_page, place_of
-from ukarec.web.site import site
+from ukarec.web.site import site, unless_seen
 
 blueprint = Blueprint("referee", __name__)
 _REFEREES = (Role.REFEREE, Role.SECRETARY)

@@ -1,12 +1,10 @@
-"""Take an entry from the outbox or from a plain form, and answer a page that asks whether it is out of date."""
+"""Take an entry from the outbox or from a plain form."""
 
 import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from flask import abort, jsonify, make_response, redirect, request
-from flask.typing import ResponseReturnValue
-from werkzeug.wrappers import Response
 
 from ukarec.app.inputs import ConflictError, InvalidValueError
 from ukarec.app.night.entries import TableEntry, claim_id, details_type, enter
@@ -79,10 +77,3 @@ def filled(form: Form, defaults: Mapping[str, Any]) -> Form:
     """The form as it was sent, or else with these values."""
     form.values = form.values or night_form(defaults).values
     return form
-
-
-def unless_seen(stamp: str, page: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
-    """Nothing, for a page that is asking whether it has changed and has not."""
-    if request.method == "GET" and request.headers.get("X-Stamp") == stamp:
-        return Response(status=204, headers={"Cache-Control": "no-store"})
-    return page()

@@ -20,8 +20,8 @@ from ukarec.replayer.wording import award_text, score_text
 from ukarec.web.forms import Form
 from ukarec.web.guard import allow
 from ukarec.web.night.access import card_at, night_at, own_place
-from ukarec.web.night.sending import filled, table_entry, unless_seen
-from ukarec.web.site import current_key, site
+from ukarec.web.night.sending import filled, table_entry
+from ukarec.web.site import current_key, site, unless_seen
 
 blueprint = Blueprint("table", __name__)
 TABLE = "/night/<int:night>/table/<int:table>"

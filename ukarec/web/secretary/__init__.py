@@ -15,7 +15,9 @@ from ukarec.web.secretary import (
     home,
     links,
     members,
+    phones,
     players,
+    quitting,
     reviews,
     settings,
     standings,
@@ -33,7 +35,8 @@ games.blueprint.register_blueprint(reviews.blueprint)
 home.blueprint.register_blueprint(upgrade.blueprint)
 players.blueprint.register_blueprint(members.blueprint)
 BLUEPRINTS = tuple(
-    part.blueprint for part in (home, adding, standings, games, players, downloads, backups, links, settings)
+    part.blueprint
+    for part in (home, adding, standings, games, players, downloads, backups, phones, links, settings, quitting)
 )
 
 _SECTIONS = (
@@ -45,8 +48,10 @@ _SECTIONS = (
     ("Players", "players.index"),
     ("Downloads", "downloads.index"),
     ("Backups", "backups.index"),
+    ("Phones", "phones.index"),
     ("Links", "links.index"),
     ("Settings", "settings.index"),
+    ("Quit", "quit.index"),
 )
 
 

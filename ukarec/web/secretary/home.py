@@ -10,6 +10,8 @@ from ukarec.app.games.lines import latest_lines
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
 from ukarec.archive.upgrading import upgrade_notes
+from ukarec.engine import kernel
+from ukarec.model.version import __version__
 from ukarec.web.guard import allow
 from ukarec.web.secretary.common import chosen_games, club, doubt_count
 from ukarec.web.secretary.tables import shown
@@ -43,4 +45,6 @@ def index() -> ResponseReturnValue:
             doubts=doubt_count(Selection(archive)),
             alike=len(lookalikes(archive)),
             with_errors=Selection(archive, Filters(errors=True)).count,
+            version=__version__,
+            solver=kernel.DESCRIPTION,
         )

@@ -41,9 +41,7 @@ def index() -> ResponseReturnValue:
             return done("The link is ready. Show its code, or copy it into a message.", ".index")
     with site().reading() as archive:
         given = [key for key in reversed(keys.in_force(archive)) if key.role is not Role.SECRETARY]
-    is_shared = site().reach.for_phones(request.host) is not None
-    page = render_template("secretary/links.html", form=form, roles=_GIVEN_HERE, given=given, is_shared=is_shared)
-    return page, form.status
+    return render_template("secretary/links.html", form=form, roles=_GIVEN_HERE, given=given), form.status
 
 
 @blueprint.post("/<int:number>/revoke")
@@ -63,5 +61,5 @@ def replace_own() -> ResponseReturnValue:
     with site().writing() as archive:
         keys.revoke(archive, *(key for key in keys.in_force(archive) if key.role is Role.SECRETARY))
         key = keys.issue(archive, Role.SECRETARY)
-    answer = done("Your old link no longer opens anything. The server prints the new one when it starts.", ".index")
+    answer = done("Your old link no longer opens anything. ukarec uses the new one whenever it starts.", ".index")
     return redirect(answer.location.replace(request.script_root, KEYED + key.token, 1), 303)

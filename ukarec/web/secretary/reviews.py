@@ -14,6 +14,7 @@ from ukarec.model.errors import UkarecError
 from ukarec.render.page import replay_link
 from ukarec.render.review_html import review_fragment
 from ukarec.replayer.game import Replay
+from ukarec.web.errors import WHERE_TO_LOOK
 from ukarec.web.guard import allow
 from ukarec.web.recent import Recent
 from ukarec.web.secretary.games import game_or_404
@@ -32,7 +33,7 @@ class _Job:
     replay: Replay
     hands_done: int = 0
     review: Review | None = None
-    failure: str = "The review failed. The window in which the server runs has the details to report."
+    failure: str = f"The review failed. {WHERE_TO_LOOK}"
     ended: threading.Event = field(default_factory=threading.Event)
 
     def run(self) -> None:
