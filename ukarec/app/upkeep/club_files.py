@@ -1,0 +1,82 @@
+"""Find a person's clubs on their computer, and a place for a new one."""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from ukarec.app.club.settings import club_of
+from ukarec.app.files import atomic_write
+from ukarec.archive import database
+from ukarec.archive.header import backups_folder_of
+from ukarec.model.errors import UkarecError
+
+_MOST_REMEMBERED = 10
+
+
+class ClubFile(NamedTuple):
+    path: Path
+    #: Empty if it has none yet, or cannot be read.
+    name: str
+
+
+class FolderContents(NamedTuple):
+    folders: list[Path]
+    clubs: list[Path]
+
+
+def remembered_clubs(memory: Path) -> list[Path]:
+    """The clubs that were opened, the latest first. The list is only a convenience, so a spoilt one is empty."""
+    with suppress(OSError, ValueError):
+        return [Path(text) for text in TypeAdapter(list[str]).validate_python(json.loads(memory.read_bytes()))]
+    return []
+
+
+def remember_club(memory: Path, club: Path) -> None:
+    latest = list(dict.fromkeys([club, *remembered_clubs(memory)]))[:_MOST_REMEMBERED]
+    with atomic_write(memory) as file:
+        file.write(json.dumps(list(map(str, latest))).encode())
+
+
+def contents_of_folder(folder: Path) -> FolderContents:
+    """What can be chosen in a folder. A club is known here by its name alone, so that no file is opened."""
+    try:
+        paths = sorted((path for path in folder.iterdir() if path.name[0] != "."), key=lambda path: path.name.lower())
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "that is no name for one"
+        raise UkarecError(f"Cannot look in the folder {folder}: {cause}. Choose another.") from error
+    clubs = [path for path in paths if path.suffix.lower() == ".db" and os.path.isfile(path)]
+    backups = {backups_folder_of(str(club)).name for club in clubs}
+    return FolderContents([path for path in paths if os.path.isdir(path) and path.name not in backups], clubs)
+
+
+def _name_of(path: Path) -> str:
+    with suppress(UkarecError, OSError), database.reading(str(path)) as archive:
+        return club_of(archive).name or ""
+    return ""
+
+
+def known_clubs(remembered: Iterable[Path], folder: Path) -> list[ClubFile]:
+    """The remembered clubs that are still there, and then any others in `folder`."""
+    paths = [path for path in remembered if os.path.isfile(path)]
+    with suppress(UkarecError):
+        paths += [Path(os.path.realpath(path)) for path in contents_of_folder(folder).clubs]
+    return [ClubFile(path, _name_of(path)) for path in dict.fromkeys(paths)]
+
+
+def place_for_new_club(folder: Path) -> Path:
+    """A name in `folder`, which is made if need be, that no club has and under which none has left backups."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "that is no name for one"
+        raise UkarecError(f"Cannot make the folder {folder}: {cause}.") from error
+    names = (folder / ("club.db" if number == 1 else f"club {number}.db") for number in count(1))
+    return next(
+        path for path in names if not os.path.lexists(path) and not os.path.exists(backups_folder_of(str(path)))
+    )
