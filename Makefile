@@ -9,10 +9,13 @@ endif
 UKAREC := $(BIN)/ukarec
 export WINE_HOME := $(abspath $(VENV))/wine
 WINDOWS_PYTHON := desktop/wine/inside wine $(WINE_HOME)/python/python.exe
+WINDOWS_PYTEST := PYTHONPATH=$(WINE_HOME)/for-tests CI= $(WINDOWS_PYTHON) -m pytest
+WINDOWS_TESTS := tests/web
 FOR_WINDOWS := $(BIN)/uv pip install --quiet --python $(BIN)/python --python-platform windows --python-version 3.12
 BUILT_FROM := pyproject.toml hatch_build.py $(wildcard ukarec/engine/kernel/*.py ukarec/engine/kernel/*.pxd)
 
 .PHONY: demo serve test test-plain test-oldest test-newest lint install-check bench fuzz generated
+.PHONY: desktop program desktop-windows test-desktop test-windows
 
 # Exit code 1 is expected wherever a sample has a disputed hand.
 demo: $(VENV)/.has-base
@@ -30,9 +33,8 @@ serve: $(VENV)/.has-base | demo/club.db
 
 demo/club.db: | $(VENV)/.has-base
 	@mkdir -p demo
-	$(UKAREC) archive club $@ samples/club.toml
-	$(UKAREC) archive add $@ samples/season.jsonl.gz || test $$? -eq 1
-	$(BIN)/python samples/make_event.py $@
+	$(BIN)/python -c "from pathlib import Path; from ukarec.app.upkeep.sample_club import make_sample_club; \
+		make_sample_club(Path('$@'), Path('samples'))"
 
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n auto
@@ -63,6 +65,23 @@ bench: $(VENV)/.has-test
 
 fuzz: $(VENV)/.has-fuzz
 	$(BIN)/python -m tests.fuzz $(ONLY)
+
+# A clean environment, so that nothing is bundled just because it happens to be installed.
+desktop:
+	$(MAKE) program VENV=$(VENV)/desktop
+
+program: $(VENV)/.has-desktop
+	$(BIN)/python -m desktop.build dist
+
+desktop-windows: $(WINE_HOME)/.has-libraries
+	$(WINDOWS_PYTHON) -m desktop.build dist/windows </dev/null
+
+test-desktop: desktop $(VENV)/.has-test
+	UKAREC_PROGRAM=dist/ukarec/ukarec $(BIN)/python -m pytest tests/desktop
+
+test-windows: desktop-windows
+	$(WINDOWS_PYTEST) -n auto $(WINDOWS_TESTS) </dev/null
+	UKAREC_PROGRAM=dist/windows/ukarec/ukarec.exe $(WINDOWS_PYTEST) tests/desktop </dev/null
 
 generated: $(VENV)/.has-test
 	$(UKAREC) schema -o schema/ukarec.schema.json
