@@ -1,4 +1,4 @@
-"""Gather the licence of everything that is bundled. The build stops at a file whose licence cannot be found."""
+"""Gather the licence of everything that is bundled. The Windows build stops at a file whose licence cannot be found."""
 
 import json
 import os
@@ -18,11 +18,16 @@ _LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice")
 _PYTHON = Path(sys.base_prefix)
 #: Its starter and its hooks are in the program, though no import leads to them.
 _ALWAYS = "pyinstaller"
+_SQLITE_TERMS = "blessing"
 
 
 class Component(NamedTuple):
     title: str
-    licences: tuple[Path, ...]
+    licences: tuple[str, ...]
+
+
+def _texts(paths: Iterable[Path]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(path.read_text("utf-8", errors="replace") for path in paths if path.is_file()))
 
 
 def _key(path: str | Path) -> str:
@@ -31,18 +36,18 @@ def _key(path: str | Path) -> str:
 
 def _of_wheel(wheel: metadata.Distribution) -> Component:
     named = (file for file in wheel.files or () if _LICENCE.search(file.as_posix()))
-    texts = tuple(Path(str(file.locate())) for file in named if file.suffix not in (".py", ".pyc", ".pyi"))
-    # A wheel with no such file states its licence in its description.
-    described = tuple(Path(str(file.locate())) for file in wheel.files or () if file.name == "METADATA")
-    return Component(f"{wheel.name} {wheel.version}", texts or described)
+    paths = (Path(str(file.locate())) for file in named if file.suffix not in (".py", ".pyc", ".pyi"))
+    return Component(f"{wheel.name} {wheel.version}", _texts(paths))
 
 
 def _owners() -> Iterator[tuple[str, Component]]:
     """The files of each conda package and each wheel."""
     for record in _PYTHON.glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())
-        texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
-        component = Component(f"{package['name']} {package['version']}", tuple(filter(Path.is_file, texts)))
+        texts = _texts(Path(package["extracted_package_dir"], "info", "licenses").rglob("*"))
+        if package.get("license") == _SQLITE_TERMS:
+            texts = ("It is in the public domain.",)
+        component = Component(f"{package['name']} {package['version']}", texts)
         yield from ((_key(_PYTHON / file), component) for file in package["files"])
     for wheel in metadata.distributions():
         component = _of_wheel(wheel)
@@ -51,7 +56,7 @@ def _owners() -> Iterator[tuple[str, Component]]:
 
 def _of_python() -> Component:
     texts = (text for folder in (_PYTHON, Path(sysconfig.get_path("stdlib"))) for text in folder.glob("LICENSE*.txt"))
-    return Component(f"Python {sysconfig.get_python_version()}", tuple(texts))
+    return Component(f"Python {sysconfig.get_python_version()}", _texts(texts))
 
 
 def _of_system(path: str) -> Component:
@@ -59,7 +64,7 @@ def _of_system(path: str) -> Component:
     if shutil.which("dpkg"):
         found = subprocess.run(["dpkg", "--search", f"*/{os.path.basename(path)}"], capture_output=True, text=True)
         if package := found.stdout.partition(":")[0]:
-            return Component(package, (Path("/usr/share/doc", package, "copyright"),))
+            return Component(package, _texts([Path("/usr/share/doc", package, "copyright")]))
     return Component(path, ())
 
 
@@ -77,11 +82,10 @@ def _components(sources: Iterable[str]) -> Iterator[Component]:
 
 def write_licences(target: Path, sources: Iterable[str]) -> None:
     components = sorted(set(_components(sources)), key=lambda component: component.title.lower())
-    lacking = [one.title for one in components if not any(map(Path.is_file, one.licences))]
+    lacking = [one.title for one in components if not one.licences]
     if lacking and sys.platform == "win32":
         raise SystemExit(f"No licence was found for {', '.join(lacking)}.")
     parts = ["ukarec carries the following, each under its own licence.", "\n".join(one.title for one in components)]
     for title, licences in components:
-        texts = dict.fromkeys(path.read_text("utf-8", errors="replace") for path in licences if path.is_file())
-        parts += [f"{'=' * 80}\n{title}\n{'=' * 80}", *(texts or ["Its licence is with the system that built this."])]
+        parts += [f"{'=' * 80}\n{title}\n{'=' * 80}", *(licences or ["Its licence was not found."])]
     target.write_text("\n\n".join(parts), "utf-8")

@@ -9,22 +9,18 @@ from ukarec.cli import main
 PATH = Path(__file__).resolve().parent.parent / "docs" / "reference" / "commands.md"
 INTRO = """# Commands
 
-This page is generated from `--help` by `make generated`.
+`ukarec COMMAND --help` explains each option, with its values and default. `make generated` writes this list from it.
 
 {about}
 
 Data goes to standard output and messages to standard error. A closed pipe ends a command quietly with code 141, and
-Ctrl-C with 130. Colour and suit signs appear only on a UTF-8 terminal; set `NO_COLOR` to turn them off.
+Ctrl-C with 130. Colour and suit signs appear only on a UTF-8 terminal; set `NO_COLOR` to turn them off. In a folder,
+archives and files that are not games are skipped with a message, and hidden files are passed over.
 
-In a folder, files that are not games are skipped with a message, and so are archives. Hidden files are passed over.
+For shell completion, add `eval "$(_UKAREC_COMPLETE=bash_source ukarec)"` to bash's start-up file. zsh has `zsh_source`, and
+fish takes `_UKAREC_COMPLETE=fish_source ukarec | source`.
 
-For shell completion, add one line to the shell's start-up file:
-
-| Shell | Line |
-|---|---|
-| bash | `eval "$(_UKAREC_COMPLETE=bash_source ukarec)"` |
-| zsh | `eval "$(_UKAREC_COMPLETE=zsh_source ukarec)"` |
-| fish | `_UKAREC_COMPLETE=fish_source ukarec \\| source` |
+Many commands share these groups of options:
 """
 
 
@@ -37,14 +33,12 @@ def commands(command=main, parent=None, name="ukarec"):
 
 
 def options_of(context):
-    records = (parameter.get_help_record(context) for parameter in context.command.params)
-    return [record for record in records if record and record[0].startswith("-")]
+    options = (one for one in context.command.params if isinstance(one, click.Option) and not one.hidden)
+    return [(max(option.opts, key=len), option.help) for option in options]
 
 
-def table(options):
-    rows = (f"| `{flags}` | {meaning.replace('  [', ' [')} |" for flags, meaning in options)
-    escaped = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row[2:-2].split(" | ")) + " |" for row in rows)
-    return "\n".join(["| Option | |", "|---|---|", *escaped])
+def names(options):
+    return [f"`{name}`" for name, _ in options]
 
 
 def paragraphs(text):
@@ -60,19 +54,23 @@ def text():
 
     reading = common("validate", "convert", "archive add")
     filters = [option for option in common("stats", "report", "archive list") if option not in reading]
-    groups = {"Reading options": reading, "Filters": filters}
-    parts = [INTRO.format(about=paragraphs(main.help.split("\n\n", 1)[1]))]
+    ranking = [option for option in common("stats", "chart", "report") if option not in [*reading, *filters]]
+    groups = {"reading": reading, "filters": filters, "ranking": ranking}
+    lines = [INTRO.format(about=paragraphs(main.help.split("\n\n", 1)[1]))]
+    lines += [f"- *{title}*: {', '.join(names(group))}" for title, group in groups.items()]
+    lines.append("\n## Each command\n")
     for name, context in contexts.items():
+        if isinstance(context.command, click.Group):
+            continue
         options = options_of(context)
         shared = [title for title, group in groups.items() if all(option in options for option in group)]
         own = [option for option in options if not any(option in groups[title] for title in shared)]
-        usage = " ".join(context.command.collect_usage_pieces(context))
-        parts.append(f"## ukarec {name}\n\n`ukarec {name} {usage}`\n\n{paragraphs(context.command.help)}\n")
-        parts += [table(own) + "\n"] if own else []
-        links = " and the ".join(f"[{title.lower()}](#{title.lower().replace(' ', '-')})" for title in shared)
-        parts += [f"It also takes the {links}.\n"] if shared else []
-    parts += [f"## {title}\n\n{table(group)}\n" for title, group in groups.items()]
-    return "\n".join(parts)
+        usage = " ".join([name, *context.command.collect_usage_pieces(context)[1:]])
+        summary = context.command.get_short_help_str(limit=200)
+        lines.append(
+            f"- **`{usage}`** {summary} {', '.join([*names(own), *(f'*{title}*' for title in shared)])}".strip()
+        )
+    return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":

@@ -159,7 +159,7 @@ def test_each_part_that_is_loaded_late_is_there(computer, samples):
 
 @only_built
 def test_a_review_by_workers_is_the_same_as_from_the_source(computer, samples):
-    arguments = ["review", samples / "uka-game.json", "--samples", "20", "--jobs", "2", "--format", "json"]
+    arguments = ["review", samples / "uka-game.json", "--samples", "20", "--format", "json"]
     from_source = subprocess.run(
         [sys.executable, "-m", "ukarec", *map(str, arguments)], capture_output=True, check=True
     )

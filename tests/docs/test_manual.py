@@ -13,7 +13,15 @@ from tests.conftest import ROOT
 from ukarec.model import limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-WITH_EXAMPLES = ["README.md", "api.md", "audit.md", "write-a-program.md", "settle-a-dispute.md", "keep-a-season.md"]
+WITH_EXAMPLES = [
+    "README.md",
+    "api.md",
+    "audit.md",
+    "write-a-program.md",
+    "settle-a-dispute.md",
+    "keep-a-season.md",
+    "review-a-game.md",
+]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -72,3 +80,13 @@ def test_every_page_is_listed_and_its_links_lead_somewhere(path):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
     assert path.parent == ROOT or path.relative_to(ROOT).as_posix() in page("README.md")
+
+
+@pytest.mark.parametrize("path", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda path: path.name)
+def test_every_link_to_a_heading_finds_it(path):
+    def anchors(target):
+        headings = re.findall("^#+ (.*)", (path.parent / (target or path.name)).read_text("utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", path.read_text("utf-8"))
+    assert [(target, anchor) for target, anchor in links if anchor not in anchors(target)] == []

@@ -30,8 +30,9 @@ def visit(evening, sender, address=WIFI):
         return page.status_code
 
 
-@pytest.mark.parametrize("path", ["/phones", "/links", "/night/1", "/night/1/codes"])
+@pytest.mark.parametrize("path", ["/home", "/phones", "/links", "/night/1", "/night/1/codes"])
 def test_the_button_is_wherever_phones_are_wanted_and_leads_back_there(evening, path):
+    post(evening, "/welcome", {"name": "Kōwhai Club"})
     assert visit(evening, PHONE) == 400
     page = submit(evening, get(evening, path), "Let phones join")
     assert page.request.path == evening.secretary + path and "Let phones join" not in page.text

@@ -7,6 +7,7 @@ from ukarec.app.club.members import lookalikes
 from ukarec.app.club.settings import Club
 from ukarec.app.games.changes import backup_trouble
 from ukarec.app.games.lines import latest_lines
+from ukarec.app.night.running import running_night
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Filters, Selection
 from ukarec.archive.upgrading import upgrade_notes
@@ -35,6 +36,7 @@ def index() -> ResponseReturnValue:
         return render_template(
             "secretary/home.html",
             is_set_up=bool(club().name),
+            has_a_night_running=bool(running_night(archive)),
             upgrade_notes=upgrade_notes(archive),
             backup_trouble=backup_trouble(site().path),
             season=selection.filters.season,

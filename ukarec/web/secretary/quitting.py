@@ -26,6 +26,6 @@ def index() -> ResponseReturnValue:
         night, playing = None, 0
     if request.method == "POST" and (request.form.get("warned") or not playing):
         site().server.stop()
-        return render_template("stopped.html")
+        return render_template("stopped.html", menu=None)
     page = render_template("secretary/quit.html", night=night, playing=playing)
     return page, 409 if request.method == "POST" else 200
