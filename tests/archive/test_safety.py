@@ -10,6 +10,8 @@ from contextlib import closing
 import pytest
 
 from tests.support.club import game
+from ukarec.archive import database
+from ukarec.archive.disk import DiskFull
 
 
 def start(*words, **options):
@@ -184,3 +186,15 @@ def test_an_output_never_takes_the_place_of_a_side_file(run, add, save, club, en
 def test_live_entry_refuses_the_name_of_another_format(run, tmp_path, name):
     result = run("record", tmp_path / name, input="Players: Ann, Bob, Cy, Di\nFinal score: 10-2\n")
     assert (result.exit_code, ".jsonl" in result.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_json_says_that_a_game_is_added_only_once_it_is(run, tmp_path, samples, monkeypatch):
+    def full_disk(*_):
+        raise DiskFull("Cannot write club.db")
+
+    arguments = ("archive", "add", tmp_path / "club.db", samples / "uka-game.json", "--format", "json")
+    with monkeypatch.context() as failing:
+        failing.setattr(database, "_commit", full_disk)
+        failed = run(*arguments)
+    assert (failed.exit_code, failed.stdout) == (2, "")
+    assert [row["action"] for row in run(*arguments).rows()] == ["added"]

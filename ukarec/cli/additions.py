@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
 
 from ukarec.app.games.lines import summary_of
 from ukarec.app.importing.adding import Imported
@@ -10,10 +11,11 @@ from ukarec.app.importing.doubts import ImportQuestion
 from ukarec.archive.adding import HELD, Outcome
 from ukarec.archive.doubts import REASONS
 from ukarec.archive.revising import ADDED, KEPT_ASIDE, KNOWN, REVISED, WITHDRAWN
-from ukarec.cli.console import out_style, say, say_json, tell
+from ukarec.cli.console import out_style, say, tell, to_json
 from ukarec.model.errors import counted, quoted
 
 _MOST_TOLD = 20
+_JSON_BYTES_IN_MEMORY = 16_000_000
 
 
 def _message(outcome: Outcome) -> str | None:
@@ -53,6 +55,8 @@ class Teller:
         self._as_json = as_json
         self._told: Counter[str] = Counter()
         self.marked = self._untold = 0
+        # A line that says "added" waits until that is so: whatever stops the import before then undoes it.
+        self._json = SpooledTemporaryFile(_JSON_BYTES_IN_MEMORY, "w+", encoding="utf-8")  # noqa: SIM115
 
     def __call__(self, outcome: Outcome) -> None:
         action, checked = outcome.action, outcome.checked
@@ -61,7 +65,7 @@ class Teller:
         if self._as_json:
             place = {"source": entry.source, "source_game": entry.number, "action": ADDED if action == HELD else action}
             doubt = {"held": action == HELD, "resembles": outcome.resembles}
-            say_json(place | {"game": outcome.game} | doubt | {"valid": checked.valid})
+            print(to_json(place | {"game": outcome.game} | doubt | {"valid": checked.valid}), file=self._json)
         if message := _message(outcome):
             self._told[action] += 1
             # Every result that leaves the standings is named.
@@ -71,6 +75,10 @@ class Teller:
                 self._untold += 1
 
     def finish(self, path: str, tally: Counter[str]) -> None:
+        with self._json as lines:
+            lines.seek(0)
+            for line in lines:
+                sys.stdout.write(line)
         if not self._as_json:
             others = {
                 HELD: "held",
