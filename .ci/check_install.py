@@ -75,8 +75,10 @@ def check_each_way(scratch: Path) -> None:
     user.replace(sdist, UKAREC_PURE_PYTHON="1")
     reviews.append(user.check("an sdist, told not to compile", NOT_COMPILED))
     if os.name != "nt":
-        user.replace(sdist, CC="no-such-compiler")
-        reviews.append(user.check("an sdist, with no compiler", NOT_COMPILED))
+        builder.run("python", "-m", "build", "--wheel", "--outdir", scratch / "plain", ROOT, CC="no-such-compiler")
+        for how, source in (("a wheel", *(scratch / "plain").glob("*.whl")), ("a git URL", f"git+{ROOT.as_uri()}")):
+            user.replace(source, CC="no-such-compiler")
+            reviews.append(user.check(f"{how}, with no compiler", NOT_COMPILED))
     shutil.unpack_archive(sdist, scratch / "source")
     [source] = (scratch / "source").iterdir()
     user.replace("--editable", source)

@@ -17,7 +17,9 @@ def keep_libraries_from_other_programs() -> None:
         os.add_dll_directory(str(PARTS))
         ctypes.windll.kernel32.SetDllDirectoryW(None)
     elif sys.platform == "linux":
-        os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")
+        del os.environ["LD_LIBRARY_PATH"]
+        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):
+            os.environ["LD_LIBRARY_PATH"] = original
         # A worker then sets the path up again for itself.
         os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 
@@ -33,6 +35,8 @@ def open_missing_streams() -> None:
 
 def main() -> None:
     multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):
+        keep_libraries_from_other_programs()
     from ukarec.web.desktop.places import Places
 
     # PyInstaller gives matplotlib a new folder each time, in which it would list every font on the computer again.
@@ -44,8 +48,6 @@ def main() -> None:
         run()
     from ukarec.web.desktop import start
 
-    if getattr(sys, "frozen", False):
-        keep_libraries_from_other_programs()
     sys.exit(start(PARTS / "samples"))
 
 

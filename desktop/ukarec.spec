@@ -24,5 +24,5 @@ icon = str(draw_icon(Path(workpath) / "ukarec.ico")) if is_windows else None
 programs = [EXE(modules, found.scripts, exclude_binaries=True, name="ukarec", console=not is_windows, icon=icon)]
 if is_windows:
     # A shell does not wait for a program that has no console. The build renames this twin to ukarec.com.
-    programs.append(EXE(modules, found.scripts, exclude_binaries=True, name="ukarec-console", icon="NONE"))
+    programs.append(EXE(modules, found.scripts, exclude_binaries=True, name="ukarec-console"))
 COLLECT(*programs, binaries, datas, name="ukarec")

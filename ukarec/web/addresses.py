@@ -92,7 +92,8 @@ class PhoneAccess(NamedTuple):
     is_shared: bool
     #: Where links send a phone. None if there is nowhere.
     origin: str | None
-    #: The first at that origin.
+    #: That origin's name or address, and the first visit to it.
+    address: str
     visit: Visit | None
     is_behind_proxy: bool
 
@@ -110,15 +111,15 @@ class Reach:
     public: str | None = None
     #: The address that the secretary picked for phones. It holds while the computer has it.
     chosen: str | None = None
-    #: By the origin that was asked for.
+    #: By the name or address that was asked for.
     first_visits: dict[str, Visit] = field(default_factory=dict)
 
     def note_visit(self, host: str, sender: str) -> None:
         """Keep the first visit at each address. Another device's takes the place of this computer's own."""
-        device = None if sender in (THIS_COMPUTER, _without_port(host)) else sender
-        first = self.first_visits.get(origin := f"http://{host}")
+        name = _without_port(host.lower())
+        first, device = self.first_visits.get(name), None if sender in (THIS_COMPUTER, name) else sender
         if first is None or (device and not first.device):
-            self.first_visits[origin] = Visit(datetime.now(), device)
+            self.first_visits[name] = Visit(datetime.now(), device)
 
     def answers_to(self, host: str) -> bool:
         """Whether a Host header names this server. Any other name may be a web site's, pointed here to read it."""
@@ -130,7 +131,8 @@ class Reach:
 
     def phone_access(self, host: str) -> PhoneAccess:
         origin = self.for_phones(host)
-        return PhoneAccess(self.shared, origin, self.first_visits.get(origin or ""), bool(self.public))
+        address = urlsplit(origin or "").hostname or ""
+        return PhoneAccess(self.shared, origin, address, self.first_visits.get(address), bool(self.public))
 
     def for_phones(self, host: str) -> str | None:
         """The origin for a link that another device will open, given a request's Host. None if no other can."""
