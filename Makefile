@@ -91,8 +91,9 @@ $(WINE_HOME)/.has-python:
 	desktop/wine/set-up
 	@touch $@
 
+# A newer numpy calls functions of the C library that Wine 10 lacks, so a program with it could not be tested.
 $(WINE_HOME)/.has-libraries: $(WINE_HOME)/.has-python $(VENV)/.has-wine
-	$(FOR_WINDOWS) --target $(WINE_HOME)/python/Lib/site-packages -r pyproject.toml --extra desktop
+	$(FOR_WINDOWS) --target $(WINE_HOME)/python/Lib/site-packages -r pyproject.toml --extra desktop 'numpy<2.2'
 	$(FOR_WINDOWS) --target $(WINE_HOME)/for-tests pytest pytest-xdist hypothesis
 	$(BIN)/python -m desktop.wine.compile_kernel
 	@touch $@

@@ -23,7 +23,8 @@ def build(folder: Path) -> Path:
 
 def pack_for_windows(program: Path) -> Path:
     # Typed with no ending, `ukarec` finds a .com before an .exe.
-    (program / "ukarec-console.exe").rename(program / "ukarec.com")
+    (program / "twin.exe").rename(program / "ukarec.com")
+    (program / "twin.pkg").unlink()
     name = program.with_name(f"ukarec-{__version__}-windows")
     packed = Path(shutil.make_archive(str(name), "zip", program.parent, program.name))
     if (size := packed.stat().st_size) > _MOST_BYTES_ZIPPED:

@@ -16,7 +16,8 @@ LEFT_OUT = [
 ]  # fmt: skip
 # It only eases typing in `ukarec record`, and its licence, the GPL, would bind the whole program.
 LEFT_OUT += ["readline"]
-_NOT_NEEDED = re.compile(r"mpl-data/(sample_data|images)/|^api-ms-win-")
+# Windows 10 has its own C library.
+_NOT_NEEDED = re.compile(r"mpl-data/(sample_data|images)/|^api-ms-win-|^ucrtbase")
 
 
 def own_modules() -> list[str]:

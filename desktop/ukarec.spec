@@ -18,11 +18,13 @@ found = Analysis(
 binaries, datas = ([entry for entry in table if is_needed(entry[0])] for table in (found.binaries, found.datas))
 write_licences(Path(workpath) / "LICENCES.txt", [source for _, source, _ in (*found.pure, *binaries)])
 
-modules = PYZ(found.pure)
-is_windows = sys.platform == "win32"
-icon = str(draw_icon(Path(workpath) / "ukarec.ico")) if is_windows else None
-programs = [EXE(modules, found.scripts, exclude_binaries=True, name="ukarec", console=not is_windows, icon=icon)]
-if is_windows:
-    # A shell does not wait for a program that has no console. The build renames this twin to ukarec.com.
-    programs.append(EXE(modules, found.scripts, exclude_binaries=True, name="ukarec-console"))
+parts = (PYZ(found.pure), found.scripts)
+if sys.platform == "win32":
+    # A shell does not wait for a program that has no console, so that has a twin, which the build renames ukarec.com.
+    # The two then share one ukarec.pkg of Python code.
+    shared = {"exclude_binaries": True, "append_pkg": False}
+    icon = str(draw_icon(Path(workpath) / "ukarec.ico"))
+    programs = [EXE(*parts, name="ukarec", console=False, icon=icon, **shared), EXE(*parts, name="twin", **shared)]
+else:
+    programs = [EXE(*parts, name="ukarec", exclude_binaries=True)]
 COLLECT(*programs, binaries, datas, name="ukarec")
