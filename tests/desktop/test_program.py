@@ -35,6 +35,10 @@ def start_a_club(computer):
     return process, desk.press("Save and start", {"name": "Kōwhai Club"})
 
 
+def page_at(link):
+    return Path(url2pathname(urlsplit(link).path)).read_text("utf-8")
+
+
 def add_file(desk, name, data):
     desk.follow("Add results").press("Read the file", {"file": FileStorage(io.BytesIO(data), name)})
     assert desk.press("Confirm and save").status == 200, desk.words
@@ -118,7 +122,7 @@ def test_the_sample_opens_in_the_middle_of_its_tournament(computer):
 def test_a_failure_to_start_is_shown_with_its_remedy(computer):
     computer.data.write_text("A file, where a folder should be.")
     process, link = computer.double_click()
-    page = Path(url2pathname(urlsplit(link).path)).read_text("utf-8")
+    page = page_at(link)
     assert process.wait(60) == 2
     assert "ukarec could not start" in page and "It cannot use" in page and "double-click ukarec again" in page
 
@@ -129,6 +133,18 @@ def test_with_arguments_it_is_the_command(computer, samples):
     assert audit.returncode == 1 and b"enege" in audit.stdout
     assert computer.command("no-such-command").returncode == 2
     assert not computer.opened() and not computer.data.exists()
+
+
+@only_built
+@pytest.mark.parametrize("part", ["*sqlite3*", "*.html", "*pydantic_core*"])
+def test_a_missing_part_is_explained(computer, part):
+    original = Path(BUILT).resolve()
+    copy = shutil.copytree(
+        original.parent, computer.folder / "copy", symlinks=True, ignore=shutil.ignore_patterns(part)
+    )
+    computer.program = [copy / original.name]
+    process, link = computer.double_click()
+    assert "unpack the whole download again" in page_at(link) and process.wait(60) == 2
 
 
 @only_built

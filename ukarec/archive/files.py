@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from ukarec.archive.connection import Archive, Busy, Damaged, connected, enlarge_cache, explained, file_uri
 from ukarec.archive.header import SQLITE_HEADER, backups_folder_of, header_of, in_use
 from ukarec.archive.layout import APPLICATION_ID, VERSION, starts_a_backup
-from ukarec.model.errors import UkarecError
+from ukarec.model.errors import Suggestion, UkarecError
 
 #: 32 MB. A copy keeps that much in memory, where it is made at about a megabyte a millisecond.
 _PAGES_A_STEP = 8_000
@@ -34,7 +34,10 @@ def check_header(path: str, may_create: bool = False) -> None:
     """Judge the file by its header, since even opening a database can write to it."""
     if not os.path.exists(path):
         if not may_create:
-            raise UkarecError(f"There is no archive {path}. Check the name; `ukarec archive add` makes a new one.")
+            raise UkarecError(
+                f"There is no archive {path}. Check the name, and that it has not been moved or its drive taken out.",
+                suggestion=Suggestion("new_archive"),
+            )
         return
     header = header_of(path) if os.path.isfile(path) else b"folder or device"
     if header is None:

@@ -4,9 +4,11 @@ import re
 import secrets
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ukarec.archive.connection import Archive
+if TYPE_CHECKING:
+    # The log needs TOKEN, even to say that SQLite could not be loaded.
+    from ukarec.archive.connection import Archive
 
 _TOKEN_BYTES = 16
 #: What any key's token looks like.
@@ -36,7 +38,7 @@ class AccessKey(NamedTuple):
     revoked: bool
 
 
-def _keys(archive: Archive, where: str, *parameters: Any) -> list[AccessKey]:
+def _keys(archive: "Archive", where: str, *parameters: Any) -> list[AccessKey]:
     archive.needs(_TABLES)
     rows = archive.execute(
         f"SELECT {', '.join(AccessKey._fields)} FROM access_key WHERE {where} ORDER BY 1", parameters
@@ -44,18 +46,18 @@ def _keys(archive: Archive, where: str, *parameters: Any) -> list[AccessKey]:
     return [AccessKey(row[0], row[1], Role(row[2]), row[3], row[4], row[5], bool(row[6])) for row in rows]
 
 
-def find(archive: Archive, token: str) -> AccessKey | None:
+def find(archive: "Archive", token: str) -> AccessKey | None:
     """The key with this token, revoked or not."""
     return next(iter(_keys(archive, "token = ?", token)), None) if TOKEN.fullmatch(token) else None
 
 
-def in_force(archive: Archive, within: str = "") -> list[AccessKey]:
+def in_force(archive: "Archive", within: str = "") -> list[AccessKey]:
     """The keys not revoked, oldest first: all of them, or those whose scope is `within` or lies under it."""
     keys = _keys(archive, "NOT revoked")
     return [key for key in keys if not within or f"{key.scope}/".startswith(f"{within}/")]
 
 
-def issue(archive: Archive, role: Role, scope: str = "", label: str = "") -> AccessKey:
+def issue(archive: "Archive", role: Role, scope: str = "", label: str = "") -> AccessKey:
     archive.needs(_TABLES)
     token, now = secrets.token_hex(_TOKEN_BYTES), datetime.now().isoformat(timespec="seconds")
     archive.execute(
@@ -65,16 +67,16 @@ def issue(archive: Archive, role: Role, scope: str = "", label: str = "") -> Acc
     return _keys(archive, "token = ?", token)[0]
 
 
-def ensure(archive: Archive, role: Role, scope: str = "", label: str = "") -> AccessKey:
+def ensure(archive: "Archive", role: Role, scope: str = "", label: str = "") -> AccessKey:
     """The oldest key in force with this role and scope, issued now if there is none."""
     found = _keys(archive, "NOT revoked AND role = ? AND scope = ?", role.value, scope)
     return found[0] if found else issue(archive, role, scope, label)
 
 
-def delete_all(archive: Archive) -> None:
+def delete_all(archive: "Archive") -> None:
     archive.execute("DROP TABLE IF EXISTS access_key")
 
 
-def revoke(archive: Archive, *keys: AccessKey) -> None:
+def revoke(archive: "Archive", *keys: AccessKey) -> None:
     for key in keys:
         archive.execute("UPDATE access_key SET revoked = 1 WHERE number = ?", (key.number,))

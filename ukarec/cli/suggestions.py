@@ -29,6 +29,7 @@ _SENTENCES = {
     "list_doubts": "`ukarec archive doubts` lists them.",
     "dismiss_upgrade": "`ukarec archive upgraded --dismiss` stops this message.",
     "archive_add": "To put games in it, use `ukarec archive add`.",
+    "new_archive": "`ukarec archive add` makes a new one.",
     "undo_piles": 'Type it, or "undo" the piles given so far.',
     "new_game": 'If a new game starts here, type "undo", then "new game".',
 }

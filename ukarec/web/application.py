@@ -24,7 +24,7 @@ from ukarec.web import night, secretary, who_is_meant
 from ukarec.web.addresses import THIS_COMPUTER
 from ukarec.web.errors import explain_failures
 from ukarec.web.guard import Guard, add_safe_headers, allow, key_as_root, roles_of
-from ukarec.web.site import Site, current_key, link_for, phone_access, site
+from ukarec.web.site import KEYED, Site, current_key, link_for, phone_access, site
 
 BLUEPRINTS = (*secretary.BLUEPRINTS, *night.BLUEPRINTS)
 # Windows' registry can give these the wrong type, and a browser then refuses the script, style or picture.
@@ -73,6 +73,8 @@ def _page_values() -> dict[str, Any]:
         "said": key and site().messages.get(request.args.get("said")),
         "menu": secretary.menu() if key and key.role is Role.SECRETARY else None,
         "desktop": site().desktop,
+        # It opens only for a browser that has the secretary's cookie.
+        "way_back": f"{KEYED}{site().in_cookie}/" if site().desktop and request.cookies else None,
         "is_on_this_computer": request.remote_addr == THIS_COMPUTER,
     }
 

@@ -17,7 +17,7 @@ from ukarec.model import limits
 from ukarec.web.addresses import Reach
 from ukarec.web.rates import RateLimit
 from ukarec.web.recent import Recent
-from ukarec.web.site import KEYED, site
+from ukarec.web.site import IN_COOKIE, KEYED, site
 
 if TYPE_CHECKING:
     from _typeshed.wsgi import StartResponse, WSGIApplication, WSGIEnvironment
@@ -167,6 +167,8 @@ class Guard:
             raise TooManyRequests("Too many wrong links have been tried. Wait a moment.", retry_after=10)
         if key:
             raise Forbidden("This link has ended. Ask the secretary for a new one.")
+        if site().desktop and token and token.startswith(IN_COOKIE):
+            raise Forbidden("This page is from another club than the one that is open now, so nothing was changed.")
         way_in = "by double-clicking ukarec again" if site().desktop else "by the link that the server printed"
         raise Forbidden(
             "This page needs a club's link. Scan the code on your table, or ask the secretary. "

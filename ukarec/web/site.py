@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
+from urllib.parse import urlsplit
 from zlib import crc32
 
 from flask import current_app, g, redirect, request, url_for
@@ -21,6 +22,8 @@ from ukarec.web.recent import Recent
 
 #: Every address that needs a key starts with this, and then the key.
 KEYED = "/k/"
+#: Stands in an address for the key in the browser's cookie.
+IN_COOKIE = "me"
 #: Seconds to wait for another writer. Waiting out a long import would use up the server's threads.
 PATIENCE = 3
 
@@ -47,9 +50,8 @@ class Site:
 
     def __init__(self, path: str, server: ServerControls, desktop: Desktop | None = None) -> None:
         self.path, self.server, self.reach, self.desktop = path, server, server.reach, desktop
-        #: Stands in an address for the key in the browser's cookie. The program opens one club after another at the
-        #: same port, and a page that was left open in one must never change the next.
-        self.in_cookie = f"me-{crc32(os.fsencode(path)):08x}" if desktop else "me"
+        # The program opens one club after another at one port, and a page left open in one must never change the next.
+        self.in_cookie = f"{IN_COOKIE}-{crc32(os.fsencode(path)):08x}" if desktop else IN_COOKIE
         self.messages: Recent[str] = Recent(500)
         self.tables = SharedTables(path)
 
@@ -81,11 +83,16 @@ def link_for(key: AccessKey) -> str:
     return f"{site().reach.for_phones(request.host) or f'http://{request.host}'}{KEYED}{key.token}/"
 
 
-def done(message: str, endpoint: str, **values: Any) -> Response:
+def done_at(address: str, message: str) -> Response:
     """End a change by going to a page that shows `message`, so that a reload changes nothing. It needs no cookie."""
     name = secrets.token_hex(4)
     site().messages.put(name, message)
-    return redirect(url_for(endpoint, said=name, **values), 303)
+    parts = urlsplit(address)
+    return redirect(parts._replace(query="&".join(filter(None, [f"said={name}", parts.query]))).geturl(), 303)
+
+
+def done(message: str, endpoint: str, **values: Any) -> Response:
+    return done_at(url_for(endpoint, **values), message)
 
 
 def unless_seen(stamp: str, page: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:

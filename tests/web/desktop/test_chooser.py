@@ -43,7 +43,7 @@ class Started:
 @pytest.fixture
 def places(tmp_path):
     (tmp_path / "own").mkdir()
-    return Places(tmp_path / "documents", tmp_path / "own")
+    return Places(tmp_path / "documents", tmp_path / "own", tmp_path / "program")
 
 
 @pytest.fixture
@@ -92,7 +92,9 @@ def test_a_page_left_open_in_one_club_cannot_change_the_next(start, places):
     settings = program.ask(settings).address
     assert "/k/me-" in settings
     program.ask("/new", {})
-    assert program.ask(settings, {"name": "Meant for the first"}).status_code == 403
+    page = program.ask(settings, {"name": "Meant for the first"})
+    assert page.status_code == 403 and "from another club" in page.text
+    assert "club 2.db" in program.ask(re.search('href="([^"]+)">Go to the club', page.text)[1]).text
     assert not read_club(str(places.clubs / "club 2.db")).name
 
 
@@ -113,7 +115,11 @@ def test_a_club_that_has_gone_is_not_made_afresh(start, places):
     (places.clubs / "club.db").rename(places.documents / "moved.db")
     program = start()
     words = words_of(program.ask("/"))
-    assert "Your club did not open" in words and "club-backups" in words and not (places.clubs / "club.db").exists()
+    assert (
+        "There is no club at" in words
+        and "Restore the latest backup" in words
+        and not (places.clubs / "club.db").exists()
+    )
     assert "moved.db" in words_of(program.ask("/folder"))
     assert "Ours" in words_of(program.ask("/open", {"path": f' "{places.documents / "moved.db"}" '}))
 
@@ -127,13 +133,29 @@ def make_newer(path):
         connection.execute("PRAGMA user_version = 99")
 
 
-@pytest.mark.parametrize(("change", "said"), [(spoil, "choose Restore a backup"), (make_newer, "Upgrade ukarec")])
+@pytest.mark.parametrize(("change", "said"), [(spoil, "is damaged"), (make_newer, "Upgrade ukarec")])
 def test_a_club_that_cannot_be_opened_is_explained_and_left_alone(start, places, change, said):
     start().new_club("Ours")
     start().switchboard.close()
     change(club := places.clubs / "club.db")
     before = club.read_bytes()
     assert said in words_of(start().ask("/")) and club.read_bytes() == before
+
+
+def test_one_press_restores_a_damaged_club_beside_it(start, places):
+    start().new_club("Ours")
+    start().switchboard.close()
+    spoil(club := places.clubs / "club.db")
+    (places.clubs / "club-backups" / "2999-01-01_00-00-00.000000_routine.db").write_text("Also spoilt.")
+    assert "Ours" in words_of(start().ask("/restore", {"path": str(club)})) and not any(club.read_bytes())
+    assert "club 2.db" in words_of(start().ask("/"))
+    assert "No backup in" in words_of(start().ask("/restore", {"path": "never.db"}))
+
+
+def test_no_club_is_kept_in_the_programs_own_folder(start, places):
+    page = start().ask("/new", {"folder": str(places.program / "clubs")})
+    assert "an upgrade would take it away" in words_of(page) and not places.program.exists()
+    assert not places._replace(program=places.documents).is_in_program(places.clubs)
 
 
 @pytest.mark.parametrize("content", [b"", b"Pair 1,Pair 2,Score\n"])

@@ -316,6 +316,17 @@ def test_what_follows_a_refused_hand_waits_so_that_none_is_doubled(evening, scan
     assert evening.card().replay.score == {"NS": 1, "EW": 3}
 
 
+def test_a_hand_is_sent_by_itself_once_its_club_is_open_again(evening, scan):
+    evening.seat()
+    phone = scan()
+    phone.page.route("**/*", lambda route: route.fulfill(status=403, json={"error": "Another club is open."}))
+    phone.hand("N", "5")
+    phone.shows("or its club is not open")
+    phone.page.unroute("**/*")
+    phone.score_is(3, 0)
+    assert len(evening.card().replay.hands) == 1
+
+
 def test_unsent_hands_go_under_a_new_code_and_stay_with_their_own_night(evening, scan):
     def code_of(night):
         return phone.page.url.partition("/k/")[0] + evening.root(Role.TABLE, f"night/{night}/table/1") + "/"

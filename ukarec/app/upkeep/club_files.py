@@ -12,7 +12,9 @@ from pydantic import TypeAdapter
 
 from ukarec.app.club.settings import club_of
 from ukarec.app.files import atomic_write
-from ukarec.archive import database
+from ukarec.app.reading.sources import Input
+from ukarec.app.upkeep.backups import restore_backup
+from ukarec.archive import backup_folder, database
 from ukarec.archive.header import backups_folder_of
 from ukarec.model.errors import UkarecError
 
@@ -49,7 +51,7 @@ def contents_of_folder(folder: Path) -> FolderContents:
         paths = sorted((path for path in folder.iterdir() if path.name[0] != "."), key=lambda path: path.name.lower())
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "that is no name for one"
-        raise UkarecError(f"Cannot look in the folder {folder}: {cause}. Choose another.") from error
+        raise UkarecError(f"Cannot look in the folder {folder}: {cause}.") from error
     clubs = [path for path in paths if path.suffix.lower() == ".db" and os.path.isfile(path)]
     backups = {backups_folder_of(str(club)).name for club in clubs}
     return FolderContents([path for path in paths if os.path.isdir(path) and path.name not in backups], clubs)
@@ -80,3 +82,13 @@ def place_for_new_club(folder: Path) -> Path:
     return next(
         path for path in names if not os.path.lexists(path) and not os.path.exists(backups_folder_of(str(path)))
     )
+
+
+def restore_beside(lost: Path) -> Path:
+    """Make a new club from the latest readable backup of one that is damaged or gone, in the same folder."""
+    readable = (one for one in backup_folder.backups_of(str(lost)) if backup_folder.contents_of(one))
+    if (backup := next(readable, None)) is None:
+        raise UkarecError(f"No backup in {backups_folder_of(str(lost))} can be read. Look for another copy.")
+    restored = place_for_new_club(lost.parent)
+    restore_backup(str(restored), Input(str(backup.path)))
+    return restored

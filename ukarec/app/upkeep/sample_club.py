@@ -14,6 +14,7 @@ from ukarec.app.drawing.progress import Progress
 from ukarec.app.games.changes import changing
 from ukarec.app.importing.adding import import_games
 from ukarec.app.reading.batch import Batch
+from ukarec.app.reading.sources import Input
 from ukarec.archive.club_text import set_club_text
 from ukarec.archive.connection import Archive
 from ukarec.formats.entry import ReadOptions
@@ -52,7 +53,8 @@ def make_sample_club(path: Path, samples: Path) -> None:
         made = os.path.join(scratch, path.name)
         with changing(made, may_create=True) as archive:
             set_club_text(archive, read_club_text(str(samples / "club.toml")))
-        import_games(made, Batch([str(samples / "season.jsonl.gz")], ReadOptions()))
+        season = samples / "season.jsonl.gz"
+        import_games(made, Batch([Input(season.name, data=season.read_bytes())], ReadOptions()))
         with changing(made) as archive:
             _add_event(archive)
         os.replace(made, path)

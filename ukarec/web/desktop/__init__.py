@@ -12,9 +12,6 @@ from contextlib import closing
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from ukarec.engine import kernel
 from ukarec.model.errors import UkarecError
 from ukarec.model.version import __version__
 from ukarec.web.desktop.places import Places
@@ -36,7 +33,7 @@ def _keep_a_log(path: Path) -> None:
     logging.captureWarnings(True)
     threading.excepthook = lambda failure: _log.error("A thread failed", exc_info=failure.exc_value)
     _log.setLevel(logging.INFO)
-    _log.info("ukarec %s, %s, on %s", __version__, kernel.DESCRIPTION, platform.platform())
+    _log.info("Starting ukarec %s on %s", __version__, platform.platform())
 
 
 def _serve(places: Places, samples: Path) -> None:
@@ -65,17 +62,25 @@ def _serve(places: Places, samples: Path) -> None:
     _log.info("Stopped")
 
 
-def _link_to_running_copy(places: Places, lock: FileLock) -> str | None:
-    """None, with the lock taken, if there is no such copy. One that is starting or quitting is waited for."""
+def _serve_unless_running(places: Places, samples: Path) -> None:
+    """Another copy that is starting or quitting is waited for."""
+    from filelock import FileLock, Timeout
+
+    # The system lets go of it however the program ends.
+    lock = FileLock(places.lock)
     give_up = time.monotonic() + _SECONDS_TO_WAIT_FOR_THE_OTHER
-    while time.monotonic() < give_up:
+    while not lock.is_locked:
         try:
             lock.acquire(timeout=_SECONDS_BETWEEN_LOOKS)
-            return None
         except Timeout:
             if places.running.exists():
-                return places.running.read_text("ascii")
-    raise UkarecError("It is running already, but is not answering.")
+                return open_in_browser(places.running.read_text("ascii"))
+            if time.monotonic() > give_up:
+                raise UkarecError("It is running already, but is not answering.") from None
+    try:
+        _serve(places, samples)
+    finally:
+        lock.release()
 
 
 def start(samples: Path) -> int:
@@ -83,15 +88,7 @@ def start(samples: Path) -> int:
     places = Places.of_this_user()
     try:
         places.own.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # The system lets go of it however the program ends.
-        lock = FileLock(places.lock)
-        if link := _link_to_running_copy(places, lock):
-            open_in_browser(link)
-            return 0
-        try:
-            _serve(places, samples)
-        finally:
-            lock.release()
+        _serve_unless_running(places, samples)
     except Exception as error:
         tell_of_failure(error, places)
         return 2

@@ -19,6 +19,7 @@ from ukarec.model import limits
 from ukarec.model.errors import UkarecError
 from ukarec.web.addresses import THIS_COMPUTER
 from ukarec.web.application import blank_app
+from ukarec.web.desktop.opening import ClubLost
 from ukarec.web.guard import NEED_NO_KEY, check_sender
 
 if TYPE_CHECKING:
@@ -47,14 +48,23 @@ def _games_in_play() -> int:
 
 
 def _page_values() -> dict[str, Any]:
-    return {"key": None, "menu": None, "said": None, "secretary_pages": [blueprint.name], "desktop": True}
+    return {
+        "key": None,
+        "menu": None,
+        "said": None,
+        "way_back": None,
+        "secretary_pages": [blueprint.name],
+        "desktop": True,
+    }
 
 
-def _choices(problem: str = "") -> ResponseReturnValue:
+def _choices(problem: UkarecError | None = None) -> ResponseReturnValue:
     switchboard, places = _switchboard(), _switchboard().places
+    shown = problem or switchboard.trouble
     page = render_template(
         "desktop/clubs.html",
-        problem=problem or switchboard.trouble,
+        problem=str(shown or ""),
+        lost=shown if isinstance(shown, ClubLost) else None,
         places=places,
         open_path=switchboard.open_path,
         playing=_games_in_play(),
@@ -68,7 +78,7 @@ def _go_in(opening: Callable[[], None] = lambda: None) -> ResponseReturnValue:
         opening()
         return redirect(_switchboard().way_in(), 303)
     except UkarecError as error:
-        return _choices(str(error))
+        return _choices(error)
 
 
 def _typed_path(text: str) -> Path:
@@ -98,9 +108,14 @@ def new() -> ResponseReturnValue:
 @blueprint.post("/open")
 def open_file() -> ResponseReturnValue:
     path = _typed_path(request.form.get("path", ""))
-    if os.path.isdir(path):
+    if os.path.isdir(path) or not (path.suffix or os.path.exists(path)):
         return redirect(url_for(".folder", at=path), 303)
     return _go_in(lambda: _switchboard().open(path))
+
+
+@blueprint.post("/restore")
+def restore() -> ResponseReturnValue:
+    return _go_in(lambda: _switchboard().open_restored(_typed_path(request.form.get("path", ""))))
 
 
 @blueprint.post("/sample")
@@ -113,16 +128,17 @@ def folder() -> ResponseReturnValue:
     documents = _switchboard().places.documents
     at = _typed_path(request.args.get("at") or str(documents if os.path.isdir(documents) else Path.home()))
     try:
-        contents = club_files.contents_of_folder(at)
+        contents, problem = club_files.contents_of_folder(at), ""
     except UkarecError as error:
-        return _choices(str(error))
-    return render_template("desktop/folder.html", at=at, contents=contents, playing=_games_in_play())
+        contents, problem = club_files.FolderContents([], []), str(error)
+    page = render_template("desktop/folder.html", at=at, contents=contents, problem=problem, playing=_games_in_play())
+    return page, 422 if problem else 200
 
 
 @blueprint.post("/quit")
 def quit_program() -> ResponseReturnValue:
     if _games_in_play():
-        return _choices("Tables are playing, so go back to the club and quit from there.")
+        return _choices(UkarecError("Tables are playing, so go back to the club and quit from there."))
     _switchboard().server.stop()
     return render_template("stopped.html")
 
@@ -134,4 +150,6 @@ def create_chooser(switchboard: "Switchboard") -> Flask:
     app.context_processor(_page_values)
     app.before_request(_admit)
     app.register_blueprint(blueprint)
+    # If the templates are missing, fail now: later there would be no page on which to say so.
+    app.jinja_env.get_template("error.html")
     return app

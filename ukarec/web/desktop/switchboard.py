@@ -12,38 +12,17 @@ from flask import Flask
 
 from ukarec.app.upkeep import club_files
 from ukarec.app.upkeep.sample_club import make_sample_club
-from ukarec.archive.connection import Damaged
-from ukarec.archive.header import backups_folder_of, is_database
 from ukarec.model.errors import UkarecError
 from ukarec.web.desktop.chooser import create_chooser
+from ukarec.web.desktop.opening import checked_address
 from ukarec.web.desktop.places import Places
-from ukarec.web.server import open_club, secretary_address
+from ukarec.web.server import open_club
 from ukarec.web.site import KEYED, Desktop, ServerControls, Site
 
 if TYPE_CHECKING:
     from _typeshed.wsgi import StartResponse, WSGIEnvironment
 
 _log = logging.getLogger("ukarec")
-
-
-def _checked_address(path: Path, is_new: bool) -> str:
-    """The secretary's address in a club, or a refusal in words that suit someone with no terminal."""
-    backups = backups_folder_of(str(path))
-    restore = f" Its backups are in {backups}: to use one, start a club and choose Restore a backup."
-    remedy = restore if os.path.isdir(backups) else ""
-    if not is_new and not os.path.isfile(path):
-        raise UkarecError(f"There is no club at {path}. If it was moved, or its drive is out, look for it.{remedy}")
-    if not is_new and not is_database(path) and not os.path.isdir(backups):
-        raise UkarecError(
-            f"{path} is not a club's file, or cannot be read. It was not changed. "
-            "If it is a score sheet or a backup, start a club and add it there."
-        )
-    try:
-        return secretary_address(str(path), may_create=is_new)
-    except Damaged as error:
-        raise UkarecError(f"{path} is damaged: {error.why}. It was not changed.{remedy}") from error
-    except OSError as error:
-        raise UkarecError(f"Cannot open {path}: {error.strerror}. Check that you may change it.") from error
 
 
 class Switchboard:
@@ -53,7 +32,7 @@ class Switchboard:
         self.server, self.places, self.token, self.root = server, places, token, KEYED + token
         self.open_path: Path | None = None
         #: Why the club of last time did not open.
-        self.trouble = ""
+        self.trouble: UkarecError | None = None
         self._samples, self._chooser = samples, create_chooser(self)
         self._club: Flask | None = None
         self._while_open, self._one_at_a_time = ExitStack(), threading.RLock()
@@ -65,7 +44,7 @@ class Switchboard:
     def way_in(self) -> str:
         """The secretary's address in the club that is open."""
         assert self.open_path
-        return _checked_address(self.open_path, is_new=False)
+        return checked_address(self.open_path, is_new=False)
 
     def open(self, path: Path, is_new: bool = False) -> None:
         """The club that was open stays so if this one is refused."""
@@ -74,13 +53,21 @@ class Switchboard:
         with self._one_at_a_time:
             if path == self.open_path and not is_new:
                 return
-            _checked_address(path, is_new)
+            self._refuse_in_program(path)
+            checked_address(path, is_new)
             self.close()
             desktop = Desktop(f"{self.root}/clubs", self.places.log, is_sample)
             self._club = self._while_open.enter_context(open_club(Site(str(path), self.server, desktop)))
-            self.open_path, self.trouble = path, ""
+            self.open_path, self.trouble = path, None
             if not is_sample:
                 self._remember(path)
+
+    def _refuse_in_program(self, path: Path) -> None:
+        if self.places.is_in_program(path):
+            raise UkarecError(
+                f"A club cannot be kept in {self.places.program}, which is the program's own folder: an upgrade "
+                "would take it away. Keep it among your documents."
+            )
 
     def _remember(self, path: Path) -> None:
         try:
@@ -90,7 +77,13 @@ class Switchboard:
 
     def open_new(self, folder: Path) -> None:
         with self._one_at_a_time:
+            self._refuse_in_program(folder)
             self.open(club_files.place_for_new_club(folder), is_new=True)
+
+    def open_restored(self, lost: Path) -> None:
+        """Open a new club made from the latest backup of one that is lost or damaged, which is left as it is."""
+        with self._one_at_a_time:
+            self.open(club_files.restore_beside(lost))
 
     def open_sample(self) -> None:
         with self._one_at_a_time:
@@ -104,8 +97,8 @@ class Switchboard:
             try:
                 self.open(path)
             except UkarecError as error:
-                _log.warning("%s", error)
-                self.trouble = f"Your club did not open. {error}"
+                _log.warning("%s %s", error, error.__cause__ or "")
+                self.trouble = error
 
     def close(self) -> None:
         self._while_open.close()

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from ukarec.archive.keys import Role
 from ukarec.web import addresses
 from ukarec.web.guard import allow
-from ukarec.web.site import phone_access, site, unless_seen
+from ukarec.web.site import done_at, phone_access, site, unless_seen
 
 blueprint = Blueprint("phones", __name__, url_prefix="/phones")
 
@@ -30,8 +30,9 @@ def share() -> ResponseReturnValue:
         abort(409, "This server is behind a proxy, so who can reach it is settled when it is started.")
     site().server.share(bool(request.form.get("wanted")))
     came_from = request.form.get("from", "")
-    is_a_page = came_from.startswith("/") and came_from.isprintable()
-    return redirect(request.script_root + came_from if is_a_page else url_for(".index"), 303)
+    if came_from.startswith("/") and came_from.isprintable() and came_from != "/phones":
+        return done_at(request.script_root + came_from, "Phones may now join. If the firewall asks, allow it.")
+    return redirect(url_for(".index"), 303)
 
 
 @blueprint.post("/address")

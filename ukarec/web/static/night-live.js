@@ -13,7 +13,7 @@ const live = (() => {
   }
 
   // Why a request got no proper answer.
-  const TROUBLES = { 403: "This code has ended.", 507: "The laptop's disk is full: tell the secretary." };
+  const TROUBLES = { 403: "This code has ended, or its club is not open.", 507: "The laptop's disk is full: tell the secretary." };
   const trouble = (status) => TROUBLES[status] ?? "No connection.";
 
   async function ask(address, options) {

@@ -3,7 +3,7 @@
 "use strict";
 
 const outbox = (() => {
-  const PREFIX = "ukarec-entry-", RETRY_MS = 2000;
+  const PREFIX = "ukarec-entry-", RETRY_MS = 2000, REFUSED_RETRY_MS = 10000;
   const SEND_AGAIN = [0, 403, 408, 429, 502, 503, 504, 507];
   const { root, place, called } = document.getElementById("sending").dataset;
   // Holds this page's entries too, for a browser that allows no storage.
@@ -111,6 +111,8 @@ const outbox = (() => {
     announce();
     if (entry && lastStatus === 403) {
       live.signal(`${live.trouble(403)} Scan the new one to send these, or show them to the secretary if the night is over.`);
+      // The code works again if the secretary only had another club open.
+      timer = setTimeout(send, REFUSED_RETRY_MS);
     } else if (entry) {
       live.signal(`${live.trouble(lastStatus)} Carry on: ${unsent().length} kept to send.`);
       timer = setTimeout(send, RETRY_MS);
