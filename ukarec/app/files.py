@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ukarec.archive.disk import DiskFull, is_disk_full, sync_file, sync_folder
+from ukarec.archive.disk import DiskFull, cause_and_remedy, is_disk_full, replace_file, sync_file, sync_folder
 from ukarec.archive.header import is_database, main_file_of
 from ukarec.model.errors import Suggestion, UkarecError, listed
 
@@ -69,17 +69,15 @@ def atomic_write(path: str | os.PathLike[str], inputs: Iterable[str] = ()) -> It
             sync_file(file.fileno())
         if target.exists():
             os.chmod(temporary, target.stat().st_mode)
-        os.replace(temporary, target)
+        replace_file(temporary, target)
         sync_folder(target.parent)
     except BrokenPipeError:
         raise
     except OSError as error:
         if is_disk_full(error):
             raise DiskFull(f"Cannot write {path}") from error
-        raise UkarecError(
-            f"Cannot write {path}: {error.strerror or error}. "
-            "Check that the folder exists and that you may write there."
-        ) from error
+        why = cause_and_remedy(error, target, "Check that the folder exists and that you may write there.")
+        raise UkarecError(f"Cannot write {path}: {why}") from error
     finally:
         with suppress(OSError):
             temporary.unlink()

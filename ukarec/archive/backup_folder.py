@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ukarec.archive import derived, files, keys, nights, revisions
 from ukarec.archive.connection import Archive, explained, file_uri
-from ukarec.archive.disk import DiskFull, is_disk_full, sync_file, sync_folder
+from ukarec.archive.disk import DiskFull, is_disk_full, replace_file, sync_file, sync_folder
 from ukarec.archive.header import BACKUP_NAME, backups_folder_of, is_automatic_backup
 from ukarec.archive.layout import VERSION
 from ukarec.archive.migration import migrate
@@ -112,7 +112,7 @@ def _write(copy: Archive, target: Path) -> None:
             sync_file(file.fileno())
         with suppress(OSError):  # A memory stick has no permissions.
             shutil.copymode(copy.name, part)
-        part.replace(target)
+        replace_file(part, target)
         sync_folder(target.parent)
     finally:
         with suppress(OSError):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from ukarec.archive.connection import Archive, Busy, Damaged, connected, enlarge_cache, explained, file_uri
+from ukarec.archive.disk import cause_and_remedy
 from ukarec.archive.header import SQLITE_HEADER, backups_folder_of, header_of, in_use
 from ukarec.archive.layout import APPLICATION_ID, VERSION, starts_a_backup
 from ukarec.model.errors import Suggestion, UkarecError
@@ -39,7 +40,10 @@ def check_header(path: str, may_create: bool = False) -> None:
                 suggestion=Suggestion("new_archive"),
             )
         return
-    header = header_of(path) if os.path.isfile(path) else b"folder or device"
+    try:
+        header = header_of(path) if os.path.isfile(path) else b"folder or device"
+    except OSError as error:
+        raise UkarecError(f"Cannot use {path}: {cause_and_remedy(error, path)}") from error
     if header is None:
         return
     if header.startswith(SQLITE_HEADER):

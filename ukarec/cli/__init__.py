@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from ukarec import __version__
-from ukarec.archive.disk import DiskFull, is_disk_full
+from ukarec.archive.disk import DiskFull, cause_and_remedy, is_disk_full
 from ukarec.cli.console import COULD_NOT_RUN, tell
 from ukarec.cli.suggestions import with_flags
 from ukarec.model.errors import UkarecError, did_you_mean
@@ -68,7 +68,8 @@ def _explaining_failures(ctx: click.Context) -> Iterator[None]:
         _drop(sys.stdout)
         if is_disk_full(error):
             _give_up(ctx, str(DiskFull(f"Cannot write {error.filename or 'the output'}")))
-        _give_up(ctx, f"cannot use {error.filename or 'the input or output'}: {error.strerror or error}.")
+        why = cause_and_remedy(error, error.filename or "", remedy="")
+        _give_up(ctx, f"cannot use {error.filename or 'the input or output'}: {why}")
 
 
 def _give_up(ctx: click.Context, why: str) -> NoReturn:

@@ -11,6 +11,7 @@ from ukarec.archive.header import is_database
 from ukarec.formats import writing
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import read_source
+from ukarec.formats.source import Unreadable
 from ukarec.formats.textlog.writer import log_text
 from ukarec.model.errors import UkarecError
 from ukarec.model.record import Game
@@ -36,8 +37,11 @@ class Store:
         if not os.path.isdir(folder := os.path.dirname(os.path.realpath(path))):
             raise UkarecError(f"Cannot write {path}: there is no folder {folder}. Check the name.")
         self._seen = self._signature()
-        if self._seen:
-            self._load(options)
+        try:
+            if self._seen:
+                self._load(options)
+        except Unreadable as error:
+            raise UkarecError(f"{path}: {error}") from None
 
     def _signature(self) -> tuple[int, int] | None:
         if not os.path.exists(self.path):

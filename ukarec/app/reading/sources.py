@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
 from ukarec.app.files import STDIN
+from ukarec.archive.disk import cause_and_remedy
 from ukarec.archive.header import SQLITE_HEADER, is_automatic_backup, is_database
 from ukarec.archive.layout import starts_a_backup
 from ukarec.formats.entry import Entry, ReadOptions
@@ -111,7 +112,7 @@ def open_source(path: str, data: bytes | None = None) -> Iterator[Source]:
     try:
         file = open(path, "rb")  # noqa: SIM115 - closed below; only the opening is guarded
     except OSError as error:
-        raise Unreadable(f"Cannot open the file: {error.strerror}. Check its permissions.") from None
+        raise Unreadable(f"Cannot open the file: {cause_and_remedy(error, path)}") from None
     with file:
         yield Source(path, file)
 

@@ -1,0 +1,81 @@
+"""Files that are open in another program, and names that mean something else on Windows."""
+
+import os
+import shutil
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.club import game
+from tests.support.windows import open_in_another_program, windows_only
+from ukarec.app.files import atomic_write
+from ukarec.app.games.changes import backup_trouble
+from ukarec.archive import backup_folder
+from ukarec.archive.backup_folder import Occasion
+
+pytestmark = windows_only
+IS_OPEN = "it is open in another program. Close it there and try again."
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, samples, monkeypatch):
+    """The current folder, which holds game.json."""
+    (folder := tmp_path / "Ngā hoa #1 50%20").mkdir()
+    shutil.copy(samples / "uka-game.json", folder / "game.json")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def test_an_output_that_is_open_in_excel_is_named_and_left_as_it_was(run, folder):
+    (output := folder / "Hēmi.xlsx").write_text("before")
+    with open_in_another_program(output):
+        result = run("stats", "game.json", "-o", "Hēmi.xlsx")
+    assert (result.exit_code, result.stderr) == (2, f"Error: Cannot write Hēmi.xlsx: {IS_OPEN}\n")
+    assert (output.read_text(), sorted(os.listdir())) == ("before", ["Hēmi.xlsx", "game.json"])
+
+
+def test_a_file_that_is_open_for_a_moment_is_waited_for(folder, monkeypatch):
+    (output := folder / "out.json").write_text("before")
+    with ExitStack() as scanner:
+        scanner.enter_context(open_in_another_program(output))
+        monkeypatch.setattr(time, "sleep", lambda _: scanner.close())
+        with atomic_write(output) as file:
+            file.write(b"after")
+    assert output.read_text() == "after"
+
+
+def test_a_read_only_output_is_not_said_to_be_open(run, folder):
+    (output := folder / "out.json").write_text("before")
+    output.chmod(0o444)
+    assert "it is read-only" in run("convert", "game.json", "-o", output).stderr
+
+
+def test_an_input_that_is_open_in_excel_is_read(run):
+    with open_in_another_program("game.json"):
+        assert run("validate", "game.json").exit_code == 0
+
+
+@pytest.mark.parametrize("words", [["convert"], ["simulate", "--rules"], ["archive", "list"], ["record"]])
+def test_a_file_that_another_program_keeps_to_itself_is_named(run, words):
+    with open_in_another_program("game.json", lets_others_read=False):
+        result = run(*words, "game.json")
+    assert (result.exit_code > 0, "game.json" in result.stderr, IS_OPEN in result.stderr) == (True, True, True)
+
+
+def test_an_archive_that_is_kept_from_us_only_puts_off_its_backup(add, club):
+    add("game.json")
+    shutil.rmtree(backup_folder.backups_folder_of(str(club)))
+    with open_in_another_program(club, lets_others_read=False):
+        assert backup_trouble(str(club)) == f"Cannot use {club}: {IS_OPEN}"
+
+
+def test_an_old_backup_that_is_open_is_thinned_the_next_time(add, save, club, monkeypatch):
+    add(save("a.json", game(score=(10, 2))))
+    monkeypatch.setattr(backup_folder, "worth_keeping", lambda backups: set())
+    (old,) = backup_folder.backups_of(str(club))
+    with open_in_another_program(old.path):
+        newer = backup_folder.back_up(str(club), Occasion.ROUTINE)
+    assert backup_folder.backups_of(str(club)) == [newer, old]
+    newest = backup_folder.back_up(str(club), Occasion.ROUTINE)
+    assert backup_folder.backups_of(str(club)) == [newest]
