@@ -86,6 +86,11 @@ def test_an_unwritable_output_is_explained(run, samples, tmp_path, arguments, na
     assert "Cannot write" in result.stderr
 
 
+def test_the_top_of_a_drive_is_no_output_and_no_archive(run, samples):
+    assert "Cannot write" in run("convert", samples / "uka-game.json", "-o", samples.anchor).stderr
+    assert "is not a ukarec archive" in run("archive", "backups", samples.anchor).stderr
+
+
 @pytest.mark.parametrize(("arguments", "name"), WRITERS)
 def test_an_input_is_never_overwritten(run, samples, tmp_path, arguments, name):
     record = (samples / "uka-game.json").read_bytes()

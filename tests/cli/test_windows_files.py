@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ from ukarec.app.files import atomic_write
 from ukarec.app.games.changes import backup_trouble
 from ukarec.archive import backup_folder
 from ukarec.archive.backup_folder import Occasion
+from ukarec.archive.connection import file_uri
 
 pytestmark = windows_only
 IS_OPEN = "it is open in another program. Close it there and try again."
@@ -79,3 +81,40 @@ def test_an_old_backup_that_is_open_is_thinned_the_next_time(add, save, club, mo
     assert backup_folder.backups_of(str(club)) == [newer, old]
     newest = backup_folder.back_up(str(club), Occasion.ROUTINE)
     assert backup_folder.backups_of(str(club)) == [newest]
+
+
+@pytest.mark.parametrize("name", ["NUL", "nul"])
+def test_an_output_may_be_thrown_away(run, name):
+    result = run("convert", "game.json", "-o", name)
+    assert (result.exit_code, result.output, os.listdir()) == (0, "", ["game.json"])
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [
+        ("Friday 7:30.json", """allows no ":" in a file's name"""),
+        ("7:30.json", """allows no ":" in a file's name"""),
+        ("who won?.json", """allows no "?" in a file's name"""),
+        ("out.json.", "allows no dot or space at the end of a file's name"),
+        ("nul.json", "keeps the name NUL for a device"),
+        (r".\Con.json", "keeps the name CON for a device"),
+    ],
+)
+@pytest.mark.parametrize("words", ["convert game.json -o {}", "archive add {} game.json", "record {}"])
+def test_a_name_that_windows_cannot_keep_is_refused(run, words, name, why):
+    result = run(*(word.format(name) for word in words.split()))
+    assert (result.exit_code, os.listdir()) == (2, ["game.json"])
+    assert result.stderr == f"Error: Cannot write {name}: Windows {why}. Choose another name.\n"
+
+
+@pytest.mark.parametrize("form", ["{folder}\\{name}", "{folder.drive}{name}", "\\\\?\\{folder}\\{name}", "./{name}"])
+def test_a_file_is_reached_by_any_form_of_its_path(run, folder, form):
+    archive, output = (form.format(folder=folder, name=name) for name in ("connie.db", "nullified.json"))
+    assert run("archive", "add", archive, "game.json").exit_code == 0
+    assert run("convert", "CONNIE.DB", "-o", output).exit_code == 0
+    assert sorted(os.listdir()) == ["connie-backups", "connie.db", "game.json", "nullified.json"]
+
+
+def test_a_network_path_is_given_to_sqlite_with_no_authority(monkeypatch):
+    monkeypatch.setattr(Path, "resolve", lambda path: path)
+    assert file_uri(r"\\hall\club files\#1.db", "mode=rw") == "file:////hall/club%20files/%231.db?mode=rw"

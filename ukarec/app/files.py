@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from ukarec.archive.disk import DiskFull, cause_and_remedy, is_disk_full, replace_file, sync_file, sync_folder
 from ukarec.archive.header import is_database, main_file_of
+from ukarec.archive.windows import refuse_unfit_name
 from ukarec.model.errors import Suggestion, UkarecError, listed
 
 STDIN = "-"
@@ -51,10 +52,15 @@ def refuse_overwriting(output: str | os.PathLike[str], inputs: Iterable[str | os
 @contextmanager
 def atomic_write(path: str | os.PathLike[str], inputs: Iterable[str] = ()) -> Iterator[BinaryIO]:
     """A binary file that replaces `path` only once it is whole and on disk, and never an input or an archive."""
+    if os.path.normcase(path) == os.devnull:
+        with open(os.devnull, "wb") as nowhere:
+            yield nowhere
+        return
+    refuse_unfit_name(path)
     refuse_overwriting(path, inputs)
     _refuse_an_archive(path)
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+    temporary = target.parent / f".{target.name[:100]}.{os.urandom(4).hex()}.part"
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             # A device or pipe must be written through, not replaced. A folder fails here.

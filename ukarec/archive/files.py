@@ -9,6 +9,7 @@ from ukarec.archive.connection import Archive, Busy, Damaged, connected, enlarge
 from ukarec.archive.disk import cause_and_remedy
 from ukarec.archive.header import SQLITE_HEADER, backups_folder_of, header_of, in_use
 from ukarec.archive.layout import APPLICATION_ID, VERSION, starts_a_backup
+from ukarec.archive.windows import refuse_unfit_name
 from ukarec.model.errors import Suggestion, UkarecError
 
 #: 32 MB. A copy keeps that much in memory, where it is made at about a megabyte a millisecond.
@@ -33,6 +34,8 @@ def check_identity(archive: Archive) -> None:
 
 def check_header(path: str, may_create: bool = False) -> None:
     """Judge the file by its header, since even opening a database can write to it."""
+    if may_create:
+        refuse_unfit_name(path)
     if not os.path.exists(path):
         if not may_create:
             raise UkarecError(

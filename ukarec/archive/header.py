@@ -53,7 +53,7 @@ def is_database(path: str | os.PathLike[str]) -> bool:
 
 def backups_folder_of(path: str) -> Path:
     archive = Path(os.path.realpath(path))
-    return archive.with_name(f"{archive.name.removesuffix('.db')}-backups")
+    return archive.parent / f"{archive.name.removesuffix('.db')}-backups"
 
 
 def is_automatic_backup(path: str | os.PathLike[str]) -> bool:

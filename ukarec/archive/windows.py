@@ -1,9 +1,14 @@
 """Where the files of Windows differ. On any other system, nothing here finds anything."""
 
 import os
+import re
 import sys
 
+from ukarec.model.errors import UkarecError, quoted
+
 _GENERIC_READ, _OPEN_EXISTING, _SHARING_VIOLATION = 0x80000000, 3, 32
+_FORBIDDEN = r'[<>:"|?*\x00-\x1f]'
+_DEVICE = r"(?i)(CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]) *(\.|$)"
 
 
 def is_open_elsewhere(path: str | os.PathLike[str]) -> bool:
@@ -19,3 +24,20 @@ def is_open_elsewhere(path: str | os.PathLike[str]) -> bool:
             return ctypes.get_last_error() == _SHARING_VIOLATION
         kernel.CloseHandle(unshared)
     return False
+
+
+def refuse_unfit_name(path: str | os.PathLike[str]) -> None:
+    """Windows would put `at 7:30.db` in a hidden part of a file `at 7`, and `nul.json` nowhere, without a word."""
+    if sys.platform != "win32":
+        return
+    name = re.split(r"^[A-Za-z]:|[\\/]", os.fspath(path))[-1]
+    if forbidden := re.search(_FORBIDDEN, name):
+        why = f"allows no {quoted(forbidden[0])} in a file's name"
+    elif name.strip(".") and name.endswith((".", " ")):
+        why = "allows no dot or space at the end of a file's name"
+    # Windows 11 allows some of these.
+    elif (device := re.match(_DEVICE, name)) and not os.path.isfile(path):
+        why = f"keeps the name {device[1].upper()} for a device"
+    else:
+        return
+    raise UkarecError(f"Cannot write {path}: Windows {why}. Choose another name.")

@@ -30,6 +30,7 @@ from ukarec.archive.restoring import UNDO_NOTHING, Restored, Restorer, Undo, Und
 from ukarec.archive.restoring_members import adopt_members
 from ukarec.archive.sources import is_a_file
 from ukarec.archive.upgrading import finish_upgrade
+from ukarec.archive.windows import refuse_unfit_name
 from ukarec.model.errors import Suggestion, UkarecError, counted, listed, quoted
 
 _MOST_LISTED = 10
@@ -78,6 +79,7 @@ def import_games(
     `answer` settles whatever would be held. A `dry_run` tells all and changes nothing. With `asks_first`, for a
     front end that asks before saving, what a source lacks includes whole nights that it used to have.
     """
+    refuse_unfit_name(path)
     refuse_overwriting(path, [given.path for given in batch.inputs if given.data is None and not given.in_folder])
     batch.inputs = [given for given in batch.inputs if not _is_part_of(path, given)]
     if replace:

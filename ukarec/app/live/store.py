@@ -8,6 +8,7 @@ from pathlib import Path
 from ukarec.app.files import atomic_write, format_for
 from ukarec.app.reading.sources import open_source
 from ukarec.archive.header import is_database
+from ukarec.archive.windows import refuse_unfit_name
 from ukarec.formats import writing
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import read_source
@@ -31,6 +32,7 @@ class Store:
                 f"{path} would be {self.kind.upper()}, which cannot hold every move. "
                 "Record to a .json, .jsonl or .log file, and convert it afterwards."
             )
+        refuse_unfit_name(path)
         if path == "-" or (os.path.exists(path) and not os.path.isfile(path)) or is_database(path):
             raise UkarecError(f"{path} is not a file of games. Name one to save to, such as friday.json.")
         format_for(path, {ending: kind for ending, kind in writing.SUFFIXES.items() if kind in _LOSSLESS}, self.kind)
