@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.club import game
-from tests.support.windows import open_in_another_program, windows_only
+from tests.support.windows import hide, open_in_another_program, windows_only
 from ukarec.app.files import atomic_write
 from ukarec.app.games.changes import backup_trouble
 from ukarec.archive import backup_folder
@@ -118,3 +118,13 @@ def test_a_file_is_reached_by_any_form_of_its_path(run, folder, form):
 def test_a_network_path_is_given_to_sqlite_with_no_authority(monkeypatch):
     monkeypatch.setattr(Path, "resolve", lambda path: path)
     assert file_uri(r"\\hall\club files\#1.db", "mode=rw") == "file:////hall/club%20files/%231.db?mode=rw"
+
+
+def test_what_windows_hides_is_left_out_of_a_folder(run, folder):
+    (recycled := folder / "$RECYCLE.BIN").mkdir()
+    shutil.copy("game.json", recycled)
+    (folder / "desktop.ini").write_text("[.ShellClassInfo]")
+    hide(recycled)
+    hide("desktop.ini")
+    result = run("validate", ".", "--format", "json")
+    assert ([row["source"] for row in result.rows()], result.stderr) == ([r".\game.json"], "")

@@ -1,6 +1,7 @@
 """What only Windows does to files."""
 
 import ctypes
+import stat
 import sys
 from contextlib import contextmanager
 
@@ -22,3 +23,7 @@ def open_in_another_program(path, lets_others_read=True):
         yield
     finally:
         kernel.CloseHandle(file)
+
+
+def hide(path):
+    assert ctypes.WinDLL("kernel32").SetFileAttributesW(str(path), stat.FILE_ATTRIBUTE_HIDDEN)

@@ -2,7 +2,9 @@
 
 import os
 import re
+import stat
 import sys
+from contextlib import suppress
 
 from ukarec.model.errors import UkarecError, quoted
 
@@ -23,6 +25,14 @@ def is_open_elsewhere(path: str | os.PathLike[str]) -> bool:
         if unshared.value == HANDLE(-1).value:
             return ctypes.get_last_error() == _SHARING_VIOLATION
         kernel.CloseHandle(unshared)
+    return False
+
+
+def is_marked_hidden(path: str) -> bool:
+    """As the recycle bin is, and `System Volume Information` on every memory stick."""
+    if sys.platform == "win32":
+        with suppress(OSError):
+            return bool(os.lstat(path).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN)
     return False
 
 

@@ -12,6 +12,7 @@ from ukarec.app.files import STDIN
 from ukarec.archive.disk import cause_and_remedy
 from ukarec.archive.header import SQLITE_HEADER, is_automatic_backup, is_database
 from ukarec.archive.layout import starts_a_backup
+from ukarec.archive.windows import is_marked_hidden
 from ukarec.formats.entry import Entry, ReadOptions
 from ukarec.formats.reading import read_source, reader_for, unreadable_entry
 from ukarec.formats.source import Source, Unreadable
@@ -86,14 +87,18 @@ def find_inputs(sources: Iterable[str | os.PathLike[str] | Input]) -> list[Input
     return inputs
 
 
+def is_hidden(path: str) -> bool:
+    # Office keeps a ~$ lock file beside an open workbook.
+    return os.path.basename(path).startswith((".", "~$")) or is_marked_hidden(path)
+
+
 def _files_under(folder: str) -> Iterator[str]:
     def refuse(error: OSError) -> None:
         raise UkarecError(f"Cannot read the folder {error.filename}: {error.strerror}. Check its permissions.")
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        # Office keeps a ~$ lock file beside an open workbook.
-        paths = (os.path.join(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        folders[:] = sorted(name for name in folders if not is_hidden(os.path.join(parent, name)))
+        paths = (path for name in sorted(names) if not is_hidden(path := os.path.join(parent, name)))
         # Each of a club's own backups would be named as skipped.
         yield from (
             path for path in paths if os.path.isfile(path) and (parent == folder or not is_automatic_backup(path))
