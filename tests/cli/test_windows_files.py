@@ -1,5 +1,6 @@
 """Files that are open in another program, and names that mean something else on Windows."""
 
+import json
 import os
 import shutil
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.test_process import command
 from tests.support.club import game
 from tests.support.windows import hide, open_in_another_program, windows_only
 from ukarec.app.files import atomic_write
@@ -128,3 +130,24 @@ def test_what_windows_hides_is_left_out_of_a_folder(run, folder):
     hide("desktop.ini")
     result = run("validate", ".", "--format", "json")
     assert ([row["source"] for row in result.rows()], result.stderr) == ([r".\game.json"], "")
+
+
+def test_wildcards_name_the_sources_that_can_be_seen(run, folder):
+    (rounds := folder / "[rounds]").mkdir()
+    for name in ("b.json", "a.JSON", "~$a.json", "c.txt"):
+        shutil.copy("game.json", rounds / name)
+    rows = run("validate", r"[rounds]\*.json", "gam?.json", "--format", "json").rows()
+    assert [row["source"] for row in rows] == [r"[rounds]\a.JSON", r"[rounds]\b.json", "game.json"]
+    assert run("replay", "g*").exit_code == 0
+    assert r"[rounds]\* matches 3 files, and this command takes one" in run("replay", r"[rounds]\*").stderr
+    assert "Cannot read *.csv: there is no such file" in run("validate", "*.csv").stderr
+
+
+def test_no_other_argument_is_expanded_but_for_the_home_folder(folder):
+    (folder / "round1.json").write_text("before")
+    variables = os.environ | {"USERPROFILE": str(folder), "cup": "something else"}
+    assert command("convert", r"~\game.json", "-o", "round[1].json", env=variables).returncode == 0
+    assert ((folder / "round1.json").read_text(), (folder / "round[1].json").exists()) == ("before", True)
+    drawn = command("draw", 4, "--kind", "round-robin", "--event", "$cup 100%%", "-o", "draw.jsonl", env=variables)
+    assert drawn.returncode == 0, drawn.stderr
+    assert json.loads((folder / "draw.jsonl").read_text("utf-8").splitlines()[0])["event"] == "$cup 100%%"

@@ -120,11 +120,17 @@ def main() -> None:
     """
 
 
+def _arguments() -> list[str]:
+    """Given these, click expands nothing: see `wildcards`. The shells of Windows pass on the ~ of the home folder."""
+    home = ("~/", "~\\") if sys.platform == "win32" else ()
+    return [os.path.expanduser(word) if word.startswith(home) else word for word in sys.argv[1:]]
+
+
 def run() -> NoReturn:
     # Records hold few cycles, so looking for them less often, and not at all on the way out, only saves time.
     gc.set_threshold(20_000)
     _buffer_standard_output()
     try:
-        main.main(prog_name="ukarec")
+        main.main(_arguments(), prog_name="ukarec")
     finally:
         gc.freeze()

@@ -10,6 +10,7 @@ from ukarec.app.files import STDIN
 from ukarec.app.reading.stated import ANSWERS, ReadingChoices, Stated, amendments, read_mapping
 from ukarec.cli import asking
 from ukarec.cli.console import RULES_FILES
+from ukarec.cli.wildcards import all_matching, one_matching
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import listed
 from ukarec.model.rules import PRESETS, Rules, parse_setting
@@ -24,8 +25,10 @@ _MAY_BE_ARCHIVES = ("path", "archive", *_SOURCES, "named")
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _PATH = click.Path(allow_dash=True, readable=False)
 
-sources_argument = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...", type=_PATH)
-source_argument = click.argument("source", type=_PATH)
+sources_argument = click.argument(
+    "sources", nargs=-1, required=True, metavar="SOURCE...", type=_PATH, callback=all_matching
+)
+source_argument = click.argument("source", type=_PATH, callback=one_matching)
 hand_option = click.option("--hand", type=click.IntRange(min=1), metavar="N", help="Only this hand, counted from 1.")
 seat_option = click.option("--seat", metavar="SEAT|NAME", help="Put in the page only what this player could see.")
 chances_option = click.option("--chances", is_flag=True, help="Show each side's chance of winning, hand by hand.")

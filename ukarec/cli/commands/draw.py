@@ -8,6 +8,7 @@ from ukarec.app.files import PAGE_ENDINGS, format_for, refuse_overwriting
 from ukarec.archive.competitions import Entered
 from ukarec.cli.console import out_style, say, say_json, tell, write_output
 from ukarec.cli.options import choice_option, output_option, read_options
+from ukarec.cli.wildcards import all_matching
 from ukarec.draws.schedule import KINDS, KNOCK_OUT, ROUND_ROBIN, SWISS, DrawFormat, EventState
 from ukarec.draws.sections import MOST_SECTIONS
 from ukarec.formats import writing
@@ -52,7 +53,14 @@ def _preferred(typed: tuple[str, ...], entrants: list[Entered]) -> Iterator[str]
 @click.option(
     "--rounds", type=click.IntRange(1, limits.ROUNDS), metavar="N", help="How many. Default: all that can be."
 )
-@click.option("--after", "sources", multiple=True, metavar="SOURCE", help="Carry on from these games. Repeatable.")
+@click.option(
+    "--after",
+    "sources",
+    multiple=True,
+    metavar="SOURCE",
+    callback=all_matching,
+    help="Carry on from these games. Repeatable.",
+)
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same draw.")
 @click.option("--home-and-away", is_flag=True, help="Have each two meet twice.")
 @click.option("--sections", type=click.IntRange(1, MOST_SECTIONS), metavar="N", help="Play in so many sections.")
