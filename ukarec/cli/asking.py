@@ -12,13 +12,14 @@ from ukarec.app.reading.sheet_questions import settled_sheet, with_answers
 from ukarec.app.reading.sources import find_inputs
 from ukarec.cli.console import tell
 from ukarec.formats.entry import ReadOptions
+from ukarec.render.terminal import is_terminal
 
 if TYPE_CHECKING:
     from ukarec.formats.sheets.proposer.questions import AnswerChoice, SheetQuestion
 
 
 def is_interactive() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    return is_terminal(sys.stdin) and is_terminal(sys.stderr)
 
 
 def ask(path: str, question: "SheetQuestion") -> "AnswerChoice | None":

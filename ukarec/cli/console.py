@@ -12,7 +12,7 @@ from ukarec.app.files import atomic_write, format_for
 from ukarec.app.notices import Notice, ignore
 from ukarec.cli.suggestions import with_flags
 from ukarec.model.errors import UkarecError
-from ukarec.render.terminal import Style, encodable
+from ukarec.render.terminal import Style, encodable, is_terminal
 
 ALL_WELL, SOME_ERROR, COULD_NOT_RUN = 0, 1, 2
 #: The key in click's `meta` for the rules files that the command has read.
@@ -39,7 +39,7 @@ def _write(stream: TextIO, text: str) -> None:
 
 
 def clear_screen() -> None:
-    if sys.stdout.isatty():
+    if is_terminal(sys.stdout):
         _write(sys.stdout, "\x1b[2J\x1b[1;1H")
 
 
@@ -72,7 +72,7 @@ def notify(notice: Notice) -> None:
 @contextmanager
 def progress(label: str, total: int, streams_output: bool = False) -> Iterator[Callable[[int], Any]]:
     """A function that takes the amount done. A bar shows on a terminal after a second, unless output streams there."""
-    if not total or not sys.stderr.isatty() or (streams_output and sys.stdout.isatty()):
+    if not total or not is_terminal(sys.stderr) or (streams_output and is_terminal(sys.stdout)):
         yield ignore
         return
     from tqdm import tqdm

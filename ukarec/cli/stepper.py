@@ -9,6 +9,7 @@ import click
 from ukarec.cli.console import clear_screen, out_style, say
 from ukarec.model.errors import UkarecError
 from ukarec.render.replay_text import LEGEND, Remarks, step_lines
+from ukarec.render.terminal import is_terminal
 from ukarec.replayer.hand import HandReplay
 
 _HELP = "Right or space: forward. Left or b: back. Down or n, up or p: next or last hand. f: next finding. q: quit."
@@ -45,7 +46,7 @@ def _moved(key: str, at: int, last: int, deals: list[int], findings: list[int]) 
 
 
 def step_through(hands: Sequence[HandReplay], remarks: Mapping[int, Remarks]) -> None:
-    if not sys.stdout.isatty():
+    if not is_terminal(sys.stdout):
         raise UkarecError("--step needs a terminal. Leave it out to print the whole game.")
     screens = [(hand, step) for hand in hands for step in hand.steps()]
     if not screens:

@@ -1,7 +1,9 @@
 """Make text safe and fit for a terminal, a pipe or a narrow code page."""
 
+import io
 import os
 import re
+import sys
 import unicodedata
 from dataclasses import dataclass
 from typing import TextIO
@@ -34,6 +36,15 @@ def encodable(text: str, encoding: str) -> str:
     return text if text.isascii() else "".join(map(fitted, text))
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    if not stream or not stream.isatty():
+        return False
+    if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+        # There every device passes for a terminal, NUL included. Python opens only a console with a class of its own.
+        return not isinstance(getattr(stream.buffer, "raw", stream.buffer), io.FileIO)
+    return True
+
+
 @dataclass(frozen=True)
 class Style:
     """Colour and suit signs when `fancy`, else plain letters."""
@@ -42,7 +53,7 @@ class Style:
 
     @staticmethod
     def of(stream: TextIO) -> "Style":
-        capable = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        capable = is_terminal(stream) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return Style(capable and (stream.encoding or "").lower().startswith("utf"))
 
     def line(self, text: str, colour: str | None = None, bold: bool = False, dim: bool = False) -> str:

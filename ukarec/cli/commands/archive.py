@@ -13,6 +13,7 @@ from ukarec.cli.options import answer_option, format_option, game_option, output
 from ukarec.formats.entry import ReadOptions
 from ukarec.formats.writing import pieces
 from ukarec.model.errors import UkarecError, counted, listed
+from ukarec.render.terminal import is_terminal
 
 
 @click.group("archive", commands=[*UPKEEP, *OF_THE_CLUB])
@@ -101,7 +102,7 @@ def show(path: str, pick: str, wanted: int | None, part: str | None, kind: str) 
 
     revision, checked, history = stored_game(path, pick, wanted, notify)
     text = checked.entry.text.rstrip("\n")
-    if part == "source" and sys.stdout.isatty():
+    if part == "source" and is_terminal(sys.stdout):
         say(map(out_style().line, text.expandtabs().split("\n")))
     elif part:
         write_output(None, [text + "\n"] if part == "source" else pieces([revision.read()], "json", tell))

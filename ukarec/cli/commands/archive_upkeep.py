@@ -8,6 +8,7 @@ from ukarec.app.reading.stated import ANSWERS
 from ukarec.cli.console import notify, out_style, say, say_json, tell, write_output
 from ukarec.cli.options import format_option
 from ukarec.model.errors import UkarecError, counted, listed
+from ukarec.render.terminal import is_terminal
 
 archive_argument = click.argument("path", metavar="ARCHIVE", type=click.Path(readable=False))
 NUMBER = click.IntRange(min=1)
@@ -180,7 +181,7 @@ def club(path: str, file: str | None) -> None:
         stored = club_text.club_text(archive)
     if stored is None:
         tell(f"{path} has no settings. Name a TOML file after it to store them.")
-    elif sys.stdout.isatty():
+    elif is_terminal(sys.stdout):
         say_lines(*stored.expandtabs().splitlines())
     else:
         write_output(None, [stored])

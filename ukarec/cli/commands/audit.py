@@ -11,6 +11,7 @@ from ukarec.cli.console import SOME_ERROR, out_style, say, say_json, tell, write
 from ukarec.cli.options import format_option, hand_option, read_options, seat_option, source_argument
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError
+from ukarec.render.terminal import is_terminal
 
 if TYPE_CHECKING:
     from ukarec.analysis.audit.report import GameAudit
@@ -92,4 +93,4 @@ def _audited(replay: "Replay", hand: int | None, player: str | None, trick: int 
 
 def _width() -> int | None:
     """Only a terminal's text is wrapped, so that a pipe gets each sentence whole."""
-    return min(max(shutil.get_terminal_size().columns - 1, 30), 110) if sys.stdout.isatty() else None
+    return min(max(shutil.get_terminal_size().columns - 1, 30), 110) if is_terminal(sys.stdout) else None

@@ -11,6 +11,7 @@ from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError
 from ukarec.render.parquet import require_parquet, write_parquet
 from ukarec.render.tables_text import csv_lines
+from ukarec.render.terminal import is_terminal
 from ukarec.render.workbook import rows_workbook
 
 _ENDINGS = {".csv": "csv", ".parquet": "parquet", ".xlsx": "xlsx", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
@@ -65,7 +66,7 @@ def command(
         elif kind == "json":
             write_output(output, (to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows), batch.paths)
         else:
-            write_output(output, csv_lines(names, rows, False, not to_file and sys.stdout.isatty()), batch.paths)
+            write_output(output, csv_lines(names, rows, False, not to_file and is_terminal(sys.stdout)), batch.paths)
         for note in notes_on(selection, "with_errors", pools=False):
             tell(note)
     batch.exit()

@@ -16,7 +16,7 @@ from ukarec.cli.suggestions import with_flags
 from ukarec.formats.entry import ReadOptions
 from ukarec.model.errors import UkarecError
 from ukarec.render.tables_text import table_csv_lines, table_lines
-from ukarec.render.terminal import Style
+from ukarec.render.terminal import Style, is_terminal
 from ukarec.render.workbook import tables_workbook
 from ukarec.stats import VIEWS, League, StatsTable, coverage
 
@@ -75,7 +75,7 @@ def _width() -> int:
 
 def _lines(found: StatsTable, kind: str, to_file: bool) -> Iterable[str]:
     if kind == "csv":
-        return table_csv_lines(found, to_file, on_terminal=not to_file and sys.stdout.isatty())
+        return table_csv_lines(found, to_file, on_terminal=not to_file and is_terminal(sys.stdout))
     if kind == "json":
         return (to_json(found.flat(row)) + "\n" for row in found.rows)
     return (line + "\n" for line in table_lines(found, Style(), _width()))

@@ -17,13 +17,14 @@ from ukarec.model import limits
 from ukarec.model.errors import UkarecError, counted
 from ukarec.model.rule_words import rules_in_words
 from ukarec.render.findings_text import result_line
+from ukarec.render.terminal import is_terminal
 
 _UNDO, _QUIT, _HELP = ("undo", "u", "oops"), ("quit", "q", "exit", "stop", "done"), ("help",)
 
 
 class Dialogue:
     def __init__(self, path: str, options: ReadOptions) -> None:
-        self.options, self.is_typed = options, bool(sys.stdin and sys.stdin.isatty())
+        self.options, self.is_typed = options, is_terminal(sys.stdin)
         self.recorder = Recorder(path, options, self.is_typed, notify)
         self.lines_refused = 0
 
