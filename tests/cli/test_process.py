@@ -28,7 +28,6 @@ def many_games(tmp_path_factory):
     return path
 
 
-@unix_only
 @pytest.mark.parametrize("arguments", [["validate"], ["validate", "-j", "2"], ["convert", "--to", "jsonl"], ["replay"]])
 def test_a_closed_pipe_ends_the_command_quietly(many_games, arguments):
     with subprocess.Popen([*UKAREC, *arguments, many_games], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

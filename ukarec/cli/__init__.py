@@ -1,8 +1,10 @@
 """The `ukarec` command. Each module in `commands` defines one `command`, and is imported only when it is run."""
 
+import errno
 import gc
 import io
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -54,9 +56,6 @@ def _explaining_failures(ctx: click.Context) -> Iterator[None]:
             yield
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:
-        _drop(sys.stdout)
-        ctx.exit(_PIPE_CLOSED)
     except KeyboardInterrupt:
         tell("Stopped.")
         ctx.exit(_INTERRUPTED)
@@ -65,11 +64,22 @@ def _explaining_failures(ctx: click.Context) -> Iterator[None]:
     except MemoryError:
         _give_up(ctx, "out of memory. Try fewer games at a time.")
     except OSError as error:
+        is_closed_pipe = _is_closed_pipe(error)
         _drop(sys.stdout)
+        if is_closed_pipe:
+            ctx.exit(_PIPE_CLOSED)
         if is_disk_full(error):
             _give_up(ctx, str(DiskFull(f"Cannot write {error.filename or 'the output'}")))
-        why = cause_and_remedy(error, error.filename or "", remedy="")
+        why = cause_and_remedy(error, str(error.filename or ""), remedy="")
         _give_up(ctx, f"cannot use {error.filename or 'the input or output'}: {why}")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+        # Windows calls a write to a closed pipe an invalid argument.
+        with suppress(OSError):
+            return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _give_up(ctx: click.Context, why: str) -> NoReturn:
