@@ -1,7 +1,6 @@
 """The archive's one file holds all that was saved, and a copy made in mid-write never passes as a smaller club."""
 
 import json
-import os
 import shutil
 import signal
 import sqlite3
@@ -30,8 +29,10 @@ PAGE = 4096
 fetch = build_opener(ProxyHandler({})).open
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs Unix signals")
-@pytest.mark.parametrize("ending", [None, "SIGHUP", "SIGTERM", "SIGKILL"])
+# On Windows, SIGTERM kills as SIGKILL does.
+@pytest.mark.parametrize(
+    "ending", [None, *(name for name in ("SIGHUP", "SIGTERM", "SIGKILL") if hasattr(signal, name))]
+)
 def test_the_file_alone_has_every_acknowledged_entry(run, club, tmp_path, ending):
     evening, sent = Evening(club), []
     evening.seat(1), evening.seat(2)

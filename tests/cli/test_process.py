@@ -3,17 +3,16 @@
 import gzip
 import json
 import os
-import signal
 import subprocess
 import sys
 
 import pytest
 
 import ukarec
+from tests.support.ctrl_c import interrupted
 from ukarec.model import limits
 
 UKAREC = [sys.executable, "-m", "ukarec"]
-unix_only = pytest.mark.skipif(os.name != "posix", reason="needs Unix signals and resource limits")
 HEAD = '{"format":"ukarec","version":1,"rules":{"preset":"uka"},"players":{"N":"a","E":"b","S":"c","W":"d"},'
 
 
@@ -36,23 +35,10 @@ def test_a_closed_pipe_ends_the_command_quietly(many_games, arguments):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-@unix_only
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_stops_without_a_traceback(many_games, jobs):
-    def interrupted():
-        with subprocess.Popen(
-            [*UKAREC, "validate", "-j", jobs, many_games],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        ) as process:
-            process.stdout.readline()
-            os.killpg(process.pid, signal.SIGINT)
-            return process.communicate()[1], process.returncode
-
     # At the lowest supported versions of the libraries about one Ctrl-C in 25 is swallowed, and the run goes on.
-    endings = (interrupted() for _ in range(3))
+    endings = (interrupted([*UKAREC, "validate", "-j", jobs, many_games]) for _ in range(3))
     assert next((ending for ending in endings if ending[1]), None) == (b"Stopped.\n", 130)
 
 
@@ -160,7 +146,7 @@ PAST_A_LIMIT = {
 }
 
 
-@unix_only
+@pytest.mark.skipif(os.name != "posix", reason="needs Unix resource limits")
 @pytest.mark.parametrize("kind", PAST_A_LIMIT)
 def test_input_past_a_limit_is_refused_by_name_within_a_gigabyte(tmp_path, kind):
     import resource
