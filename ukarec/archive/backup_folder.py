@@ -119,6 +119,14 @@ def _write(copy: Archive, target: Path) -> None:
             part.unlink()
 
 
+def _unused_time(path: str) -> datetime:
+    """Within one tick of the clock, 16 ms on Windows, a backup would otherwise replace the one before it."""
+    made, used = datetime.now(), {backup.made for backup in backups_of(path)}
+    while made in used:
+        made += timedelta(microseconds=1)
+    return made
+
+
 def back_up(path: str, occasion: Occasion) -> Backup:
     """Make a backup now, and thin the older ones."""
     folder = backups_folder_of(path)
@@ -128,7 +136,7 @@ def back_up(path: str, occasion: Occasion) -> Backup:
     try:
         folder.mkdir(exist_ok=True)
         with files.copied(path) as copy:
-            made = datetime.now()
+            made = _unused_time(path)
             backup = Backup(folder / f"{made:{_TIME_IN_NAME}}_{occasion}.db", made, occasion)
             _write(copy, backup.path)
     except DiskFull as error:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -50,6 +51,25 @@ def after(earlier: str, now: str) -> str:
     return time_text(max(least, datetime.fromisoformat(now)))
 
 
+class _Clock:
+    """Never gives one time twice. Changes are put in order by their times, and Windows ticks only every 16 ms."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._read = self._given = datetime.min.replace(tzinfo=UTC)
+
+    def now(self) -> datetime:
+        with self._lock:
+            read = datetime.now(UTC)
+            # A clock that has been put back is believed.
+            self._given = self._given + timedelta(microseconds=1) if self._read <= read <= self._given else read
+            self._read = read
+            return self._given
+
+
+_clock = _Clock()
+
+
 class Archive:
     """An open archive. A temporary one holds games read from files, which keep their own names and numbers."""
 
@@ -81,7 +101,7 @@ class Archive:
 
     @property
     def now(self) -> str:
-        return self.backdated_to or time_text(datetime.now(UTC))
+        return self.backdated_to or time_text(_clock.now())
 
     @property
     def stamp(self) -> Stamp:
