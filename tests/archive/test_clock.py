@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from tests.support.club import game
+from ukarec.app.standings.scope import moment_text
 from ukarec.archive import backup_folder, connection, database
 from ukarec.archive.backup_folder import Occasion
 
@@ -36,3 +37,8 @@ def test_backups_within_one_tick_are_all_kept_in_order(clock, add, save, club):
     add(save("a.json", game(score=(10, 2))))
     made = [backup_folder.back_up(str(club), Occasion.REMOVAL) for _ in range(2)]
     assert backup_folder.backups_of(str(club))[:2] == made[::-1]
+
+
+@pytest.mark.parametrize("year", [1969, 3005])
+def test_a_time_from_a_wrong_clock_is_shown(year):
+    assert f" Jun {year}, " in moment_text(f"{year}-06-15T12:00:00.000000Z")

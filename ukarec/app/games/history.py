@@ -1,11 +1,10 @@
 """A game's revisions, as what happened to it."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import NamedTuple
 
 from ukarec.app.games.differences import Difference, differences
-from ukarec.app.standings.scope import day_text
+from ukarec.app.standings.scope import moment_text
 from ukarec.archive import revisions
 from ukarec.archive.revisions import COPY, MERGED, REVISION, WITHDRAWN, Revision
 from ukarec.model.record import Game
@@ -24,11 +23,6 @@ class Happening(NamedTuple):
     can_be_restored: bool
 
 
-def _when(added: str) -> str:
-    local = datetime.fromisoformat(added).astimezone()
-    return f"{day_text(local.date().isoformat())}, {local:%H:%M}"
-
-
 def happenings(history: list[Revision]) -> Iterator[Happening]:
     """Oldest first."""
     current, counts = revisions.current_of(history), not revisions.withdrawal_of(history)
@@ -45,7 +39,7 @@ def happenings(history: list[Revision]) -> Iterator[Happening]:
         yield Happening(
             revision.number,
             what,
-            _when(revision.added),
+            moment_text(revision.added),
             revision.source if is_record else "",
             differences(before, record) if before and is_record else [],
             counts and revision is current,

@@ -1,6 +1,7 @@
 """Which games a chart or a report covers, in words, so that a filtered one never passes for the whole."""
 
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 
 from ukarec.archive.listing import overview, rule_sets
 from ukarec.archive.selection import Selection
@@ -16,6 +17,15 @@ _MOST_RULE_SETS = 3
 def day_text(iso: str) -> str:
     day = date.fromisoformat(iso[:10])
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+
+
+def moment_text(iso: str) -> str:
+    """A stored time, in this computer's zone."""
+    time = datetime.fromisoformat(iso)
+    # Windows has no zone for a time before 1970 or after 3000, which a wrong clock can leave.
+    with suppress(OSError, OverflowError):
+        time = time.astimezone()
+    return f"{day_text(time.isoformat())}, {time:%H:%M}"
 
 
 def night_text(label: str) -> str:
