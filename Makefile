@@ -10,7 +10,6 @@ UKAREC := $(BIN)/ukarec
 export WINE_HOME := $(abspath $(VENV))/wine
 WINDOWS_PYTHON := desktop/wine/inside wine $(WINE_HOME)/python/python.exe
 WINDOWS_PYTEST := PYTHONPATH=$(WINE_HOME)/for-tests CI= $(WINDOWS_PYTHON) -m pytest
-WINDOWS_TESTS := tests/web
 FOR_WINDOWS := $(BIN)/uv pip install --quiet --python $(BIN)/python --python-platform windows --python-version 3.12
 BUILT_FROM := pyproject.toml hatch_build.py $(wildcard ukarec/engine/kernel/*.py ukarec/engine/kernel/*.pxd)
 
@@ -80,7 +79,7 @@ test-desktop: desktop $(VENV)/.has-test
 	UKAREC_PROGRAM=dist/ukarec/ukarec $(BIN)/python -m pytest tests/desktop
 
 test-windows: desktop-windows
-	$(WINDOWS_PYTEST) -n auto $(WINDOWS_TESTS) </dev/null
+	$(WINDOWS_PYTEST) -n auto @desktop/wine/tests.txt </dev/null
 	UKAREC_PROGRAM=dist/windows/ukarec/ukarec.exe $(WINDOWS_PYTEST) tests/desktop </dev/null
 
 generated: $(VENV)/.has-test

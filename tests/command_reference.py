@@ -15,7 +15,8 @@ INTRO = """# Commands
 
 Data goes to standard output and messages to standard error. A closed pipe ends a command quietly with code 141, and
 Ctrl-C with 130. Colour and suit signs appear only on a UTF-8 terminal; set `NO_COLOR` to turn them off. In a folder,
-archives and files that are not games are skipped with a message, and hidden files are passed over.
+archives and files that are not games are skipped with a message, and hidden files are passed over. On Windows `*`
+and `?` are expanded only in the names of sources, and an output name that Windows cannot keep is refused.
 
 For shell completion, add `eval "$(_UKAREC_COMPLETE=bash_source ukarec)"` to bash's start-up file.
 zsh has `zsh_source`, and fish takes `_UKAREC_COMPLETE=fish_source ukarec | source`.

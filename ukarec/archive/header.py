@@ -64,4 +64,4 @@ def is_automatic_backup(path: str | os.PathLike[str]) -> bool:
 
 def main_file_of(path: str | os.PathLike[str]) -> str:
     """The real path, or for one of SQLite's side files that of its database."""
-    return re.sub("-(wal|shm|journal)$", "", os.path.realpath(path))
+    return re.sub("(?i)-(wal|shm|journal)$", "", os.path.realpath(path))

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from ukarec.app.club.settings import club_of
 from ukarec.app.files import atomic_write
-from ukarec.app.reading.sources import Input
+from ukarec.app.reading.sources import Input, is_hidden
 from ukarec.app.upkeep.backups import restore_backup
 from ukarec.archive import backup_folder, database
 from ukarec.archive.header import backups_folder_of
@@ -48,7 +48,9 @@ def remember_club(memory: Path, club: Path) -> None:
 def contents_of_folder(folder: Path) -> FolderContents:
     """What can be chosen in a folder. A club is known here by its name alone, so that no file is opened."""
     try:
-        paths = sorted((path for path in folder.iterdir() if path.name[0] != "."), key=lambda path: path.name.lower())
+        paths = sorted(
+            (path for path in folder.iterdir() if not is_hidden(str(path))), key=lambda path: path.name.lower()
+        )
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "that is no name for one"
         raise UkarecError(f"Cannot look in the folder {folder}: {cause}.") from error

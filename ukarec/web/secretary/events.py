@@ -1,6 +1,5 @@
 """List and correct the club's events, and list the sources that games came from."""
 
-from datetime import datetime
 from math import ceil
 from pathlib import PureWindowsPath
 from typing import Annotated, Literal
@@ -13,7 +12,7 @@ from ukarec.app.club.events import ListedEvent
 from ukarec.app.games.lines import stored_line
 from ukarec.app.importing.adding import list_sources
 from ukarec.app.inputs import InputModel, InvalidValueError, LongText, with_remedy
-from ukarec.app.standings.scope import day_text
+from ukarec.app.standings.scope import day_text, moment_text
 from ukarec.archive.connection import Archive, Damaged
 from ukarec.archive.keys import Role
 from ukarec.archive.selection import Selection, opened
@@ -159,11 +158,6 @@ def join(number: int) -> ResponseReturnValue:
     return _page(number, form)
 
 
-def _local_time(stored: str) -> str:
-    time = datetime.fromisoformat(stored).astimezone()
-    return f"{day_text(time.isoformat())}, {time:%H:%M}"
-
-
 @blueprint.get("/sources")
 @allow(Role.SECRETARY)
 def sources() -> str:
@@ -172,7 +166,7 @@ def sources() -> str:
         page, pages, shown = _paging(len(found))
         answered = {one.key for one in found[shown] if answered_doubts(archive, one.key)}
     rows = [
-        one._replace(source=PureWindowsPath(one.source).name, imports=list(map(_local_time, one.imports)))
+        one._replace(source=PureWindowsPath(one.source).name, imports=list(map(moment_text, one.imports)))
         for one in found[shown]
     ]
     return render_template("secretary/sources.html", sources=rows, answered=answered, page=page, pages=pages)
