@@ -35,7 +35,7 @@ def commands(command=main, parent=None, name="ukarec"):
 
 def options_of(context):
     options = (one for one in context.command.params if isinstance(one, click.Option) and not one.hidden)
-    return [(max(option.opts, key=len), option.help) for option in options]
+    return [("/".join([*option.opts, *option.secondary_opts]), option.help) for option in options]
 
 
 def names(options):
