@@ -124,6 +124,23 @@ def test_a_club_that_has_gone_is_not_made_afresh(start, places):
     assert "Ours" in words_of(program.ask("/open", {"path": f' "{places.documents / "moved.db"}" '}))
 
 
+def test_a_club_whose_drive_is_put_back_opens_at_the_next_double_click(start, places):
+    start().new_club("Ours")
+    start().switchboard.close()
+    away = places.clubs.rename(places.documents / "away")
+    program = start()
+    assert "There is no club at" in words_of(program.ask("/"))
+    away.rename(places.clubs)
+    assert program.ask("/").address.endswith("/home")
+
+
+def test_a_fault_in_opening_the_last_club_leaves_the_others_on_offer(start, monkeypatch):
+    start().new_club("Ours")
+    monkeypatch.setattr("ukarec.web.desktop.switchboard.checked_address", lambda *_: 1 / 0)
+    words = words_of(start().ask("/"))
+    assert "through a fault in ukarec" in words and "Start a club" in words
+
+
 def spoil(path):
     path.write_bytes(b"\0" * 5000)
 

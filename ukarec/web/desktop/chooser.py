@@ -91,6 +91,9 @@ def _typed_path(text: str) -> Path:
 
 @blueprint.get("/")
 def front_door() -> ResponseReturnValue:
+    if _switchboard().trouble:
+        # Its drive may have been put back since.
+        _switchboard().open_last()
     return _go_in() if _switchboard().open_path else redirect(url_for(".clubs"), 303)
 
 

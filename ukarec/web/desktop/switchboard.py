@@ -99,6 +99,12 @@ class Switchboard:
             except UkarecError as error:
                 _log.warning("%s %s", error, error.__cause__ or "")
                 self.trouble = error
+            except Exception:
+                # Otherwise one club could keep the program from ever starting again.
+                _log.exception("%s did not open", path)
+                self.trouble = UkarecError(
+                    f"{path} did not open, through a fault in ukarec. Send the log, named below."
+                )
 
     def close(self) -> None:
         self._while_open.close()
