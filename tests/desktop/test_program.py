@@ -135,6 +135,11 @@ def test_with_arguments_it_is_the_command(computer, samples):
     assert not computer.opened() and not computer.data.exists()
 
 
+def test_a_command_needs_no_streams(computer, samples):
+    assert computer.launch("convert", samples / "uka-game.json", "-o", "game.log").wait(120) == 0
+    assert "Aroha" in (computer.folder / "game.log").read_text("utf-8")
+
+
 @only_built
 @pytest.mark.parametrize("part", ["*sqlite3*", "*.html", "*pydantic_core*"])
 def test_a_missing_part_is_explained(computer, part):

@@ -63,9 +63,13 @@ class Computer:
         path = self.folder / "opened"
         return [json.loads(line) for line in path.read_text().split("\n")[:-1]] if path.exists() else []
 
-    def launch(self):
+    def launch(self, *arguments):
         silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        self.started.append(subprocess.Popen(self.program, env=self.environment, cwd=self.folder, **silent))
+        if sys.platform == "win32":
+            # From Explorer it gets no streams at all.
+            silent = {"startupinfo": subprocess.STARTUPINFO(dwFlags=subprocess.STARTF_USESTDHANDLES)}
+        words = [*self.program, *map(str, arguments)]
+        self.started.append(subprocess.Popen(words, env=self.environment, cwd=self.folder, **silent))
         return self.started[-1]
 
     def double_click(self):

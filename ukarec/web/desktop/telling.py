@@ -38,10 +38,10 @@ def open_in_browser(link: str) -> None:
         _without_a_browser(f"ukarec is running, but could not open a browser. Open this address in one:\n{link}")
 
 
-def _cause_and_remedy(error: Exception) -> tuple[str, str]:
+def _cause_and_remedy(error: Exception, places: Places) -> tuple[str, str]:
     if isinstance(error, UkarecError):
         return str(error), "Put that right or restart the computer, and then double-click ukarec again."
-    if isinstance(error, OSError) and error.filename:
+    if isinstance(error, OSError) and error.filename and not places.is_in_program(Path(error.filename)):
         remedy = "Make room on the disk" if is_disk_full(error) else "Check that you may write there"
         return f"It cannot use {error.filename}: {error.strerror}.", f"{remedy}, and then double-click ukarec again."
     return (
@@ -55,7 +55,7 @@ def tell_of_failure(error: Exception, places: Places) -> None:
     if has_a_log:
         logging.getLogger("ukarec").error(_TITLE, exc_info=error)
     to_send = f"the log, {places.log}" if has_a_log else "this message"
-    said = [*_cause_and_remedy(error), f"No club has been harmed. If you need help, send {to_send}."]
+    said = [*_cause_and_remedy(error, places), f"No club has been harmed. If you need help, send {to_send}."]
     details = TOKEN.sub("KEY", "".join(traceback.format_exception(error)))
     paragraphs = "".join(f"<p>{escape(sentence)}</p>" for sentence in said)
     page = _PAGE.format(title=_TITLE, paragraphs=paragraphs, details=escape(details))
