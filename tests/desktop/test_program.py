@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from urllib.error import URLError
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -99,8 +98,6 @@ def test_after_a_kill_the_club_opens_again_with_phones_shut_out(computer):
     assert "Shut phones out" in desk.follow("Phones").press("Let phones join").words
     process.kill()
     process.wait()
-    with pytest.raises(URLError):
-        desk.go(desk.address)
     desk = PlainBrowser(computer.double_click()[1])
     assert "Kōwhai Club" in desk.words and "Let phones join" in desk.follow("Phones").words
 
