@@ -37,7 +37,10 @@ def test_the_file_alone_has_every_acknowledged_entry(run, club, tmp_path, ending
     evening, sent = Evening(club), []
     evening.seat(1), evening.seat(2)
     command = [sys.executable, "-m", "ukarec", "serve", club, "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    # Under nohup, the server would inherit the order to ignore a hang-up.
+    heed = (lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) if ending == "SIGHUP" else None
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, preexec_fn=heed, text=True, **pipes) as server:
         try:
             origin = "http://" + urlsplit(server.stdout.readline()).netloc
             # Someone is in the middle of reading the club all the while.
@@ -51,7 +54,7 @@ def test_the_file_alone_has_every_acknowledged_entry(run, club, tmp_path, ending
                     sent.append(json.load(answer)["saved"])
             if ending:
                 server.send_signal(getattr(signal, ending))
-                server.wait()
+                server.wait(timeout=60)
             copy = shutil.copy(club, tmp_path / "stick.db")
         finally:
             server.kill()
