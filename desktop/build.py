@@ -8,14 +8,21 @@ import PyInstaller.__main__
 
 from desktop.contents import HERE, ROOT
 from ukarec import __version__
+from ukarec.web.desktop import LIST_OF_PARTS
 
 _MOST_BYTES_ZIPPED = 70_000_000
+
+
+def list_parts(parts: Path) -> None:
+    names = sorted(path.relative_to(parts).as_posix() for path in parts.rglob("*") if path.is_file())
+    (parts / LIST_OF_PARTS).write_text("\n".join(names), "utf-8")
 
 
 def build(folder: Path) -> Path:
     work, program = ROOT / "build" / sys.platform, folder / "ukarec"
     options = ["--noconfirm", "--log-level=WARN", f"--distpath={folder}", f"--workpath={work}"]
     PyInstaller.__main__.run([*options, str(HERE / "ukarec.spec")])
+    list_parts(program / "_internal")
     shutil.copy(work / "ukarec" / "LICENCES.txt", program)
     shutil.copy(HERE / "READ ME.txt", program)
     return program

@@ -48,7 +48,7 @@ def main() -> None:
         run()
     from ukarec.web.desktop import start
 
-    sys.exit(start(PARTS / "samples"))
+    sys.exit(start(PARTS))
 
 
 if __name__ == "__main__":

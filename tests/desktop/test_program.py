@@ -138,7 +138,7 @@ def test_a_command_needs_no_streams(computer, samples):
 
 
 @only_built
-@pytest.mark.parametrize("part", ["*sqlite3*", "*.html", "*pydantic_core*"])
+@pytest.mark.parametrize("part", ["*sqlite3*", "*.html", "*pydantic_core*", "*.css", "*.ttf", "parts.txt"])
 def test_a_missing_part_is_explained(computer, part):
     original = Path(BUILT).resolve()
     copy = shutil.copytree(

@@ -23,6 +23,8 @@ _PORTS = range(8524, 8544)
 _SECONDS_TO_WAIT_FOR_THE_OTHER = 60
 _SECONDS_BETWEEN_LOOKS = 0.1
 _LOG_BYTES = 1_000_000
+#: The build lists the program's files in this one.
+LIST_OF_PARTS = "parts.txt"
 _log = logging.getLogger("ukarec")
 
 
@@ -36,9 +38,18 @@ def _keep_a_log(path: Path) -> None:
     _log.info("Starting ukarec %s on %s", __version__, platform.platform())
 
 
-def _serve(places: Places, samples: Path) -> None:
+def _check_all_there(parts: Path) -> None:
+    """Some are first needed in the middle of a night, and an unpacking that was cut short should be found now."""
+    for name in (parts / LIST_OF_PARTS).read_text("utf-8").splitlines():
+        if not (parts / name).exists():
+            raise FileNotFoundError(name)
+
+
+def _serve(places: Places, parts: Path) -> None:
     places.running.unlink(missing_ok=True)
     _keep_a_log(places.log)
+    if places.program:
+        _check_all_there(parts)
 
     from ukarec.app.files import atomic_write
     from ukarec.web.addresses import Reach
@@ -47,7 +58,7 @@ def _serve(places: Places, samples: Path) -> None:
 
     with (
         closing(HttpServer([*_PORTS, 0], Reach())) as server,
-        closing(Switchboard(server, places, samples, secrets.token_hex(16))) as switchboard,
+        closing(Switchboard(server, places, parts / "samples", secrets.token_hex(16))) as switchboard,
     ):
         link = f"http://{server.host}{switchboard.root}/"
         try:
@@ -62,7 +73,7 @@ def _serve(places: Places, samples: Path) -> None:
     _log.info("Stopped")
 
 
-def _serve_unless_running(places: Places, samples: Path) -> None:
+def _serve_unless_running(places: Places, parts: Path) -> None:
     """Another copy that is starting or quitting is waited for."""
     from filelock import FileLock, Timeout
 
@@ -78,17 +89,17 @@ def _serve_unless_running(places: Places, samples: Path) -> None:
             if time.monotonic() > give_up:
                 raise UkarecError("It is running already, but is not answering.") from None
     try:
-        _serve(places, samples)
+        _serve(places, parts)
     finally:
         lock.release()
 
 
-def start(samples: Path) -> int:
-    """Returns the exit code. `samples` is the folder from which the sample club is made."""
+def start(parts: Path) -> int:
+    """Returns the exit code. `parts` is the folder of the built program's files, or else the checkout."""
     places = Places.of_this_user()
     try:
         places.own.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _serve_unless_running(places, samples)
+        _serve_unless_running(places, parts)
     except Exception as error:
         tell_of_failure(error, places)
         return 2

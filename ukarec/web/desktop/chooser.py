@@ -153,6 +153,4 @@ def create_chooser(switchboard: "Switchboard") -> Flask:
     app.context_processor(_page_values)
     app.before_request(_admit)
     app.register_blueprint(blueprint)
-    # If the templates are missing, fail now: later there would be no page on which to say so.
-    app.jinja_env.get_template("error.html")
     return app
