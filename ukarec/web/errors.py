@@ -10,7 +10,7 @@ from ukarec.model.errors import UkarecError
 
 WHERE_TO_LOOK = "The log has the details to report: the foot of the secretary's Home page says where that is."
 _TITLES = {
-    403: "This link does not open that",
+    403: "This link does not open this page",
     404: "Not found",
     413: "Too large",
     429: "One moment",

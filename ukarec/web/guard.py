@@ -171,7 +171,7 @@ class Guard:
             raise Forbidden("This page is from another club than the one that is open now, so nothing was changed.")
         way_in = "by double-clicking ukarec again" if site().desktop else "by the link that the server printed"
         raise Forbidden(
-            "This page needs a club's link. Scan the code on your table, or ask the secretary. "
+            "This page needs a link to the club that is open now. Scan the code on your table, or ask the secretary. "
             f"The secretary gets back in {way_in}."
         )
 

@@ -165,8 +165,19 @@ def test_one_press_restores_a_damaged_club_beside_it(start, places):
     spoil(club := places.clubs / "club.db")
     (places.clubs / "club-backups" / "2999-01-01_00-00-00.000000_routine.db").write_text("Also spoilt.")
     assert "Ours" in words_of(start().ask("/restore", {"path": str(club)})) and not any(club.read_bytes())
-    assert "club 2.db" in words_of(start().ask("/"))
+    assert "club restored.db" in words_of(start().ask("/"))
+    listed = words_of(start().ask("/clubs"))
+    assert "club (damaged)" in listed and listed.count("(damaged)") == 1
     assert "No backup in" in words_of(start().ask("/restore", {"path": "never.db"}))
+
+
+def test_a_renamed_club_is_listed_and_no_other_is_urged_in_its_place(start, places):
+    start().new_club("Theirs")
+    start().new_club("Ours")
+    start().switchboard.close()
+    (places.clubs / "club 2.db").rename(places.clubs / "ours.db")
+    page = start().ask("/")
+    assert "renamed or moved" in words_of(page) and "ours.db" in words_of(page) and "primary" not in page.text
 
 
 def test_no_club_is_kept_in_the_programs_own_folder(start, places):

@@ -15,6 +15,7 @@ from ukarec.app.files import atomic_write
 from ukarec.app.reading.sources import Input, is_hidden
 from ukarec.app.upkeep.backups import restore_backup
 from ukarec.archive import backup_folder, database
+from ukarec.archive.connection import Damaged
 from ukarec.archive.header import backups_folder_of
 from ukarec.model.errors import UkarecError
 
@@ -25,6 +26,7 @@ class ClubFile(NamedTuple):
     path: Path
     #: Empty if it has none yet, or cannot be read.
     name: str
+    is_damaged: bool = False
 
 
 class FolderContents(NamedTuple):
@@ -59,10 +61,12 @@ def contents_of_folder(folder: Path) -> FolderContents:
     return FolderContents([path for path in paths if os.path.isdir(path) and path.name not in backups], clubs)
 
 
-def _name_of(path: Path) -> str:
-    with suppress(UkarecError, OSError), database.reading(str(path)) as archive:
-        return club_of(archive).name or ""
-    return ""
+def _look_at(path: Path) -> ClubFile:
+    try:
+        with database.reading(str(path)) as archive:
+            return ClubFile(path, club_of(archive).name or "")
+    except (UkarecError, OSError) as error:
+        return ClubFile(path, "", isinstance(error, Damaged))
 
 
 def known_clubs(remembered: Iterable[Path], folder: Path) -> list[ClubFile]:
@@ -70,17 +74,17 @@ def known_clubs(remembered: Iterable[Path], folder: Path) -> list[ClubFile]:
     paths = [path for path in remembered if os.path.isfile(path)]
     with suppress(UkarecError):
         paths += [Path(os.path.realpath(path)) for path in contents_of_folder(folder).clubs]
-    return [ClubFile(path, _name_of(path)) for path in dict.fromkeys(paths)]
+    return [_look_at(path) for path in dict.fromkeys(paths)]
 
 
-def place_for_new_club(folder: Path) -> Path:
+def place_for_new_club(folder: Path, stem: str = "club") -> Path:
     """A name in `folder`, which is made if need be, that no club has and under which none has left backups."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "that is no name for one"
         raise UkarecError(f"Cannot make the folder {folder}: {cause}.") from error
-    names = (folder / ("club.db" if number == 1 else f"club {number}.db") for number in count(1))
+    names = (folder / (f"{stem}.db" if number == 1 else f"{stem} {number}.db") for number in count(1))
     return next(
         path for path in names if not os.path.lexists(path) and not os.path.exists(backups_folder_of(str(path)))
     )
@@ -91,6 +95,6 @@ def restore_beside(lost: Path) -> Path:
     readable = (one for one in backup_folder.backups_of(str(lost)) if backup_folder.contents_of(one))
     if (backup := next(readable, None)) is None:
         raise UkarecError(f"No backup in {backups_folder_of(str(lost))} can be read. Look for another copy.")
-    restored = place_for_new_club(lost.parent)
+    restored = place_for_new_club(lost.parent, f"{lost.stem} restored")
     restore_backup(str(restored), Input(str(backup.path)))
     return restored

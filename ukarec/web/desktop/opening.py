@@ -22,7 +22,8 @@ class ClubLost(UkarecError):
 def checked_address(path: Path, is_new: bool) -> str:
     """The secretary's address in the club."""
     if not is_new and not os.path.isfile(path):
-        raise ClubLost(f"There is no club at {path}. If it was moved, or its drive is out, look for it.", path)
+        remedy = "If it was renamed or moved, open it below, or look for it. If its drive is out, put that back."
+        raise ClubLost(f"There is no club at {path}. {remedy}", path)
     if not is_new and not is_database(path) and not os.path.isdir(backups_folder_of(str(path))):
         raise UkarecError(
             f"{path} is not a club's file, or cannot be read. It was not changed. "

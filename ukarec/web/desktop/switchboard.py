@@ -66,7 +66,7 @@ class Switchboard:
         if self.places.is_in_program(path):
             raise UkarecError(
                 f"A club cannot be kept in {self.places.program}, which is the program's own folder: an upgrade "
-                "would take it away. Keep it among your documents."
+                "would take it away. Move its file among your documents, or start it there."
             )
 
     def _remember(self, path: Path) -> None:
