@@ -47,6 +47,10 @@ def remember_club(memory: Path, club: Path) -> None:
         file.write(json.dumps(list(map(str, latest))).encode())
 
 
+def _folder_trouble(error: OSError | ValueError) -> str:
+    return getattr(error, "strerror", None) or "that is no name for one"
+
+
 def contents_of_folder(folder: Path) -> FolderContents:
     """What can be chosen in a folder. A club is known here by its name alone, so that no file is opened."""
     try:
@@ -54,8 +58,7 @@ def contents_of_folder(folder: Path) -> FolderContents:
             (path for path in folder.iterdir() if not is_hidden(str(path))), key=lambda path: path.name.lower()
         )
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "that is no name for one"
-        raise UkarecError(f"Cannot look in the folder {folder}: {cause}.") from error
+        raise UkarecError(f"Cannot look in the folder {folder}: {_folder_trouble(error)}.") from error
     clubs = [path for path in paths if path.suffix.lower() == ".db" and os.path.isfile(path)]
     backups = {backups_folder_of(str(club)).name for club in clubs}
     return FolderContents([path for path in paths if os.path.isdir(path) and path.name not in backups], clubs)
@@ -82,8 +85,7 @@ def place_for_new_club(folder: Path, stem: str = "club") -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "that is no name for one"
-        raise UkarecError(f"Cannot make the folder {folder}: {cause}.") from error
+        raise UkarecError(f"Cannot make the folder {folder}: {_folder_trouble(error)}.") from error
     names = (folder / (f"{stem}.db" if number == 1 else f"{stem} {number}.db") for number in count(1))
     return next(
         path for path in names if not os.path.lexists(path) and not os.path.exists(backups_folder_of(str(path)))

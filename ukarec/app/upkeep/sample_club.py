@@ -17,6 +17,7 @@ from ukarec.app.reading.batch import Batch
 from ukarec.app.reading.sources import Input
 from ukarec.archive.club_text import set_club_text
 from ukarec.archive.connection import Archive
+from ukarec.archive.disk import replace_file
 from ukarec.formats.entry import ReadOptions
 
 _PAIRS = "Aroha & Ben\nHēmi & Mere\nTāne & Ruth\nWiremu & Sione\nMārama & Colin\nNgaire & Pānia"
@@ -57,4 +58,4 @@ def make_sample_club(path: Path, samples: Path) -> None:
         import_games(made, Batch([Input(season.name, data=season.read_bytes())], ReadOptions()))
         with changing(made) as archive:
             _add_event(archive)
-        os.replace(made, path)
+        replace_file(made, path)
