@@ -164,6 +164,8 @@ def test_one_press_restores_a_damaged_club_beside_it(start, places):
     start().switchboard.close()
     spoil(club := places.clubs / "club.db")
     (places.clubs / "club-backups" / "2999-01-01_00-00-00.000000_routine.db").write_text("Also spoilt.")
+    offer = words_of(start().ask("/"))
+    assert "Restore the latest backup" in offer and "2999" not in offer
     assert "Ours" in words_of(start().ask("/restore", {"path": str(club)})) and not any(club.read_bytes())
     assert "club restored.db" in words_of(start().ask("/"))
     listed = words_of(start().ask("/clubs"))

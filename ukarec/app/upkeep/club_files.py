@@ -92,10 +92,15 @@ def place_for_new_club(folder: Path, stem: str = "club") -> Path:
     )
 
 
+def latest_readable_backup(club: Path) -> backup_folder.Backup | None:
+    if not os.path.isdir(backups_folder_of(str(club))):
+        return None
+    return next((one for one in backup_folder.backups_of(str(club)) if backup_folder.contents_of(one)), None)
+
+
 def restore_beside(lost: Path) -> Path:
     """Make a new club from the latest readable backup of one that is damaged or gone, in the same folder."""
-    readable = (one for one in backup_folder.backups_of(str(lost)) if backup_folder.contents_of(one))
-    if (backup := next(readable, None)) is None:
+    if (backup := latest_readable_backup(lost)) is None:
         raise UkarecError(f"No backup in {backups_folder_of(str(lost))} can be read. Look for another copy.")
     restored = place_for_new_club(lost.parent, f"{lost.stem} restored")
     restore_backup(str(restored), Input(str(backup.path)))

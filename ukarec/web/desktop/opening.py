@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ukarec.archive.backup_folder import backups_of
+from ukarec.app.upkeep.club_files import latest_readable_backup
 from ukarec.archive.connection import Damaged
 from ukarec.archive.header import backups_folder_of, is_database
 from ukarec.model.errors import UkarecError
@@ -11,12 +11,11 @@ from ukarec.web.server import secretary_address
 
 
 class ClubLost(UkarecError):
-    """A club whose file is damaged or gone. `backup` is its latest, if it has one."""
+    """A club whose file is damaged or gone. `backup` is the one that a restore would use, if any."""
 
     def __init__(self, message: str, path: Path) -> None:
         super().__init__(message)
-        backups = backups_of(str(path)) if os.path.isdir(backups_folder_of(str(path))) else []
-        self.path, self.backup = path, next(iter(backups), None)
+        self.path, self.backup = path, latest_readable_backup(path)
 
 
 def checked_address(path: Path, is_new: bool) -> str:
